@@ -33,21 +33,21 @@ const distanceMethod = "The distance is unshared / shared relations of the closu
 //
 // The closure of "a before b", "b before c" has three relations. It shares one with "a before c",
 // which subsumes it, and their distance is 2/1.
-func Compare(a, b *Annotation) (Comparison, error) {
+func Compare(a, b *Annotation) (*Comparison, error) {
 	if a == nil || b == nil {
-		return Comparison{}, errors.New("an annotation is nil; make it with NewAnnotation")
+		return nil, errors.New("an annotation is nil; make it with NewAnnotation")
 	}
 	closedA, err := a.Closure()
 	if err != nil {
-		return Comparison{}, fmt.Errorf("annotation A: %w", err)
+		return nil, fmt.Errorf("annotation A: %w", err)
 	}
 	closedB, err := b.Closure()
 	if err != nil {
-		return Comparison{}, fmt.Errorf("annotation B: %w", err)
+		return nil, fmt.Errorf("annotation B: %w", err)
 	}
 	c, err := compare(a, b, closedA, closedB)
 	if err != nil {
-		return Comparison{}, err
+		return nil, err
 	}
 	if c.Shared == 0 {
 		c.Warnings = append(c.Warnings, "the annotations share no relation, so their distance is undefined")
@@ -58,7 +58,7 @@ func Compare(a, b *Annotation) (Comparison, error) {
 	} else {
 		c.Warnings = append(c.Warnings, names.LookAlikes("interval", slices.Concat(inA, inB))...)
 	}
-	return c, nil
+	return &c, nil
 }
 
 func without(all, sorted []string) []string {
@@ -109,7 +109,7 @@ func (a *Annotation) size() (relations int) {
 	return relations
 }
 
-func (c Comparison) table() *evallib.Table {
+func (c *Comparison) table() *evallib.Table {
 	answer := map[bool]string{true: "yes", false: "no"}
 	table := evallib.NewTable("Two temporal annotations, A and B", "equivalent", "A subsumes B", "B subsumes A", "consistent", "shared", "unshared", "distance")
 	table.Add(answer[c.Equivalent], answer[c.ASubsumesB], answer[c.BSubsumesA], answer[c.Consistent], c.Shared, c.Unshared, evallib.Cell{Value: c.Distance, Format: "%.4f"})
@@ -119,7 +119,7 @@ func (c Comparison) table() *evallib.Table {
 }
 
 // String gives the comparison as text.
-func (c Comparison) String() string { return c.table().String() }
+func (c *Comparison) String() string { return c.table().String() }
 
 // MIMEBundle shows the comparison as a table.
-func (c Comparison) MIMEBundle() (map[string][]byte, error) { return c.table().MIMEBundle() }
+func (c *Comparison) MIMEBundle() (map[string][]byte, error) { return c.table().MIMEBundle() }
