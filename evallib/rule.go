@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"evalnb/evallib/internal/numeric"
 )
 
 // check finds what is wrong with a rule that a user built or a file holds.
@@ -76,7 +78,7 @@ func (r *rule) compile(position func(count string) int) poolFunc {
 	case ratioRule:
 		return func(t []float64, _ float64) float64 { return divide(t[at[0]], t[at[1]]) }
 	case fRule:
-		return func(t []float64, n float64) float64 { return fScore(parts[0](t, n), parts[1](t, n), r.Beta) }
+		return func(t []float64, n float64) float64 { return numeric.F(parts[0](t, n), parts[1](t, n), r.Beta) }
 	case orZeroRule:
 		return func(t []float64, n float64) float64 {
 			if v := parts[0](t, n); !math.IsNaN(v) {
@@ -126,13 +128,6 @@ func divide(numerator, denominator float64) float64 {
 		return math.NaN()
 	}
 	return numerator / denominator
-}
-
-func fScore(precision, recall, beta float64) float64 {
-	if precision == 0 || recall == 0 {
-		return 0
-	}
-	return (1 + beta*beta) * precision * recall / (beta*beta*precision + recall)
 }
 
 // emptyCounts names the counts whose total of 0 makes the rule undefined and,

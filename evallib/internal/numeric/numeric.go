@@ -8,6 +8,14 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// F weighs recall β times as much as precision. It is 0 if either is, even where the other is undefined.
+func F(precision, recall, beta float64) float64 {
+	if precision == 0 || recall == 0 {
+		return 0
+	}
+	return (1 + beta*beta) * precision * recall / (beta*beta*precision + recall)
+}
+
 // BinomialInterval is the exact (Clopper-Pearson) interval for k successes in n trials.
 func BinomialInterval(k, n int, confidence float64) (low, high float64) {
 	tail := (1 - confidence) / 2

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/numeric"
 )
 
 // A Tally is a row of a breakdown: Found of the Gold items were found, and Right of the System's are right.
@@ -43,12 +44,8 @@ func (t Tally) AddTo(table *evallib.Table, label evallib.Cell) {
 		return float64(part) / float64(whole)
 	}
 	precision, recall := share(t.Right, t.System), share(t.Found, t.Gold)
-	f1 := 2 * precision * recall / (precision + recall)
-	if precision == 0 || recall == 0 {
-		f1 = 0
-	}
 	cell := func(v float64) evallib.Cell { return evallib.Cell{Value: v, Format: "%.4f"} }
-	table.Add(label, cell(precision), cell(recall), cell(f1), t.Right, t.System, t.Found, t.Gold)
+	table.Add(label, cell(precision), cell(recall), cell(numeric.F(precision, recall, 1)), t.Right, t.System, t.Found, t.Gold)
 }
 
 // TableOfTallies has a row for each label, the commonest in the gold first.
