@@ -81,13 +81,12 @@ func summary(b *tree.Bank) string {
 	return fmt.Sprintf("%s, %s (%v)", names.Count(len(b.Trees), "sentence"), names.Count(b.WordCount(), "word"), b.Notation)
 }
 
-// A Notation says what the first item in a bracket is.
+// A Notation says what the first item in a bracket is. The zero Notation is told from the trees.
 type Notation int
 
 // The notations.
 const (
-	Guess      Notation = iota // told from the trees
-	Tagged                     // (NP (DT a) (NN man))
-	Untagged                   // (NP a man)
-	Unlabelled                 // (a man)
+	Tagged     Notation = iota + 1 // (NP (DT a) (NN man))
+	Untagged                       // (NP a man)
+	Unlabelled                     // (a man)
 )

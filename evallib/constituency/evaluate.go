@@ -25,8 +25,8 @@ type Scorer struct {
 	// EVALB leaves it out, so that a parser loses nothing by giving up.
 	CountFailures bool
 
-	// GEIG removes English auxiliaries, infinitival "to" and "not" before brackets are
-	// compared, and counts once a bracket that then repeats the one around it.
+	// GEIG, after the Grammar Evaluation Interest Group, removes English auxiliaries, infinitival "to" and
+	// "not" before brackets are compared, and counts once a bracket that then repeats the one around it.
 	GEIG bool
 
 	// ReplacementCost is the leaf-ancestor cost of replacing one label, or mark, by a different one.
@@ -51,9 +51,9 @@ type Sentence struct {
 
 // A Bracket covers Words[Start:End] of a [Sentence].
 type Bracket struct {
-	Label      string
+	Label      string // without function tags: NP for NP-SBJ
 	Start, End int
-	Matched    bool
+	Matched    bool // the other side has the same bracket
 }
 
 // Evaluate scores each system against the treebank, as EVALB does. With no measures named it gives
@@ -106,7 +106,7 @@ func (s Scorer) prepare(gold *Gold, systems []*System) (Scorer, *tree.Bank, []*t
 	switch {
 	case s.MaxLength < 0 || s.Parameters.CutOff < 0:
 		err = fmt.Errorf("a sentence length can't be %d", min(s.MaxLength, s.Parameters.CutOff))
-	case s.Notation < Guess || s.Notation > Unlabelled:
+	case s.Notation < 0 || s.Notation > Unlabelled:
 		err = fmt.Errorf("there is no notation %d; use Tagged, Untagged or Unlabelled", s.Notation)
 	}
 	if err != nil {

@@ -160,7 +160,7 @@ func (c *comparison) editDistance(gold, system []string, work *progress.Task) (f
 	return last.distance, nil
 }
 
-// Lineages gives the leaf-ancestor score of each word in a sentence; see [Scorer.Lineages].
+// Lineages gives the leaf-ancestor score of each word in a sentence, such as "1"; see [Scorer.Lineages].
 func Lineages(gold *Gold, system *System, sentence string) (*evallib.Table, error) {
 	return Scorer{}.Lineages(gold, system, sentence)
 }

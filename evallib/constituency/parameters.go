@@ -21,8 +21,8 @@ type Parameters struct {
 	EqualLabels     [][2]string // EQ_LABEL
 	EqualWords      [][2]string // EQ_WORD
 
-	// DeleteEmptyRoot deletes the outer bracket of ( (S …)). EVALB can't, and counts it as a match.
-	DeleteEmptyRoot bool
+	// DeleteUnlabelledRoot deletes the outer bracket of ( (S …)). EVALB can't, and counts it as a match.
+	DeleteUnlabelledRoot bool
 }
 
 const usualCutOff = 40
@@ -31,11 +31,11 @@ const usualCutOff = 40
 // ROOT or has no label, which would otherwise be a free match. You may change your copy.
 func DefaultParameters() *Parameters {
 	return &Parameters{
-		CutOff:          usualCutOff,
-		Delete:          []string{"TOP", "ROOT", "-NONE-", ",", ":", "``", "''", "."},
-		DeleteForLength: []string{"-NONE-"},
-		EqualLabels:     [][2]string{{"ADVP", "PRT"}},
-		DeleteEmptyRoot: true,
+		CutOff:               usualCutOff,
+		Delete:               []string{"TOP", "ROOT", "-NONE-", ",", ":", "``", "''", "."},
+		DeleteForLength:      []string{"-NONE-"},
+		EqualLabels:          [][2]string{{"ADVP", "PRT"}},
+		DeleteUnlabelledRoot: true,
 	}
 }
 
@@ -119,7 +119,7 @@ func (p *Parameters) String() string {
 		}
 	}
 	list("deleted:", p.Delete)
-	if p.DeleteEmptyRoot {
+	if p.DeleteUnlabelledRoot {
 		parts = append(parts, "a root without a label is deleted")
 	}
 	list("not counted in the length:", p.DeleteForLength)

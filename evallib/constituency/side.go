@@ -31,9 +31,9 @@ type bracket struct {
 
 // A side is the gold's or the system's trees, with working space for the sentence in hand.
 type side struct {
-	bank            *tree.Bank
-	facts           []labelFacts
-	deleteEmptyRoot bool
+	bank                 *tree.Bank
+	facts                []labelFacts
+	deleteUnlabelledRoot bool
 
 	tree     *tree.Tree
 	scored   []bool  // by word
@@ -46,7 +46,7 @@ type side struct {
 }
 
 func newSide(bank *tree.Bank, p *Parameters) side {
-	s := side{bank: bank, facts: make([]labelFacts, len(bank.Labels)), deleteEmptyRoot: p.DeleteEmptyRoot && bank.Notation != tree.Unlabelled}
+	s := side{bank: bank, facts: make([]labelFacts, len(bank.Labels)), deleteUnlabelledRoot: p.DeleteUnlabelledRoot && bank.Notation != tree.Unlabelled}
 	for i, label := range bank.Labels {
 		category := tree.Category(label)
 		s.facts[i] = labelFacts{
@@ -115,7 +115,7 @@ func (s *side) spoken(dst []int32) []int32 {
 }
 
 func (s *side) deletes(p tree.Phrase) bool {
-	return s.facts[p.Label].deletesBracket || s.deleteEmptyRoot && p.Label == 0 && p.Parent == tree.None
+	return s.facts[p.Label].deletesBracket || s.deleteUnlabelledRoot && p.Label == 0 && p.Parent == tree.None
 }
 
 // findBrackets lists the brackets that count: by start, and the longer first.

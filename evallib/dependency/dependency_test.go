@@ -101,7 +101,7 @@ func TestSelection(t *testing.T) {
 		{Scorer{MinDistance: 2}, "UAS", 0, 0},
 		{Scorer{MaxDistance: 1}, "LAS", 2.0 / 3, 2.0 / 3},
 		{Scorer{Filter: func(w Word) bool { return w.HeadForm == "saw" }}, "UAS", 1, 2.0 / 3},
-		{Scorer{Subtypes: true}, "LAS", 0.4, 0.4},
+		{Scorer{CompareSubtypes: true}, "LAS", 0.4, 0.4},
 	} {
 		res := scoreTyped(c.scorer, gold, system, c.measure+"_precision", c.measure+"_recall")
 		Near(t, c.scorer.describeSelection(), res.Value("s", c.measure+"_precision"), c.precision, 1e-12)
@@ -171,7 +171,7 @@ func FuzzCoNLLU(f *testing.F) {
 		if goldErr != nil || systemErr != nil {
 			return
 		}
-		if res, err := (Scorer{ManyRoots: true}).Evaluate(gold, []*System{system}); err == nil {
+		if res, err := (Scorer{AllowSeveralRoots: true}).Evaluate(gold, []*System{system}); err == nil {
 			if uas, las := res.Value("s", "UAS"), res.Value("s", "LAS"); las < 0 || las > uas || uas > 1 {
 				t.Errorf("UAS %v, LAS %v", uas, las)
 			}

@@ -19,17 +19,17 @@ import (
 //
 //	dependency.Scorer{Relations: []string{"nsubj", "obj"}, MinDistance: 7}.Evaluate(gold, parsers, "LAS")
 type Scorer struct {
-	Relations                []string // "nsubj" includes nsubj:pass
-	MinDistance, MaxDistance int      // from the head, in words; 0 is no bound. Either leaves out the root.
-	IgnorePunctuation        bool     // leaves out words made of punctuation marks, as CoNLL-X did
-	Filter                   func(Word) bool
+	Relations                []string        // "nsubj" includes nsubj:pass
+	MinDistance, MaxDistance int             // from the head, in words; 0 is no bound. Either leaves out the root.
+	IgnorePunctuation        bool            // leaves out words made of punctuation marks, as CoNLL-X did
+	Filter                   func(Word) bool // keeps the words for which it is true
 
-	// Subtypes makes nmod:poss differ from nmod. Outside Universal Dependencies it always does.
-	Subtypes bool
+	// CompareSubtypes makes nmod:poss differ from nmod. Outside Universal Dependencies it always does.
+	CompareSubtypes bool
 
-	// ManyRoots scores a sentence with several roots, which Universal Dependencies forbids.
+	// AllowSeveralRoots scores a sentence with several roots, which Universal Dependencies forbids.
 	// In other treebanks that is always allowed.
-	ManyRoots bool
+	AllowSeveralRoots bool
 
 	// Custom adds measures of your own, by name. Each scores one sentence; the mean is reported.
 	Custom map[string]func(Sentence) float64
@@ -96,8 +96,8 @@ func (s Scorer) check(gold *Gold, systems []*System) error {
 		return errors.New("the gold standard or a system has no sentences; load it first")
 	}
 	for _, c := range append([]*System{{gold.corpus, "gold"}}, systems...) {
-		if len(c.manyRoots) > 0 && gold.universal && !s.ManyRoots {
-			return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); Scorer{ManyRoots: true} scores it anyway",
+		if len(c.manyRoots) > 0 && gold.universal && !s.AllowSeveralRoots {
+			return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); Scorer{AllowSeveralRoots: true} scores it anyway",
 				c.place(c.manyRoots[0]), names.Count(len(c.manyRoots), "such sentence"))
 		}
 	}
@@ -124,7 +124,7 @@ func (s Scorer) count(gold *Gold, system *System, goldSelected []bool, measures 
 }
 
 func (s Scorer) describe(e *evallib.Evaluation, gold *Gold, systems []*System) {
-	e.Settings = map[string]string{"subtypes": strconv.FormatBool(s.Subtypes || !gold.universal), "many roots": strconv.FormatBool(s.ManyRoots || !gold.universal)}
+	e.Settings = map[string]string{"subtypes": strconv.FormatBool(s.CompareSubtypes || !gold.universal), "many roots": strconv.FormatBool(s.AllowSeveralRoots || !gold.universal)}
 	if s.selects() {
 		e.Settings["selection"] = s.describeSelection()
 		e.Notes = append(e.Notes, "Only words that "+s.describeSelection()+": the gold's for recall, the system's for precision.")
@@ -134,7 +134,7 @@ func (s Scorer) describe(e *evallib.Evaluation, gold *Gold, systems []*System) {
 		e.Notes = append(e.Notes, "Dependencies were made from trees by a head table; a relation is the label of the highest phrase that the word heads.")
 	} else if !gold.universal && !s.IgnorePunctuation && gold.source.Path != "" {
 		e.Notes = append(e.Notes, "The relations are not those of Universal Dependencies, so whole labels and all features are compared. Punctuation counts.")
-	} else if s.Subtypes {
+	} else if s.CompareSubtypes {
 		e.Notes = append(e.Notes, "Subtypes of relations are compared.")
 	}
 	if slices.ContainsFunc(systems, func(s *System) bool { return !slices.Equal(s.tokens, gold.tokens) }) {

@@ -49,7 +49,7 @@ func (s Scorer) judge(gold *Gold, system *System) (*judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &judgement{alignment: a, verdicts: make([]verdict, len(gold.words)), cut: gold.universal && !s.Subtypes}
+	j := &judgement{alignment: a, verdicts: make([]verdict, len(gold.words)), cut: gold.universal && !s.CompareSubtypes}
 	for g, partner := range a.systemOf {
 		if partner != unaligned {
 			j.verdicts[g] = j.compare(&gold.words[g], &system.words[partner])

@@ -18,6 +18,7 @@ import (
 
 // A Scorer holds settings. The zero Scorer is Carroll's original scheme.
 type Scorer struct {
+	// Scheme says which names of relations match.
 	Scheme Scheme
 
 	// Hierarchy is, if nil, whichever of [RASPHierarchy] and [SusanneHierarchy] fits the relations.
@@ -37,14 +38,14 @@ type Scorer struct {
 	// A selected relation may still match one that is not.
 	Only string
 
-	// Filter selects relations too.
+	// Filter keeps only the relations for which it is true, on both sides.
 	Filter func(Relation) bool
 
 	// Custom adds measures of your own, by name. Each scores one sentence; the mean is reported.
 	Custom map[string]func(Sentence) float64
 }
 
-// A Sentence is what a custom measure sees.
+// A Sentence is what a custom measure sees: all of its relations, selected or not.
 type Sentence struct{ Gold, System []Relation }
 
 // A method is a way of counting: by one of Carroll's schemes, or by mappings.
