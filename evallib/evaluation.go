@@ -123,7 +123,7 @@ func (r *Results) scoresOf(system SystemCounts) ([]Scores, error) {
 		if err != nil {
 			return nil, fmt.Errorf("measure %s: %w", m.Name, err)
 		}
-		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, skipped: system.Skipped, columns: columns}
+		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, skipped: system.Skipped, columns: columns, origin: &r.e}
 		if !m.Pooling.CanPool() {
 			value, ok := system.Values[m.Name]
 			if !ok {

@@ -59,7 +59,7 @@ func (r *Results) BySystem(measure string) Scores {
 	m := r.measureIndex(measure)
 	across := r.e.Measures[m]
 	across.Pooling = Mean("value")
-	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), columns: [][]float64{r.values(m)}}
+	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), columns: [][]float64{r.values(m)}, origin: &r.e}
 }
 
 // Counts gives all that was counted for a system, with a row for each of [Results.Items].

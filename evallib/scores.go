@@ -22,6 +22,7 @@ type Scores struct {
 	ids      []string // nil if items pair by position
 	skipped  []bool   // nil if none is
 	columns  [][]float64
+	origin   *Evaluation // nil for a user's own numbers
 
 	// A measure without a pooling rule has these in place of columns.
 	value  float64

@@ -58,6 +58,9 @@ func (t *Table) Columns() []string { return slices.Clone(t.columns) }
 // Warnings gives the warnings under the table.
 func (t *Table) Warnings() []string { return slices.Clone(t.warnings) }
 
+// Notes lists the lines under the table that aren't warnings.
+func (t *Table) Notes() []string { return slices.Clone(t.notes) }
+
 // Len is the number of rows.
 func (t *Table) Len() int { return len(t.rows) }
 
