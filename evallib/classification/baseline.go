@@ -51,10 +51,11 @@ func UniformBaseline(gold *Gold, seed uint64) (*System, error) {
 	return gold.answering("uniform", func(string) string { return labels[random.IntN(len(labels))] })
 }
 
-// Ceiling is the share of items on which every other annotator gave the gold's label. An accuracy above
-// it can't be measured, since people don't agree on the rest; reaching it is not human performance.
-// For another measure, evaluate an annotator as a system.
-func Ceiling(gold *Gold, annotators ...*System) (float64, error) {
+// AgreementCeiling is the share of items on which every other annotator gave the gold's label: 0.96 if
+// a second annotator differs on 4 of 100. An accuracy above it can't be measured, since people don't
+// agree on the rest; reaching it is not human performance. Load each annotator's labels as a system.
+// For the ceiling of another measure, pass an annotator to [Evaluate].
+func AgreementCeiling(gold *Gold, annotators ...*System) (float64, error) {
 	if err := cmp.Or(task.CheckArguments(gold, annotators), gold.check()); err != nil {
 		return 0, err
 	}

@@ -10,7 +10,12 @@ import (
 
 // A Window is the range in which scores mean something: from a baseline that any useful system beats,
 // to a ceiling above which the gold can't tell systems apart. Where lower is better, Ceiling is the smaller.
-type Window struct{ Baseline, Ceiling float64 }
+//
+//	classification.Window{Baseline: 0.75, Ceiling: 0.96}.Table(res, "accuracy")
+type Window struct {
+	Baseline float64 // the score of a trivial method, such as [MajorityBaseline]
+	Ceiling  float64 // the best that can be measured, such as [AgreementCeiling]
+}
 
 // Place is (score − baseline) / (ceiling − baseline): 0 at the baseline and 1 at the ceiling.
 // In a window from 0.75 to 0.96, 0.82 is a third of the way up. A score outside it is below 0 or above 1.
@@ -54,23 +59,17 @@ func (w Window) Table(results *evallib.Results, measure string) (*evallib.Table,
 	return table, nil
 }
 
-// Shortfall is 1 − score, the distance of a proportion from its upper bound. [Window.Table] measures from a lower ceiling.
-func Shortfall(score float64) (float64, error) {
-	if err := checkShares("a score", score); err != nil {
+// Shortfall is ceiling − score: how far a proportion is from the best that can be had, which is 1
+// unless annotators disagree. Near the top it says more than the score: 0.98 is only 2% better than
+// 0.96, but Shortfall(0.98, 1) is half of Shortfall(0.96, 1).
+func Shortfall(score, ceiling float64) (float64, error) {
+	if err := checkShares("a score or a ceiling", score, ceiling); err != nil {
 		return 0, err
 	}
-	return 1 - score, nil
-}
-
-// ShortfallRatio is (1 − score) / (1 − other): 0.5 falls twice as far short as 0.75.
-func ShortfallRatio(score, other float64) (float64, error) {
-	if err := checkShares("a score", score, other); err != nil {
-		return 0, err
+	if score > ceiling {
+		return 0, fmt.Errorf("the score %v is above the ceiling %v, so it has no shortfall; the score comes first", score, ceiling)
 	}
-	if other == 1 {
-		return 0, errors.New("the second score is 1, so it has no shortfall to divide by")
-	}
-	return (1 - score) / (1 - other), nil
+	return ceiling - score, nil
 }
 
 // SeriesBound is the most that a task can get right when it needs the output of earlier ones: the product
@@ -90,8 +89,9 @@ func SeriesBound(recalls ...float64) (float64, error) {
 	return bound, nil
 }
 
-// GainBound is share × (1 − accuracy): the most that a whole system gains from perfecting a component
-// that handles a share of its items. One that sees 10% of them and is 80% right can add 0.02.
+// GainBound is the most accuracy that a whole system gains if one of its components is made perfect:
+// share × (1 − accuracy), where share is the part of all items that the component handles and accuracy
+// is its own. For one that sees 10% of the items and is 80% right, GainBound(0.1, 0.8) is 0.02.
 func GainBound(share, accuracy float64) (float64, error) {
 	if err := checkShares("a share or an accuracy", share, accuracy); err != nil {
 		return 0, err

@@ -1,12 +1,12 @@
 // Package classification scores systems that give each item one label.
 //
-//	gold := classification.NewGold([]string{"spam", "ham", "ham", "spam"})
-//	filter := classification.NewSystem("filter", []string{"spam", "spam", "ham", ""})
+//	gold := classification.NewGold("spam", "ham", "ham", "spam")
+//	filter := classification.NewSystem("filter", "spam", "spam", "ham", "")
 //	systems := []*classification.System{filter, classification.MajorityBaseline(gold)}
 //	classification.Evaluate(gold, systems)    // accuracy, and micro and macro averages
 //	classification.Contingency(gold, filter)  // what was taken for what
 //
-// [Window], [Shortfall] and [SeriesBound] put a score of any task in its context.
+// [Window], [Shortfall], [SeriesBound] and [GainBound] put a score of any task in its context.
 package classification
 
 import (
@@ -89,7 +89,8 @@ func (r *reader) labelling(source textfile.Source) labelling {
 }
 
 // NewGold makes a gold standard from each item's label. The items are called "1", "2" and so on.
-func NewGold(labels []string) (*Gold, error) {
+// For a slice of labels, write NewGold(labels...).
+func NewGold(labels ...string) (*Gold, error) {
 	l := labelling{labels: cleaned(labels)}
 	if at := slices.Index(l.labels, Abstain); at >= 0 {
 		return nil, fmt.Errorf("item %d of the gold has no label; only a system may abstain", at+1)
@@ -98,7 +99,7 @@ func NewGold(labels []string) (*Gold, error) {
 }
 
 // NewSystem makes a system from its label for each item, in the gold's order. "" is an abstention.
-func NewSystem(name string, labels []string) (*System, error) {
+func NewSystem(name string, labels ...string) (*System, error) {
 	return asSystem(name, labelling{labels: cleaned(labels)}, nil)
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 func Example() {
-	gold, _ := classification.NewGold([]string{"spam", "ham", "ham", "spam", "ham"})
-	filter, _ := classification.NewSystem("filter", []string{"spam", "spam", "ham", "spam", ""})
+	gold, _ := classification.NewGold("spam", "ham", "ham", "spam", "ham")
+	filter, _ := classification.NewSystem("filter", "spam", "spam", "ham", "spam", "")
 	res, _ := classification.Scorer{Positive: "spam"}.Evaluate(gold, []*classification.System{filter})
 	for _, measure := range res.Measures() {
 		fmt.Printf("%s %.2f\n", measure, res.Value("filter", measure))

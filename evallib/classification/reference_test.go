@@ -37,7 +37,7 @@ func TestAgainstScikitLearn(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, c := range cases {
-		gold, systems := Must(NewGold(c[0])), []*System{Must(NewSystem("s", c[1]))}
+		gold, systems := Must(NewGold(c[0]...)), []*System{Must(NewSystem("s", c[1]...))}
 		for measure, want := range answers[i] {
 			Near(t, measure, Must(Scorer{Positive: "a", Beta: 0.5}.Evaluate(gold, systems, measure)).Value("s", measure), want, 1e-12)
 		}

@@ -26,7 +26,7 @@ func labelsOf(letters string) []string {
 }
 
 func pairOf(gold, system string) (*Gold, []*System) {
-	return Must(NewGold(labelsOf(gold))), []*System{Must(NewSystem("s", labelsOf(system)))}
+	return Must(NewGold(labelsOf(gold)...)), []*System{Must(NewSystem("s", labelsOf(system)...))}
 }
 
 func TestWorkedCase(t *testing.T) {
@@ -103,7 +103,7 @@ func TestMacroAveragesAndTheirExactTest(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 40 {
 		gold, x, y := randomLabels(random, items, "aabc"), randomLabels(random, items, "abd_"), randomLabels(random, items, "abce")
-		res := Must(Evaluate(Must(NewGold(gold)), []*System{Must(NewSystem("x", x)), Must(NewSystem("y", y))}))
+		res := Must(Evaluate(Must(NewGold(gold...)), []*System{Must(NewSystem("x", x...)), Must(NewSystem("y", y...))}))
 		for m, measure := range []string{"macro_precision", "macro_recall", "macro_f1"} {
 			Near(t, measure, res.Value("x", measure), plainMacro(gold, x)[m], 1e-12)
 			observed, extreme := math.Abs(plainMacro(gold, x)[m]-plainMacro(gold, y)[m]), 0.0
@@ -133,13 +133,13 @@ func manyLabels(items, labels int) (gold, system []string) {
 
 func TestManyLabelsKeepTheirValues(t *testing.T) {
 	gold, system := manyLabels(6000, 2000)
-	res := Must(Evaluate(Must(NewGold(gold)), []*System{Must(NewSystem("s", system))}))
+	res := Must(Evaluate(Must(NewGold(gold...)), []*System{Must(NewSystem("s", system...))}))
 	Near(t, "macro_f1", res.Value("s", "macro_f1"), plainMacro(gold, system)[2], 1e-12)
 	Warned(t, res, "can't be tested")
 }
 
 func TestBaselinesAndBounds(t *testing.T) {
-	gold := Must(NewGold(labelsOf(strings.Repeat("aaaaaaaaab", 2000))))
+	gold := Must(NewGold(labelsOf(strings.Repeat("aaaaaaaaab", 2000))...))
 	res := Must(Evaluate(gold, []*System{Must(MajorityBaseline(gold)), Must(RandomBaseline(gold, 0)), Must(UniformBaseline(gold, 0)),
 		Must(ConstantBaseline(gold, "b"))}, "accuracy"))
 	for system, want := range map[string]float64{"majority": 0.9, "random": 0.82, "uniform": 0.5, "always b": 0.1} {
@@ -149,9 +149,11 @@ func TestBaselinesAndBounds(t *testing.T) {
 	Near(t, "place", window.Value("majority", "place"), 15.0/21, 1e-12)
 	Near(t, "shortfall", window.Value("majority", "shortfall"), 0.06, 1e-12)
 	small, annotators := pairOf("aabb", "abbb")
-	Near(t, "ceiling", Must(Ceiling(small, annotators[0], Must(NewSystem("t", labelsOf("abba"))))), 0.5, 0)
-	Near(t, "shortfall", Must(Shortfall(0.7)), 0.3, 1e-12)
-	Near(t, "shortfall ratio", Must(ShortfallRatio(0.5, 0.75)), 2, 0)
+	Near(t, "ceiling", Must(AgreementCeiling(small, annotators[0], Must(NewSystem("t", labelsOf("abba")...)))), 0.5, 0)
+	Near(t, "shortfall", Must(Shortfall(0.82, 0.96)), 0.14, 1e-12)
+	Near(t, "twice the shortfall", Must(Shortfall(0.5, 1))/Must(Shortfall(0.75, 1)), 2, 0)
+	_, err := Shortfall(0.96, 0.82)
+	Refused(t, err, "above the ceiling")
 	Near(t, "series", Must(SeriesBound(0.6, 0.6)), 0.36, 1e-12)
 	Near(t, "gain", Must(GainBound(0.1, 0.8)), 0.02, 1e-12)
 	for want, w := range map[string]Window{"0.75": {75, 96}, "swapped": {0.9, 0.7}, "different": {}} {
@@ -191,7 +193,7 @@ func TestBadSettings(t *testing.T) {
 
 func TestLabelsStayText(t *testing.T) {
 	labels := []string{"<script>", "$&\a語"}
-	gold, system := Must(NewGold(labels)), Must(NewSystem("<script>", labels))
+	gold, system := Must(NewGold(labels...)), Must(NewSystem("<script>", labels...))
 	res := Must(Scorer{Positive: "<script>"}.Evaluate(gold, []*System{system}))
 	for _, v := range []evallib.View{res, res.Breakdown("<script>"), res.Explain("<script>", "1"), Must(Contingency(gold, system))} {
 		StaysText(t, v)
@@ -204,7 +206,7 @@ func BenchmarkScaleEvaluate(b *testing.B) {
 			gold, labels := manyLabels(size[0], size[1])
 			var systems []*System
 			for i := range size[2] {
-				systems = append(systems, Must(NewSystem(strconv.Itoa(i), labels)))
+				systems = append(systems, Must(NewSystem(strconv.Itoa(i), labels...)))
 			}
 			b.ReportAllocs()
 			for b.Loop() {
@@ -223,7 +225,7 @@ func TestSimulatedDataSaysSo(t *testing.T) {
 	if res := Must(Evaluate(gold, systems)); !strings.Contains(res.String(), note) {
 		t.Errorf("no note in\n%s", res)
 	}
-	if res := Must(Evaluate(Must(NewGold(gold.labels)), []*System{Must(NewSystem("a", gold.labels))})); strings.Contains(res.String(), note) {
+	if res := Must(Evaluate(Must(NewGold(gold.labels...)), []*System{Must(NewSystem("a", gold.labels...))})); strings.Contains(res.String(), note) {
 		t.Errorf("typed data is called simulated in\n%s", res)
 	}
 }

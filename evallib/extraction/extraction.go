@@ -1,10 +1,9 @@
 // Package extraction scores systems that fill templates from messages, as in the MUC evaluations.
 //
-//	gold := extraction.NewGold([]extraction.Fill{
-//		{"m1", "1", "company", "Burns Fry Ltd."},
-//		{"m1", "1", "post", "executive vice president"},
-//	})
-//	system := extraction.NewSystem("mine", []extraction.Fill{{"m1", "a", "company", "Burns Fry"}})
+//	gold := extraction.NewGold(
+//		extraction.Fill{Message: "m1", Slot: "company", Value: "Burns Fry Ltd."},
+//		extraction.Fill{Message: "m1", Slot: "post", Value: "executive vice president"})
+//	system := extraction.NewSystem("mine", extraction.Fill{Message: "m1", Slot: "company", Value: "Burns Fry"})
 //	res := extraction.Evaluate(gold, []*extraction.System{system})
 //	res.Explain("mine", "m1")  // each fill: correct, partial, incorrect, missing or spurious
 //	res.Breakdown("mine")      // by slot
@@ -64,8 +63,8 @@ func ReadGold(r io.Reader) (*Gold, error) {
 	return asGold(b.finish(textfile.Read("gold", r, b.parse)))
 }
 
-// NewGold makes a gold standard from its fills.
-func NewGold(fills []Fill) (*Gold, error) {
+// NewGold makes a gold standard from its fills. For a slice of them, write NewGold(fills...).
+func NewGold(fills ...Fill) (*Gold, error) {
 	b := builder{isGold: true}
 	return asGold(b.typed("gold", fills))
 }
@@ -88,7 +87,7 @@ func ReadSystem(name string, r io.Reader) (*System, error) {
 }
 
 // NewSystem makes a system from its fills.
-func NewSystem(name string, fills []Fill) (*System, error) {
+func NewSystem(name string, fills ...Fill) (*System, error) {
 	var b builder
 	c, err := b.typed(name, fills)
 	return asSystem(name, c, err)

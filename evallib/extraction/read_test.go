@@ -11,7 +11,7 @@ import (
 
 func TestOrdinaryFiles(t *testing.T) {
 	const text = header + "m1,1,place,\"Bogotá, Colombia\"\nm1,2,dead,3\nm2,,,\n"
-	want := Must(NewGold([]Fill{{"m1", "1", "place", "Bogotá, Colombia"}, {"m1", "2", "dead", "3"}, {Message: "m2"}}))
+	want := Must(NewGold([]Fill{{"m1", "1", "place", "Bogotá, Colombia"}, {"m1", "2", "dead", "3"}, {Message: "m2"}}...))
 	forms := texttest.SavedForms(t, text)
 	maps.Copy(forms, texttest.TableForms(t, [][]string{{"Message", "Template", "SLOT", "Value"}, {"m1", "1", "place", "Bogotá, Colombia"}, {"m1", "2", "dead", "3"}, {"m2", "-", "-", "-"}}))
 	for form, path := range forms {

@@ -144,7 +144,7 @@ func TestAlignmentAgainstBruteForce(t *testing.T) {
 		keys, responses := slices.Concat(gold...), slices.Concat(system...)
 		shuffled := slices.Clone(responses)
 		random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-		res := Must(scorer.Evaluate(Must(NewGold(keys)), []*System{Must(NewSystem("s", responses)), Must(NewSystem("t", shuffled))}, "recall", "correct", "partial", "missing", "spurious"))
+		res := Must(scorer.Evaluate(Must(NewGold(keys...)), []*System{Must(NewSystem("s", responses...)), Must(NewSystem("t", shuffled...))}, "recall", "correct", "partial", "missing", "spurious"))
 		Near(t, "recall", res.Value("s", "recall"), want[0]/float64(len(keys)), 1e-12)
 		Near(t, "matches", res.Value("s", "correct")+res.Value("s", "partial"), want[1], 0)
 		Near(t, "missing", res.Value("s", "missing"), float64(len(keys))-want[2], 0)
@@ -198,7 +198,7 @@ func TestBadSettings(t *testing.T) {
 
 func TestValuesStayText(t *testing.T) {
 	fills := []Fill{{"<script>", "<script>", "<script>", "<script> $&\a語"}}
-	res := Must(Evaluate(Must(NewGold(fills)), []*System{Must(NewSystem("s", fills))}))
+	res := Must(Evaluate(Must(NewGold(fills...)), []*System{Must(NewSystem("s", fills...))}))
 	StaysText(t, res.Breakdown("s"))
 	StaysText(t, res.Explain("s", "<script>"))
 }
@@ -231,7 +231,7 @@ func TestSimulatedDataSaysSo(t *testing.T) {
 	if res := Must(Evaluate(gold, systems)); !strings.Contains(res.String(), note) {
 		t.Errorf("no note in\n%s", res)
 	}
-	if res := Must(Evaluate(Must(NewGold([]Fill{{"m", "", "a", "b"}})), []*System{Must(NewSystem("a", []Fill{{"m", "", "a", "b"}}))})); strings.Contains(res.String(), note) {
+	if res := Must(Evaluate(Must(NewGold([]Fill{{"m", "", "a", "b"}}...)), []*System{Must(NewSystem("a", []Fill{{"m", "", "a", "b"}}...))})); strings.Contains(res.String(), note) {
 		t.Errorf("typed data is called simulated in\n%s", res)
 	}
 }

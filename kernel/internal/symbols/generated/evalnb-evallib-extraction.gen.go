@@ -41,7 +41,7 @@ func init() {
 		},
 		Docs: func() map[string]string {
 			return map[string]string{
-				"":                     "Package extraction scores systems that fill templates from messages, as in the MUC evaluations.\n\n\tgold := extraction.NewGold([]extraction.Fill{\n\t\t{\"m1\", \"1\", \"company\", \"Burns Fry Ltd.\"},\n\t\t{\"m1\", \"1\", \"post\", \"executive vice president\"},\n\t})\n\tsystem := extraction.NewSystem(\"mine\", []extraction.Fill{{\"m1\", \"a\", \"company\", \"Burns Fry\"}})\n\tres := extraction.Evaluate(gold, []*extraction.System{system})\n\tres.Explain(\"mine\", \"m1\")  // each fill: correct, partial, incorrect, missing or spurious\n\tres.Breakdown(\"mine\")      // by slot\n\nAn item is a message, so a significance test shuffles messages, as Chinchor's did.",
+				"":                     "Package extraction scores systems that fill templates from messages, as in the MUC evaluations.\n\n\tgold := extraction.NewGold(\n\t\textraction.Fill{Message: \"m1\", Slot: \"company\", Value: \"Burns Fry Ltd.\"},\n\t\textraction.Fill{Message: \"m1\", Slot: \"post\", Value: \"executive vice president\"})\n\tsystem := extraction.NewSystem(\"mine\", extraction.Fill{Message: \"m1\", Slot: \"company\", Value: \"Burns Fry\"})\n\tres := extraction.Evaluate(gold, []*extraction.System{system})\n\tres.Explain(\"mine\", \"m1\")  // each fill: correct, partial, incorrect, missing or spurious\n\tres.Breakdown(\"mine\")      // by slot\n\nAn item is a message, so a significance test shuffles messages, as Chinchor's did.",
 				"AllTemplates":         "the default",
 				"Correct":              "The verdicts that [Scorer.Judge] may give.",
 				"Evaluate":             "Evaluate aligns each system's templates with the gold's, one to one and for the most credit, and scores their fills.\n\nA fill is correct if it equals the gold's apart from case and spacing, and partial if the words of one are\na run of the other's. With credit = correct + partial/2, recall is credit over the gold's fills and precision\nis credit over the system's. Counts are summed over the messages. [Measures] lists the rest.",
@@ -54,7 +54,7 @@ func init() {
 				"MatchedMissing":       "a spurious template costs nothing",
 				"MatchedOnly":          "nor does a missing one",
 				"Measures":             "Measures lists the measures that [Evaluate] knows.",
-				"NewGold":              "NewGold makes a gold standard from its fills.",
+				"NewGold":              "NewGold makes a gold standard from its fills. For a slice of them, write NewGold(fills...).",
 				"NewSystem":            "NewSystem makes a system from its fills.",
 				"NoCredit":             "NoCredit is the [Scorer.PartialCredit] that gives a partial match nothing.",
 				"Partial":              "The verdicts that [Scorer.Judge] may give.",
