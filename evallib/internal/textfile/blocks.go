@@ -27,6 +27,7 @@ type blockReader struct {
 	ended       bool
 	hasContent  bool
 	unendedLine atomic.Int64 // the last line's number, if it has no line end
+	signOfCut   string
 	encodings   encodingsSeen
 }
 
@@ -65,6 +66,7 @@ func (f *File) NextBlock(buffer []byte) (Block, bool) {
 	b.lines += bytes.Count(block.Data, []byte("\n"))
 	if unended {
 		b.unendedLine.Store(int64(b.lines))
+		b.signOfCut = signOfCut(block.Data)
 	}
 	b.hasContent = b.hasContent || len(bytes.TrimSpace(block.Data)) > 0
 	if b.ended && !b.hasContent {

@@ -2,6 +2,7 @@ package textfile_test
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,15 +22,49 @@ func TestAnOrdinaryStartDoesNotHideAnEndlessArchive(t *testing.T) {
 	}
 	megabyte := texttest.Compress(t, "zstd", strings.Repeat("a b c d\n", 1<<17))
 	archive := texttest.Compress(t, "zstd", start.String()) + strings.Repeat(megabyte, 20_000)
-	parsed := 0
-	_, err := textfile.Read("endless", strings.NewReader(archive), func(f *textfile.File) error {
+	requireEarlyRefusal(t, strings.NewReader(archive))
+}
+
+func parsedBytes(r io.Reader) (parsed int, err error) {
+	_, err = textfile.Read("archive", r, func(f *textfile.File) error {
 		for block, ok := f.NextBlock(nil); ok; block, ok = f.NextBlock(block.Data) {
 			parsed += len(block.Data)
 		}
 		return nil
 	})
-	if err == nil || !strings.Contains(err.Error(), "EVALNB_MAX_FILE") || parsed > 100<<20 {
+	return parsed, err
+}
+
+func requireEarlyRefusal(t *testing.T, r io.Reader) {
+	t.Helper()
+	if parsed, err := parsedBytes(r); err == nil || !strings.Contains(err.Error(), "EVALNB_MAX_FILE") || parsed > 100<<20 {
 		t.Errorf("after %d MiB: %v", parsed>>20, err)
+	}
+}
+
+// A loop gives its text again and again.
+type loop struct {
+	text string
+	at   int
+}
+
+func (l *loop) Read(p []byte) (int, error) {
+	n := copy(p, l.text[l.at:])
+	l.at = (l.at + n) % len(l.text)
+	return n, nil
+}
+
+func TestAStreamOfUnknownSize(t *testing.T) {
+	const megabytes = 40
+	for _, method := range []string{"gzip", "bzip2", "zstd"} {
+		t.Run(method, func(t *testing.T) {
+			megabyte := texttest.Compress(t, method, strings.Repeat("a b c d\n", 1<<17))
+			requireEarlyRefusal(t, &loop{text: megabyte})
+			finite := io.LimitReader(&loop{text: megabyte}, int64(megabytes*len(megabyte)))
+			if parsed, err := parsedBytes(finite); err != nil || parsed != megabytes<<20 {
+				t.Errorf("an archive within the limit gave %d bytes, %v; want %d", parsed, err, megabytes<<20)
+			}
+		})
 	}
 }
 

@@ -93,11 +93,20 @@ func Read(name string, r io.Reader, parse func(*File) error) (Source, error) {
 	if r == nil {
 		return Source{}, fmt.Errorf("%s: the reader is nil", name)
 	}
-	f := &File{Name: name}
-	if sized, ok := r.(interface{ Len() int }); ok {
-		f.Size = int64(sized.Len())
+	return read(&File{Name: name, Size: remaining(r)}, r, parse)
+}
+
+// remaining is the number of bytes that r has left, or 0 if it doesn't say.
+func remaining(r io.Reader) int64 {
+	switch r := r.(type) {
+	case interface{ Len() int }:
+		return int64(r.Len())
+	case fs.File:
+		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
 	}
-	return read(f, r, parse)
+	return 0
 }
 
 func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
@@ -121,6 +130,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 		return Source{}, f.readFailure(err)
 	}
 	f.warnOfEncoding()
+	f.warnOfCut()
 	return Source{Path: f.Name, SHA256: digest, Warnings: f.warnings}, nil
 }
 

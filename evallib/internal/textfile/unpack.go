@@ -28,7 +28,8 @@ func (f *File) unpack(stored *storedReader) (text io.Reader, release func(), err
 	if stored.size > limit {
 		return nil, nil, errTooLarge
 	}
-	in := bufio.NewReader(stored)
+	ahead := &lookahead{source: stored}
+	in := bufio.NewReader(ahead)
 	head, err := peek(in)
 	if err != nil {
 		return nil, nil, err
@@ -48,7 +49,7 @@ func (f *File) unpack(stored *storedReader) (text io.Reader, release func(), err
 	if err != nil {
 		return nil, nil, err
 	}
-	guarded := bufio.NewReader(&sizeGuard{content: content, stored: stored, unread: in.Buffered, limit: limit})
+	guarded := bufio.NewReader(&sizeGuard{content: content, stored: stored, ahead: ahead, unread: in.Buffered, limit: limit})
 	if text, err = f.decode(guarded); err != nil {
 		release()
 	}
@@ -120,49 +121,6 @@ func wideEncoding(head []byte) encoding.Encoding {
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
 	return nil
-}
-
-// A sizeGuard enforces the limit on a file's unpacked size.
-type sizeGuard struct {
-	content         io.Reader
-	stored          *storedReader
-	unread          func() int
-	produced, limit int64
-
-	markProduced, markConsumed int64 // where the current stretch began
-}
-
-func (g *sizeGuard) Read(p []byte) (int, error) {
-	n, err := g.content.Read(p)
-	if g.produced += int64(n); g.produced > g.limit || g.headsPastLimit() {
-		return 0, errTooLarge
-	}
-	// A small archive can expand for long without a read of the file.
-	if stop := g.stored.task.Add(0); stop != nil {
-		return 0, stop
-	}
-	return n, err
-}
-
-// headsPastLimit spots an archive that will expand past the limit before a parser has
-// filled the memory with it. Real text shrinks far less than a hundredfold.
-func (g *sizeGuard) headsPastLimit() bool {
-	const sample, stretch, suspiciousRatio = 8 << 20, 32 << 20, 100
-	if g.produced < sample {
-		return false
-	}
-	consumed := g.stored.consumed - int64(g.unread())
-	overshoots := func(out, in int64) bool {
-		ratio := float64(out) / float64(max(1, in))
-		return ratio > suspiciousRatio && float64(g.produced)+ratio*float64(g.stored.size-consumed) > float64(g.limit)
-	}
-	// The latest stretch is judged alone too, or an ordinary start would hide what follows.
-	if out, in := g.produced-g.markProduced, consumed-g.markConsumed; out >= stretch && in > 0 {
-		if g.markProduced, g.markConsumed = g.produced, consumed; overshoots(out, in) {
-			return true
-		}
-	}
-	return overshoots(g.produced, consumed)
 }
 
 func (f *File) readFailure(err error) error {
