@@ -103,7 +103,7 @@ func TestRefusals(t *testing.T) {
 		"frequency of 10 or more":   failure(collocation.Scorer{MinFrequency: 10}.Evaluate(gold, byFrequency)),
 		"differ only by case":       failure(collocation.Evaluate(gold, must(systemOf("pair,score\nA B,1\n")))),
 		"NaN":                       failure(collocation.NewSystem("s", map[string]float64{"a": math.NaN()})),
-		"sample size N = 5 is too ": failure(collocation.NewGold([]collocation.Candidate{{ID: "a", F: 1, F1: 4, F2: 4, N: 5}})),
+		"sample size N = 5 is too ": failure(collocation.NewGold(collocation.Candidate{ID: "a", F: 1, F1: 4, F2: 4, N: 5})),
 	} {
 		wantText(t, err, cause)
 	}
@@ -141,7 +141,7 @@ func TestSimulatedCandidates(t *testing.T) {
 	if !slices.Equal(gold.Candidates(), must(collocation.Simulator{Seed: 1}.Simulate()).Candidates()) {
 		t.Error("one seed gave two samples")
 	}
-	must(collocation.NewGold(gold.Candidates()))
+	must(collocation.NewGold(gold.Candidates()...))
 	own := must(collocation.RankBy(gold, "<script>", func(c collocation.Counts) float64 { return (c.F - c.Expected()) / math.Sqrt(c.F) }))
 	res := must(collocation.Evaluate(gold, append(must(collocation.Rank(gold)), own)))
 	near(t, "the baseline", res.Value("t", "baseline"), 0.12, 4*math.Sqrt(0.12*0.88/3000))

@@ -8,11 +8,11 @@ import (
 )
 
 func Example() {
-	gold, err := collocation.NewGold([]collocation.Candidate{
-		{ID: "strong tea", True: true, F: 30, F1: 900, F2: 400, N: 1e6},
-		{ID: "the tea", F: 40, F1: 60000, F2: 400, N: 1e6},
-		{ID: "mauve tea", F: 1, F1: 2, F2: 400, N: 1e6},
-	})
+	gold, err := collocation.NewGold(
+		collocation.Candidate{ID: "strong tea", True: true, F: 30, F1: 900, F2: 400, N: 1e6},
+		collocation.Candidate{ID: "the tea", F: 40, F1: 60000, F2: 400, N: 1e6},
+		collocation.Candidate{ID: "mauve tea", F: 1, F1: 2, F2: 400, N: 1e6},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

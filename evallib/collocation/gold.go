@@ -26,9 +26,9 @@ type Gold struct {
 // A Candidate is a pair of words with its label and its [Counts].
 // Leave out the counts if your systems bring their own scores.
 type Candidate struct {
-	ID           string // "strong tea"
-	True         bool
-	F, F1, F2, N float64
+	ID           string  // "strong tea"
+	True         bool    // whether it is a collocation
+	F, F1, F2, N float64 // as in Counts
 }
 
 // LoadGold reads a table with a header and a row for each candidate: its words, a column
@@ -74,11 +74,11 @@ func (g *Gold) parse(f *textfile.File) (err error) {
 
 // NewGold takes candidates typed in a cell. Ties in a ranking keep this order.
 //
-//	collocation.NewGold([]collocation.Candidate{
-//		{ID: "strong tea", True: true, F: 30, F1: 900, F2: 400, N: 1e6},
-//		{ID: "the tea", F: 90, F1: 60000, F2: 400, N: 1e6},
-//	})
-func NewGold(candidates []Candidate) (*Gold, error) {
+//	collocation.NewGold(
+//		collocation.Candidate{ID: "strong tea", True: true, F: 30, F1: 900, F2: 400, N: 1e6},
+//		collocation.Candidate{ID: "the tea", F: 90, F1: 60000, F2: 400, N: 1e6},
+//	)
+func NewGold(candidates ...Candidate) (*Gold, error) {
 	if len(candidates) == 0 {
 		return nil, errors.New("there are no candidates")
 	}

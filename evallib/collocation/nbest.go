@@ -68,17 +68,17 @@ func proportion(k, n int) []any {
 
 // A Comparison is the test of whether two n-best lists differ in precision.
 type Comparison struct {
-	A, B string
-	N    int
+	A, B string // the systems
+	N    int    // the length of each list
 
-	PrecisionA, PrecisionB float64
+	PrecisionA, PrecisionB float64 // true candidates / N
 	Observed               float64 // PrecisionA − PrecisionB
 	P                      float64 // two-sided
 
 	Shared       int // candidates in both lists
 	TrueA, TrueB int // true ones among the N − Shared that are only in A, and only in B
 
-	Method   string
+	Method   string // the test, in words
 	Warnings []string
 
 	notes []string
@@ -88,16 +88,16 @@ type Comparison struct {
 // share. What they share says nothing about which is better, and would only weaken the test.
 //
 //	collocation.Compare(res, "t", "MI", 500).P
-func Compare(results *evallib.Results, a, b string, n int) (Comparison, error) {
+func Compare(results *evallib.Results, a, b string, n int) (*Comparison, error) {
 	first, err := listWithTop(results, a, n)
 	if err != nil {
-		return Comparison{}, err
+		return nil, err
 	}
 	second, err := listWithTop(results, b, n)
 	if err != nil {
-		return Comparison{}, err
+		return nil, err
 	}
-	c := Comparison{
+	c := &Comparison{
 		A: a, B: b, N: n, PrecisionA: ratio(first.found(n), n), PrecisionB: ratio(second.found(n), n),
 		Observed: ratio(first.found(n)-second.found(n), n), TrueA: first.found(n), TrueB: second.found(n),
 		Method:   "Fisher's exact test, two-sided, on the candidates that the lists don't share",
@@ -119,7 +119,7 @@ func Compare(results *evallib.Results, a, b string, n int) (Comparison, error) {
 	return c, nil
 }
 
-func (c Comparison) table() *evallib.Table {
+func (c *Comparison) table() *evallib.Table {
 	p := fmt.Sprintf("p = %.3g", c.P)
 	if c.P < 1e-300 {
 		p = "p < 1e-300"
@@ -135,10 +135,10 @@ func (c Comparison) table() *evallib.Table {
 }
 
 // String gives the test as text.
-func (c Comparison) String() string { return c.table().String() }
+func (c *Comparison) String() string { return c.table().String() }
 
 // MIMEBundle shows the test as a table.
-func (c Comparison) MIMEBundle() (map[string][]byte, error) { return c.table().MIMEBundle() }
+func (c *Comparison) MIMEBundle() (map[string][]byte, error) { return c.table().MIMEBundle() }
 
 // inputWarnings leaves out those about ties, which are for the measures that Evaluate was given.
 func inputWarnings(results *evallib.Results) []string {

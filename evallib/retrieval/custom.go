@@ -20,8 +20,8 @@ import (
 //		return 0
 //	}
 type Ranking struct {
-	Relevant  []bool
-	Judged    []bool
+	Relevant  []bool    // whether the grade reaches the Scorer's RelevanceLevel
+	Judged    []bool    // whether the gold gives it a grade of 0 or more
 	Grades    []float64 // 0 for an unjudged document
 	Documents []string
 	Scores    []float64 // the system's own

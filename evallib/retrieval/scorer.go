@@ -45,6 +45,7 @@ type Scorer struct {
 }
 
 // AnyGrade is the RelevanceLevel at which grade 0 is relevant too, as with trec_eval -l0.
+// A RelevanceLevel of 0 means unset, and so 1.
 const AnyGrade = -1
 
 // An Interpolation says how many of a topic's R relevant documents reach recall L.

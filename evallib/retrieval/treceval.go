@@ -13,7 +13,8 @@ import (
 )
 
 // TrecEvalText writes one system's results as trec_eval prints them: lines of measure,
-// topic and value, with the means last under "all". perTopic is trec_eval's -q.
+// topic and value, with the means last under "all". With perTopic, each topic's values
+// come first, as with trec_eval -q.
 //
 //	fmt.Print(retrieval.TrecEvalText(res, "bm25", false))
 func TrecEvalText(results *evallib.Results, system string, perTopic bool) string {

@@ -45,7 +45,7 @@ func init() {
 		Docs: func() map[string]string {
 			return map[string]string{
 				"":                         "Package retrieval scores ranked lists of documents against relevance judgments.\n\n\tgold := retrieval.LoadGold(\"qrels.txt\")\n\truns := retrieval.LoadSystems(\"runs/*\")\n\tretrieval.Evaluate(gold, runs, \"map\", \"P_10\", \"ndcg_cut_10\")\n\nMeasures have trec_eval's names and values; [Measures] lists them. Documents are\nordered by score, and tied ones by id, descending. A [Scorer] holds settings and your\nown measures, a [Simulator] makes data to practise on, and [Pool] and [LeaveOneOut]\nshow what judging only a pool does.",
-				"AnyGrade":                 "AnyGrade is the RelevanceLevel at which grade 0 is relevant too, as with trec_eval -l0.",
+				"AnyGrade":                 "AnyGrade is the RelevanceLevel at which grade 0 is relevant too, as with trec_eval -l0.\nA RelevanceLevel of 0 means unset, and so 1.",
 				"Evaluate":                 "Evaluate scores each system on each of the gold's topics. Name measures as trec_eval does\n(\"map\", \"P_10\", \"ndcg_cut.5,10\", \"all_trec\") or as papers do (\"AP\", \"P@10\", \"nDCG@10\", \"MRR@10\").\nWith none it gives map, P_10, Rprec, recip_rank and ndcg_cut_10. [Scorer] has the settings.",
 				"Gold":                     "Gold holds relevance judgments (qrels): for each topic, a grade for some documents.\nGrade 0 is not relevant, and a negative grade means pooled but not judged.",
 				"Gold.Grades":              "Grades gives the grade of each document that a topic's judgments list.",
@@ -67,8 +67,10 @@ func init() {
 				"Ranking.Found":            "Found counts the relevant documents in the top k.",
 				"Ranking.Grades":           "0 for an unjudged document",
 				"Ranking.IdealGrades":      "all the topic's grades above 0, highest first",
+				"Ranking.Judged":           "whether the gold gives it a grade of 0 or more",
 				"Ranking.Precision":        "Precision is Found(k) / k, as P_k is. It is 0 if k is.",
 				"Ranking.Recall":           "Recall is Found(k) / TotalRelevant, as recall_k is. It is 0 if nothing is relevant.",
+				"Ranking.Relevant":         "whether the grade reaches the Scorer's RelevanceLevel",
 				"Ranking.Scores":           "the system's own",
 				"Ranking.TotalRelevant":    "R: all the topic's relevant documents, retrieved or not",
 				"ReadGold":                 "ReadGold is [LoadGold] for a reader, such as strings.NewReader(\"q1 0 d1 1\").",
@@ -102,7 +104,7 @@ func init() {
 				"Textbook":                 "ceil(L·R)",
 				"TrecEval10":               "round(L·R)",
 				"TrecEval9":                "trunc(L·R + 0.9)",
-				"TrecEvalText":             "TrecEvalText writes one system's results as trec_eval prints them: lines of measure,\ntopic and value, with the means last under \"all\". perTopic is trec_eval's -q.\n\n\tfmt.Print(retrieval.TrecEvalText(res, \"bm25\", false))",
+				"TrecEvalText":             "TrecEvalText writes one system's results as trec_eval prints them: lines of measure,\ntopic and value, with the means last under \"all\". With perTopic, each topic's values\ncome first, as with trec_eval -q.\n\n\tfmt.Print(retrieval.TrecEvalText(res, \"bm25\", false))",
 			}
 		},
 	})
