@@ -103,7 +103,7 @@ func RankBy(gold *Gold, name string, score func(Counts) float64) (*System, error
 	if err := gold.check(); err != nil {
 		return nil, err
 	}
-	if name == "" || score == nil {
+	if strings.TrimSpace(name) == "" || score == nil {
 		return nil, errors.New("your association measure needs a name and a function")
 	}
 	if err := gold.checkCounts(true); err != nil {

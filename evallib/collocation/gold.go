@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -34,23 +35,17 @@ type Candidate struct {
 // LoadGold reads a table with a header and a row for each candidate: its words, a column
 // "label" of 1 and 0, and optionally the counts f, f1, f2 and N (or O11, O12, O21 and O22)
 // and columns of ready scores.
-func LoadGold(path string) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Load(path, g.parse))
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Read("gold", r, g.parse))
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
-func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
-	if err != nil {
-		return nil, err
-	}
-	g.source = source
-	return g, nil
+var format = task.Format[Gold, System]{Gold: readGold, System: readSystem}
+
+func readGold(open task.Opener) (g *Gold, err error) {
+	g = &Gold{}
+	g.source, err = open(g.parse)
+	return g, err
 }
 
 func (g *Gold) parse(f *textfile.File) (err error) {

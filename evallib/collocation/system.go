@@ -1,7 +1,6 @@
 package collocation
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -25,27 +24,15 @@ type System struct {
 
 // LoadSystems reads a system from each file that the patterns match, and names it after its file.
 // The file is a table with a header: the candidate's words, as in the gold, and a column "score" or "rank".
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		s := &System{name: name}
-		return s.from(textfile.Load(path, s.parse))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem is [LoadSystems] for one reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	s := &System{name: textfile.Composed(name)}
-	return s.from(textfile.Read(name, r, s.parse))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-func (s *System) from(source textfile.Source, err error) (*System, error) {
-	if s.name == "" {
-		return nil, errors.New("a system needs a name")
-	} else if err != nil {
-		return nil, err
-	}
-	s.source = source
-	return s, nil
+func readSystem(name string, open task.Opener) (s *System, err error) {
+	s = &System{name: name}
+	s.source, err = open(s.parse)
+	return s, err
 }
 
 func (s *System) parse(f *textfile.File) error {
@@ -96,10 +83,13 @@ func (s *System) checkRanks(f *textfile.File, t *table, column int) {
 //
 //	collocation.NewSystem("mine", map[string]float64{"strong tea": 7.1, "the tea": 0.4})
 func NewSystem(name string, scores map[string]float64) (*System, error) {
-	if len(scores) == 0 {
+	name, err := task.SystemName(name)
+	if err != nil {
+		return nil, err
+	} else if len(scores) == 0 {
 		return nil, fmt.Errorf("%s: there are no scores", name)
 	}
-	s := &System{name: textfile.Composed(name), unordered: true}
+	s := &System{name: name, unordered: true}
 	for _, id := range slices.Sorted(maps.Keys(scores)) {
 		if math.IsNaN(scores[id]) {
 			return nil, fmt.Errorf("%s: the score of %q is NaN", name, id)
@@ -109,7 +99,7 @@ func NewSystem(name string, scores map[string]float64) (*System, error) {
 	if id, found := names.Duplicate(s.ids); found {
 		return nil, fmt.Errorf("%s: the candidate %q appears twice, with its accents written in two ways", name, id)
 	}
-	return s.from(textfile.Source{}, nil)
+	return s, nil
 }
 
 // Name is what results call the system.

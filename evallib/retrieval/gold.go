@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/retrieval/internal/formats"
 	"evalnb/evallib/retrieval/internal/lists"
@@ -34,30 +35,19 @@ type goldTopic struct {
 // LoadGold reads judgments, compressed or not: TREC's lines of "topic 0 document grade",
 // BEIR's or Cranfield's three columns, a table with a header, or JSON such as
 // {"topic": {"document": 1}}.
-func LoadGold(path string) (*Gold, error) {
-	return readGold(func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Load(path, parse) })
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader, such as strings.NewReader("q1 0 d1 1").
-func ReadGold(r io.Reader) (*Gold, error) {
-	return readGold(func(parse func(*textfile.File) error) (textfile.Source, error) {
-		return textfile.Read("gold", r, parse)
-	})
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
-// An opener passes a file, or a reader, to parse.
-type opener func(parse func(*textfile.File) error) (textfile.Source, error)
+var format = task.Format[Gold, System]{Gold: readGold, System: readSystem}
 
-func (open opener) read(format func(*textfile.File) (*lists.Set, error)) (set *lists.Set, source textfile.Source, err error) {
-	source, err = open(func(f *textfile.File) (err error) {
-		set, err = format(f)
+func readGold(open task.Opener) (*Gold, error) {
+	var set *lists.Set
+	source, err := open(func(f *textfile.File) (err error) {
+		set, err = formats.ReadJudgments(f)
 		return err
 	})
-	return set, source, err
-}
-
-func readGold(open opener) (*Gold, error) {
-	set, source, err := open.read(formats.ReadJudgments)
 	if err != nil {
 		return nil, err
 	}

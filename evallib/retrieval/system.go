@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,28 +27,18 @@ type System struct {
 // names it after its file. A run is TREC's lines of "topic Q0 document rank score tag",
 // MS MARCO's "topic document rank", a table with a header, or JSON such as
 // {"topic": {"document": 12.5}}.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		return readSystem(name, func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Load(path, parse) })
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one run, in any format of [LoadSystems].
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	return readSystem(name, func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Read(name, r, parse) })
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-var errNoName = errors.New("a system needs a name")
-
-func readSystem(name string, open opener) (*System, error) {
-	if name == "" {
-		return nil, errNoName
-	}
-	set, source, err := open.read(formats.ReadRun)
-	if err != nil {
-		return nil, err
-	}
-	return &System{name: textfile.Composed(name), set: set, source: source}, nil
+func readSystem(name string, open task.Opener) (s *System, err error) {
+	s = &System{name: name}
+	s.source, err = open(func(f *textfile.File) (err error) {
+		s.set, err = formats.ReadRun(f)
+		return err
+	})
+	return s, err
 }
 
 // NewSystem takes, for each topic, the documents from best to worst.
@@ -73,14 +62,15 @@ func NewSystem(name string, rankings map[string][]string) (*System, error) {
 //
 //	retrieval.NewScoredSystem("mine", map[string]map[string]float64{"q1": {"d3": 2.5, "d1": 1, "d7": 1}})
 func NewScoredSystem(name string, scores map[string]map[string]float64) (*System, error) {
-	if name == "" {
-		return nil, errNoName
+	name, err := task.SystemName(name)
+	if err != nil {
+		return nil, err
 	}
 	set, err := setOf(scores, "score")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &System{name: textfile.Composed(name), set: set}, nil
+	return &System{name: name, set: set}, nil
 }
 
 // Name is what results call the system.
