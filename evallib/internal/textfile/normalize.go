@@ -91,15 +91,35 @@ func firstBeyondASCII(data []byte) int {
 	return -1
 }
 
-// mayNeedComposing is false for text below U+0300, which is all composed.
+// mayNeedComposing looks only at the runs from U+0300 on: no character below that joins or passes an earlier one.
 func mayNeedComposing(data []byte) bool {
-	const firstByteOfU0300 = 0xCC
-	for _, b := range data {
-		if b >= firstByteOfU0300 {
+	for at := firstFromU0300(data); at >= 0; at = firstFromU0300(data) {
+		end := at
+		for end < len(data) && data[end] >= utf8.RuneSelf {
+			end++
+		}
+		if norm.NFC.QuickSpan(data[at:end]) < end-at {
 			return true
 		}
+		data = data[end:]
 	}
 	return false
+}
+
+func firstFromU0300(data []byte) int {
+	const firstByte, ones = 0xCC, 0x0101010101010101
+	i := 0
+	for ; i+8 <= len(data); i += 8 {
+		if w := binary.LittleEndian.Uint64(data[i:]); w&(w&(0x7F*ones)+(0x100-firstByte)*ones)&(0x80*ones) != 0 {
+			break
+		}
+	}
+	for ; i < len(data); i++ {
+		if data[i] >= firstByte {
+			return i
+		}
+	}
+	return -1
 }
 
 // decodeLegacyLines reads each line that isn't UTF-8 as Windows-1252, which includes Latin-1's letters.
