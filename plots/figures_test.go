@@ -284,7 +284,7 @@ func TestSignificanceMatrix(t *testing.T) {
 }
 
 func TestConfusionMatrix(t *testing.T) {
-	f := ConfusionMatrix(must(agreement.NewMatrix([]string{"yes", "Yes"}, [][]int{{2000, 0}, {10, 15}})).Table())
+	f := ConfusionMatrix(must(agreement.ConfusionMatrix(must(agreement.NewRatingsFromMatrix([]string{"yes", "Yes"}, [][]int{{2000, 0}, {10, 15}})))))
 	wantColumn(t, f, "yes", 2000, 10)
 	wantColumn(t, f, "Yes", 0, 15)
 	wantTexts(t, f, "2,000\n0\n10\n15")

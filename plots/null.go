@@ -95,7 +95,7 @@ type nullBin struct {
 	tail  bool
 }
 
-func nullBins(null *significance.Null) []nullBin {
+func nullBins(null *significance.NullDistribution) []nullBin {
 	const aimedBins = 48
 	values := null.Values
 	inTail := func(v float64) bool { return v <= null.Below || v >= null.Above }
@@ -149,7 +149,7 @@ func nullBins(null *significance.Null) []nullBin {
 }
 
 // splitBin cuts the bin that holds null.Values[start:end] where a tail begins.
-func splitBin(null *significance.Null, from, to float64, start, end int, step float64) []nullBin {
+func splitBin(null *significance.NullDistribution, from, to float64, start, end int, step float64) []nullBin {
 	below, above := max(from, min(null.Below+step/2, to)), max(from, min(null.Above-step/2, to))
 	if null.Below >= null.Above {
 		below, above = to, to

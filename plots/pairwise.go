@@ -61,7 +61,7 @@ func SignificanceMatrix(comparison *significance.Comparison, measure string) *Fi
 		},
 		Text: func(row, column int) string {
 			if test := tests[row*len(columns)+column]; test != nil {
-				return shortP(test.Adjusted)
+				return shortP(test.AdjustedP)
 			}
 			if comparison.Baseline != "" {
 				return "baseline"
@@ -75,7 +75,7 @@ func SignificanceMatrix(comparison *significance.Comparison, measure string) *Fi
 	f.numbers = func(*Figure) *evallib.Table {
 		t := evallib.NewTable(f.kind, "a", "b", "difference", "adjusted p", "significant")
 		for _, p := range pairs {
-			t.Add(p.A, p.B, p.Difference, p.Adjusted, p.Significant)
+			t.Add(p.A, p.B, p.Difference, p.AdjustedP, p.Significant)
 		}
 		return t
 	}

@@ -1,7 +1,6 @@
 package agreement
 
 import (
-	"cmp"
 	"math"
 )
 
@@ -13,16 +12,11 @@ import (
 //
 // One dissent among otherwise equal ratings gives exactly 0: chance would do no worse.
 func Alpha(ratings *Ratings, distance Distance) (*Coefficient, error) {
-	return Scorer{}.Alpha(ratings, distance)
-}
-
-// Alpha is the function [Alpha] with these settings.
-func (s Scorer) Alpha(ratings *Ratings, distance Distance) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), ratings.checkPairs()); err != nil {
+	if err := ratings.checkPairs(); err != nil {
 		return nil, err
 	}
 	return withSpace(ratings, distance, func(space *space) *Coefficient {
-		c := s.start("Krippendorff's alpha", ratings)
+		c := ratings.start("Krippendorff's alpha")
 		c.note(space.name)
 		counts := ratings.pairableCounts()
 		reach := space.reach(counts)

@@ -95,7 +95,7 @@ func BenchmarkScaleRatings(b *testing.B) {
 		measure("ratio-two-huge-items", size/10, func() error { return second(Alpha(huge, Ratio)) })
 		measure("fleiss", size, func() error { return second(Fleiss(many)) })
 		measure("icc", size, func() error { return second(ICC(many, ICC2)) })
-		measure("by-class", size, func() error { return second(ByClass(many)) })
+		measure("by-class", size, func() error { return second(ByLabel(many)) })
 		measure("by-coder", size, func() error { return second(ByCoder(few)) })
 		units, continuum := simulateUnits(rand.New(rand.NewPCG(1, 1)), size/24, 3)
 		measure("unitizing", size/10, func() error { return second(UnitizingAlpha(units, continuum)) })

@@ -13,11 +13,11 @@ import (
 	"evalnb/evallib/progress"
 )
 
-// ByClass shows where coders disagree, with a row per label. Its "agreement" is the share of
+// ByLabel shows where coders disagree, with a row per label. Its "agreement" is the share of
 // the comparisons of that label with another coder's rating that agree: if two coders say C1
 // and one C2, C1 has 1/2 and C2 has 0. "kappa without" is Fleiss' kappa without the items to
 // which anyone gave the label; the odd man out is the one whose "change" is largest.
-func ByClass(ratings *Ratings) (*evallib.Table, error) {
+func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 	if err := ratings.checkPairs(); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package agreement
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,20 +10,6 @@ import (
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/view"
 )
-
-// A Scorer holds the settings of the coefficients. Each function of the package that
-// gives a [Coefficient] is a method here too: agreement.Scorer{Confidence: 0.99}.Fleiss(ratings).
-type Scorer struct {
-	Confidence float64 // of the interval; 0 means 0.95
-}
-
-func (s *Scorer) check() error {
-	if !(s.Confidence >= 0 && s.Confidence < 1) {
-		return fmt.Errorf("the Confidence is %v; it must lie between 0 and 1, as 0.95 does", s.Confidence)
-	}
-	s.Confidence = cmp.Or(s.Confidence, 0.95)
-	return nil
-}
 
 // A Coefficient is a measure of agreement. A number that is undefined is NaN, and Warnings says why.
 type Coefficient struct {
@@ -40,6 +25,7 @@ type Coefficient struct {
 	ObservedDisagreement, ExpectedDisagreement float64
 
 	// The interval takes the items as a random sample, and the coders as given.
+	// Confidence is 0.95, unless [Coefficient.WithConfidence] gave another.
 	Low, High, Confidence float64
 	StandardError         float64 // NaN where the interval doesn't rest on one
 
@@ -51,22 +37,43 @@ type Coefficient struct {
 
 	Method   string // for a caption
 	Warnings []string
+
+	bounds func(confidence float64) (low, high float64) // nil if there is no interval
 }
 
-func (s Scorer) newCoefficient(name string, items, coders int, warnings []string) *Coefficient {
+// WithConfidence gives the same coefficient with another interval than the 95% one.
+//
+//	agreement.Fleiss(ratings).WithConfidence(0.99)
+func (c *Coefficient) WithConfidence(confidence float64) (*Coefficient, error) {
+	if !(confidence > 0 && confidence < 1) {
+		return nil, fmt.Errorf("the confidence is %v; it must lie between 0 and 1, as 0.95 does", confidence)
+	}
+	other := *c
+	if other.Confidence, other.Warnings = confidence, slices.Clone(c.Warnings); c.bounds != nil {
+		other.setBounds(c.bounds)
+	}
+	return &other, nil
+}
+
+func (c *Coefficient) setBounds(bounds func(confidence float64) (low, high float64)) {
+	c.bounds = bounds
+	c.Low, c.High = bounds(c.Confidence)
+}
+
+func newCoefficient(name string, items, coders int, warnings []string) *Coefficient {
 	nan := math.NaN()
-	return &Coefficient{Name: name, Low: nan, High: nan, Confidence: s.Confidence, StandardError: nan, NullStandardError: nan,
+	return &Coefficient{Name: name, Low: nan, High: nan, Confidence: 0.95, StandardError: nan, NullStandardError: nan,
 		Items: items, Coders: coders, Warnings: slices.Clone(warnings)}
 }
 
-func (s Scorer) start(name string, r *Ratings) *Coefficient {
+func (r *Ratings) start(name string) *Coefficient {
 	pairable := 0
 	for item := range r.items {
 		if len(r.of(item)) > 1 {
 			pairable++
 		}
 	}
-	c := s.newCoefficient(name, pairable, len(r.coders), r.warnings)
+	c := newCoefficient(name, pairable, len(r.coders), r.warnings)
 	c.Method = fmt.Sprintf("%s, %s", names.Count(pairable, "item"), names.Count(len(r.coders), "coder"))
 	if once := len(r.items) - pairable; once > 0 {
 		c.Method += fmt.Sprintf(" (and %s with one rating)", names.Count(once, "item"))
@@ -104,19 +111,38 @@ func complement(share float64) float64 { return 1 - share }
 
 // surround sets a t interval from a standard error that rests on so many independent parts.
 func (c *Coefficient) surround(standardError float64, parts int, how string) {
+	c.surroundFrom(-1, standardError, parts, how)
+}
+
+// surroundFrom is surround for an interval that can't begin below least.
+func (c *Coefficient) surroundFrom(least, standardError float64, parts int, how string) {
 	const fewItems = 20
 	if parts < 2 || math.IsNaN(standardError) || math.IsInf(standardError, 0) {
 		c.warn("the interval is undefined: too few items show any variation")
 		return
 	}
-	margin := standardError * numeric.StudentCritical(float64(parts-1), c.Confidence)
-	c.StandardError, c.Low, c.High = standardError, max(c.Value-margin, min(c.Value, -1)), min(c.Value+margin, 1)
+	value := c.Value
+	c.StandardError = standardError
+	c.setBounds(func(confidence float64) (low, high float64) {
+		margin := standardError * numeric.StudentCritical(float64(parts-1), confidence)
+		return max(value-margin, min(value, least)), min(value+margin, 1)
+	})
 	c.note("t interval from " + how)
 	if standardError < 1e-12 {
 		c.warn("the items all agree alike, so the interval has no width; that doesn't make the value certain")
 	} else if c.Items < fewItems {
 		c.warn("with only %s the interval is rough", names.Count(c.Items, "item"))
 	}
+}
+
+// binomial sets the exact interval of the share of the items that were agreed on, corrected for chance.
+func (c *Coefficient) binomial(agreed int, chance float64) {
+	items := c.Items
+	c.setBounds(func(confidence float64) (low, high float64) {
+		low, high = numeric.BinomialInterval(agreed, items, confidence)
+		return (low - chance) / (1 - chance), (high - chance) / (1 - chance)
+	})
+	c.note("exact binomial interval")
 }
 
 // squares sums the squared deviations of values from their mean.

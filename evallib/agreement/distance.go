@@ -7,7 +7,7 @@ import (
 )
 
 // A Distance says how much two labels disagree: 0 for equal ones, never less, and the
-// same in both directions. Use a [Metric], or your own function as a [DistanceFunc].
+// same in both directions. Use a [BuiltinDistance], or your own function as a [DistanceFunc].
 type Distance interface {
 	Between(a, b string) float64
 }
@@ -20,33 +20,33 @@ type DistanceFunc func(a, b string) float64
 // Between calls f.
 func (f DistanceFunc) Between(a, b string) float64 { return f(a, b) }
 
-// A Metric is a built-in [Distance].
-type Metric string
+// A BuiltinDistance is one of the usual distances, such as [Nominal].
+type BuiltinDistance string
 
 const (
 	// Nominal is 0 for equal labels and 1 for others.
-	Nominal Metric = "nominal"
+	Nominal BuiltinDistance = "nominal"
 	// Ordinal is the square of the number of ratings that lie between two labels,
 	// those of the two labels themselves counting half.
-	Ordinal Metric = "ordinal"
+	Ordinal BuiltinDistance = "ordinal"
 	// Interval is (a − b)².
-	Interval Metric = "interval"
+	Interval BuiltinDistance = "interval"
 	// Quadratic is Interval by the name that it has as kappa's weights.
-	Quadratic Metric = "quadratic"
+	Quadratic BuiltinDistance = "quadratic"
 	// Linear is |a − b|.
-	Linear Metric = "linear"
+	Linear BuiltinDistance = "linear"
 	// Ratio is ((a − b) / (a + b))², for numbers from 0 up.
-	Ratio Metric = "ratio"
+	Ratio BuiltinDistance = "ratio"
 	// Jaccard is 1 − |a ∩ b| / |a ∪ b| for sets, written "p|q"; "{}" is the empty set.
-	Jaccard Metric = "Jaccard"
+	Jaccard BuiltinDistance = "Jaccard"
 	// MASI is 1 − M·|a ∩ b| / |a ∪ b|, where M is 1 for equal sets, 2/3 if one holds the
 	// other, and else 1/3. Between "p|q" and "p|q|r" it is 5/9.
-	MASI Metric = "MASI"
+	MASI BuiltinDistance = "MASI"
 )
 
-// Between gives the distance of two labels. It is NaN if they don't fit the metric,
+// Between gives the distance of two labels. It is NaN if they don't fit it,
 // and for Ordinal, which depends on all the ratings.
-func (m Metric) Between(a, b string) float64 {
+func (m BuiltinDistance) Between(a, b string) float64 {
 	switch m {
 	case Nominal:
 		if canonical(a) == canonical(b) {
@@ -63,7 +63,7 @@ func (m Metric) Between(a, b string) float64 {
 	return math.NaN()
 }
 
-func (m Metric) betweenNumbers(x, y float64) float64 {
+func (m BuiltinDistance) betweenNumbers(x, y float64) float64 {
 	switch {
 	case m == Interval || m == Quadratic:
 		return (x - y) * (x - y)
@@ -93,7 +93,7 @@ func members(label string) []string {
 	return slices.Compact(set)
 }
 
-func (m Metric) betweenSets(a, b []string) float64 {
+func (m BuiltinDistance) betweenSets(a, b []string) float64 {
 	shared := 0
 	for _, member := range a {
 		if _, found := slices.BinarySearch(b, member); found {

@@ -1,7 +1,6 @@
 package agreement
 
 import (
-	"cmp"
 	"math"
 
 	"evalnb/evallib/progress"
@@ -9,31 +8,20 @@ import (
 
 // Cohen is Cohen's kappa for two coders, on the items that both rated. Chance agreement is
 // Σ p₁·p₂ over the labels, from each coder's own shares. With 70% observed and 54% expected it is 0.348.
-func Cohen(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Cohen(ratings) }
+func Cohen(ratings *Ratings) (*Coefficient, error) {
+	return WeightedCohen(ratings, Nominal)
+}
 
 // WeightedCohen is Cohen's kappa with partial credit: 1 − the coders' mean distance over the
 // one that chance would give. [Linear] and [Quadratic] weights follow the labels' values,
 // so unused points of a scale make no difference.
 func WeightedCohen(ratings *Ratings, distance Distance) (*Coefficient, error) {
-	return Scorer{}.WeightedCohen(ratings, distance)
-}
-
-// Light is Light's kappa: the mean of Cohen's over all pairs of coders. No rating may be missing.
-func Light(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Light(ratings) }
-
-// Cohen is the function [Cohen] with these settings.
-func (s Scorer) Cohen(ratings *Ratings) (*Coefficient, error) {
-	return s.WeightedCohen(ratings, Nominal)
-}
-
-// WeightedCohen is the function [WeightedCohen] with these settings.
-func (s Scorer) WeightedCohen(ratings *Ratings, distance Distance) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), ratings.checkTwoCoders("Cohen's kappa", "Fleiss or Alpha")); err != nil {
+	if err := ratings.checkTwoCoders("Cohen's kappa", "Fleiss or Alpha"); err != nil {
 		return nil, err
 	}
-	metric, _ := distance.(Metric)
+	metric, _ := distance.(BuiltinDistance)
 	return withSpace(ratings, distance, func(space *space) *Coefficient {
-		c := s.start("Cohen's kappa", ratings)
+		c := ratings.start("Cohen's kappa")
 		if metric != Nominal {
 			c.Name = "Cohen's weighted kappa"
 			c.note(space.name)
@@ -116,9 +104,9 @@ func (k kappa) meanSquareDistance() float64 {
 	return sum
 }
 
-// Light is the function [Light] with these settings.
-func (s Scorer) Light(ratings *Ratings) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), ratings.checkComplete("Light's kappa")); err != nil {
+// Light is Light's kappa: the mean of Cohen's over all pairs of coders. No rating may be missing.
+func Light(ratings *Ratings) (*Coefficient, error) {
+	if err := ratings.checkComplete("Light's kappa"); err != nil {
 		return nil, err
 	}
 	grid := ratings.grid()
@@ -126,7 +114,7 @@ func (s Scorer) Light(ratings *Ratings) (*Coefficient, error) {
 	task := progress.Start("Comparing coders", int64(count))
 	defer task.Finish()
 	return withSpace(ratings, Nominal, func(space *space) *Coefficient {
-		c := s.start("Light's kappa", ratings)
+		c := ratings.start("Light's kappa")
 		pairs, pulls := make([][2]int32, c.Items), make([]float64, c.Items)
 		for a := range grid {
 			for b := 0; b < a && space.err == nil; b++ {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -37,20 +38,12 @@ func LoadRatings(path string) (*Ratings, error) { return Loader{}.LoadRatings(pa
 func ReadRatings(r io.Reader) (*Ratings, error) { return Loader{}.ReadRatings(r) }
 
 // LoadRatings is the function [LoadRatings] with these settings.
-func (l Loader) LoadRatings(path string) (*Ratings, error) {
-	return l.read(func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Load(path, parse) })
-}
+func (l Loader) LoadRatings(path string) (*Ratings, error) { return l.read(task.File(path)) }
 
 // ReadRatings is the function [ReadRatings] with these settings.
-func (l Loader) ReadRatings(r io.Reader) (*Ratings, error) {
-	return l.read(func(parse func(*textfile.File) error) (textfile.Source, error) {
-		return textfile.Read("ratings", r, parse)
-	})
-}
+func (l Loader) ReadRatings(r io.Reader) (*Ratings, error) { return l.read(task.Reader("ratings", r)) }
 
-type opener func(parse func(*textfile.File) error) (textfile.Source, error)
-
-func (l Loader) read(open opener) (*Ratings, error) {
+func (l Loader) read(open task.Opener) (*Ratings, error) {
 	var r *Ratings
 	source, err := open(func(f *textfile.File) error {
 		table, err := f.ReadTable()

@@ -127,7 +127,7 @@ func TestRefusals(t *testing.T) {
 	load := func(text string) error { return second(ReadRatings(strings.NewReader(text))) }
 	units := func(text string) error { return second(ReadUnits(strings.NewReader("coder,start,length\n" + text))) }
 	words, gaps := read("item,a,b,c\n1,x,x,y\n2,y,y,y\n"), read("item,a,b,c\n1,-1,2,\n2,3,3,1\n")
-	marked := must(NewUnits([]Unit{{"a", "x", 2, 5}, {"b", "x", 3, 9}}))
+	marked := must(NewUnits(Unit{"a", "x", 2, 5}, Unit{"b", "x", 3, 9}))
 	for want, err := range map[string]error{
 		"ratings:4: item 1 appears twice (first on line 2)": load("item,a,b\n1,x,x\n2,y,y\n1,x,y\n"),
 		"ratings:3: the item is empty":                      load("item,a,b\n1,x,x\n,y,y\n"),
@@ -140,7 +140,7 @@ func TestRefusals(t *testing.T) {
 		"units:2: the length is 0.5":                        units("a,2,0.5\nb,1,1\n"),
 		"a has 1":                                           second(NewRatings(map[string][]string{"a": {"x"}, "b": {"x", "y"}})),
 		"is infinite":                                       second(NewNumericRatings(map[string][]float64{"a": {math.Inf(1)}})),
-		"row 2 of the matrix":                               second(NewMatrix([]string{"x", "y"}, [][]int{{1, 2}, {3}})),
+		"row 2 of the matrix":                               second(NewRatingsFromMatrix([]string{"x", "y"}, [][]int{{1, 2}, {3}})),
 		"they are nil":                                      second(Fleiss(nil)),
 		"2 coders or more":                                  second(Alpha(words.Select("a"), Nominal)),
 		"no item was rated by two":                          second(Fleiss(read("item,a,b\n1,x,\n2,,y\n"))),
@@ -154,7 +154,7 @@ func TestRefusals(t *testing.T) {
 		"the other way":                                     second(Alpha(words, DistanceFunc(func(a, b string) float64 { return indicator(a < b) }))),
 		"distance is nil":                                   second(Alpha(words, nil)),
 		"a, b, c":                                           second(WithExpert(words, "gold")),
-		"Confidence is 95":                                  second(Scorer{Confidence: 95}.Fleiss(words)),
+		"confidence is 95":                                  second(must(Fleiss(words)).WithConfidence(95)),
 		"outside the continuum":                             second(UnitizingAlpha(marked, Continuum{Length: 10})),
 		"needs the Length":                                  second(UnitizingAlpha(marked, Continuum{})),
 	} {
@@ -164,7 +164,7 @@ func TestRefusals(t *testing.T) {
 
 func TestLabelsStayText(t *testing.T) {
 	r := must(NewRatings(map[string][]string{"<script>": {"<script>&", "系\a", "$x$"}, "b": {"系\a", "系\a", "$x$"}}))
-	for _, view := range []evallib.View{r, r.Matrix("<script>", "b"), must(WithExpert(r, "<script>")), must(ByClass(r)), must(ByCoder(r)),
+	for _, view := range []evallib.View{r, must(ConfusionMatrix(r)), must(WithExpert(r, "<script>")), must(ByLabel(r)), must(ByCoder(r)),
 		must(ByPair(r)), must(Disagreements(r, Nominal, 0))} {
 		if html := string(must(view.MIMEBundle())["text/html"]); strings.Contains(html, "<script>") || strings.Contains(html, "\a") || !strings.Contains(html, "&lt;script&gt;") {
 			t.Error(html)
@@ -187,7 +187,7 @@ func FuzzReadRatings(f *testing.F) {
 				checkSane(t, name, c)
 			}
 		}
-		if _, err := ByClass(r); fmt.Sprint(err) != fmt.Sprint(second(ByCoder(r))) {
+		if _, err := ByLabel(r); fmt.Sprint(err) != fmt.Sprint(second(ByCoder(r))) {
 			t.Error("only one breakdown fits these ratings")
 		}
 	})

@@ -7,106 +7,116 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/limit"
 )
 
-// A Matrix is a confusion matrix: how often one coder gave each label while another gave each other label.
-type Matrix struct {
-	RowCoder, ColumnCoder string
-	Labels                []string // of the rows, and of the columns
-	Counts                [][]int  // Counts[row][column]
-}
-
-// NewMatrix makes a confusion matrix, with the first coder's labels down the rows.
-// [Matrix.Ratings] turns it into what the coefficients take.
+// NewRatingsFromMatrix takes two coders' confusion matrix, with the first one's labels down
+// the rows. Each count becomes so many items. The labels are a scale, as in [Ratings.OnScale].
 //
-//	agreement.NewMatrix([]string{"yes", "no"}, [][]int{{20, 5}, {10, 15}})
-func NewMatrix(labels []string, counts [][]int) (*Matrix, error) {
-	m := &Matrix{RowCoder: "coder 1", ColumnCoder: "coder 2"}
-	for _, label := range labels {
-		m.Labels = append(m.Labels, textfile.Composed(label))
-	}
-	for _, row := range counts {
-		m.Counts = append(m.Counts, slices.Clone(row))
-	}
-	if err := m.check(); err != nil {
+//	agreement.NewRatingsFromMatrix([]string{"yes", "no"}, [][]int{{20, 5}, {10, 15}})
+func NewRatingsFromMatrix(labels []string, counts [][]int) (*Ratings, error) {
+	items, err := checkMatrix(labels, counts)
+	if err != nil {
 		return nil, err
 	}
-	return m, nil
-}
-
-func (m *Matrix) check() error {
-	if label, found := names.Duplicate(m.Labels); found {
-		return fmt.Errorf("the label %q appears twice in the matrix", label)
-	}
-	if len(m.Labels) == 0 || len(m.Counts) != len(m.Labels) {
-		return fmt.Errorf("the matrix has %s and %s; it needs a row for each label", names.Count(len(m.Labels), "label"), names.Count(len(m.Counts), "row"))
-	}
-	for i, row := range m.Counts {
-		if len(row) != len(m.Labels) {
-			return fmt.Errorf("row %d of the matrix has %s; it needs one for each of the %d labels", i+1, names.Count(len(row), "count"), len(m.Labels))
-		}
-		if least := slices.Min(row); least < 0 {
-			return fmt.Errorf("row %d of the matrix has the count %d; none can be below 0", i+1, least)
+	r := &Ratings{coders: []string{"coder 1", "coder 2"}, items: numbered(items), starts: make([]int, 1, items+1), ratings: make([]rating, 0, 2*items)}
+	for row, label := range labels {
+		r.labels = append(r.labels, canonical(textfile.Composed(label)))
+		for column, count := range counts[row] {
+			for range count {
+				r.ratings = append(r.ratings, rating{0, int32(row)}, rating{1, int32(column)})
+				r.starts = append(r.starts, len(r.ratings))
+			}
 		}
 	}
-	return nil
+	if label, found := names.Duplicate(r.labels); found {
+		return nil, fmt.Errorf("the label %q appears twice in the matrix", label)
+	}
+	if r.warnings = names.LookAlikes("label", r.labels); endsInTotals(counts) {
+		r.warnings = append(r.warnings, fmt.Sprintf("the matrix's last row and column sum up the others, but %q counts as a label; leave the totals out", labels[len(labels)-1]))
+	}
+	r.relabel(r.labels, true)
+	return r, nil
 }
 
-// Table lays the matrix out with its totals.
-func (m *Matrix) Table() *evallib.Table {
-	if err := m.check(); err != nil {
-		panic(err)
+func checkMatrix(labels []string, counts [][]int) (items int, err error) {
+	if len(labels) == 0 || len(counts) != len(labels) {
+		return 0, fmt.Errorf("the matrix has %s and %s; it needs a row for each label", names.Count(len(labels), "label"), names.Count(len(counts), "row"))
 	}
-	caption := fmt.Sprintf("%s (rows) against %s (columns)", m.RowCoder, m.ColumnCoder)
-	t := evallib.NewTable(caption, slices.Concat([]string{m.RowCoder + ` \ ` + m.ColumnCoder}, m.Labels, []string{"total"})...)
-	totals := make([]int, len(m.Labels))
-	addRow := func(heading string, counts []int, diagonal int) {
-		cells, sum := []any{heading}, 0
-		for column, count := range counts {
+	most := limit.Limit{Variable: "EVALNB_MAX_MATRIX_ITEMS", Default: 20_000_000}
+	allowed := most.Value()
+	for i, row := range counts {
+		if len(row) != len(labels) {
+			return 0, fmt.Errorf("row %d of the matrix has %s; it needs one for each of the %d labels", i+1, names.Count(len(row), "count"), len(labels))
+		}
+		for _, count := range row {
+			if count < 0 {
+				return 0, fmt.Errorf("row %d of the matrix has the count %d; none can be below 0", i+1, count)
+			}
+			if int64(count) > allowed-int64(items) {
+				return 0, fmt.Errorf("the matrix counts more items than %v", most)
+			}
+			items += count
+		}
+	}
+	if items == 0 {
+		return 0, fmt.Errorf("the matrix counts no items: all %d cells are 0", len(labels)*len(labels))
+	}
+	return items, nil
+}
+
+// endsInTotals reports whether a matrix was copied with its margins.
+func endsInTotals(counts [][]int) bool {
+	last := len(counts) - 1
+	for i := range counts {
+		across, down := 0, 0
+		for j := range last {
+			across, down = across+counts[i][j], down+counts[j][i]
+		}
+		if across != counts[i][last] || down != counts[last][i] {
+			return false
+		}
+	}
+	return last >= 2
+}
+
+// ConfusionMatrix counts how often the first of two coders gave each label (rows) while the
+// second gave each other (columns), over the items that both rated.
+//
+//	plots.ConfusionMatrix(agreement.ConfusionMatrix(ratings.Select("ann", "bob")))
+func ConfusionMatrix(ratings *Ratings) (*evallib.Table, error) {
+	if err := ratings.checkTwoCoders("a confusion matrix", "ByPair"); err != nil {
+		return nil, err
+	}
+	size := len(ratings.labels)
+	if most := (limit.Limit{Variable: "EVALNB_MAX_MATRIX_LABELS", Default: 2000}); int64(size) > most.Value() {
+		return nil, fmt.Errorf("a confusion matrix of %d labels is larger than %v; ByLabel has a row for each", size, most)
+	}
+	counts := make([][]int, size+1) // with the totals last
+	for row := range counts {
+		counts[row] = make([]int, size+1)
+	}
+	for _, pair := range ratings.labelPairs() {
+		for _, row := range [][]int{counts[pair[0]], counts[size]} {
+			row[pair[1]]++
+			row[size]++
+		}
+	}
+	first, second, headings := ratings.coders[0], ratings.coders[1], append(ratings.Labels(), "total")
+	t := evallib.NewTable(fmt.Sprintf("%s (rows) against %s (columns)", first, second), slices.Concat([]string{first + ` \ ` + second}, headings)...)
+	for row, heading := range headings {
+		cells := []any{heading}
+		for column, count := range counts[row] {
 			cell := evallib.Cell{Value: float64(count), Format: "%.0f"}
-			if column == diagonal {
+			if column == row && row < size {
 				cell.Tone = evallib.Good
 			}
-			cells, sum = append(cells, cell), sum+count
+			cells = append(cells, cell)
 		}
-		t.Add(append(cells, sum)...)
+		t.Add(cells...)
 	}
-	for row, counts := range m.Counts {
-		addRow(m.Labels[row], counts, row)
-		for column, count := range counts {
-			totals[column] += count
-		}
-	}
-	addRow("total", totals, -1)
-	return t
-}
-
-// String gives the matrix as text.
-func (m *Matrix) String() string { return m.Table().String() }
-
-// MIMEBundle shows the matrix in a notebook.
-func (m *Matrix) MIMEBundle() (map[string][]byte, error) {
-	if err := m.check(); err != nil {
-		return nil, err
-	}
-	return m.Table().MIMEBundle()
-}
-
-// Matrix gives two coders' confusion matrix, over the items that both rated.
-func (r *Ratings) Matrix(rowCoder, columnCoder string) *Matrix {
-	const mostLabels = 2000
-	two := r.Select(rowCoder, columnCoder)
-	if len(two.labels) > mostLabels {
-		panic(fmt.Errorf("a confusion matrix of %d labels is too large; the most is %d", len(two.labels), mostLabels))
-	}
-	m := &Matrix{RowCoder: two.coders[0], ColumnCoder: two.coders[1], Labels: two.Labels(), Counts: make([][]int, len(two.labels))}
-	for row := range m.Counts {
-		m.Counts[row] = make([]int, len(two.labels))
-	}
-	for _, pair := range two.labelPairs() {
-		m.Counts[pair[0]][pair[1]]++
-	}
-	return m
+	t.Warn(ratings.warnings...)
+	return t, nil
 }
 
 // labelPairs gives the two coders' labels for each item that both rated.
@@ -120,29 +130,4 @@ func (r *Ratings) labelPairs() [][2]int32 {
 		}
 	}
 	return pairs
-}
-
-// Ratings gives an item for each count in the matrix, on the scale of its Labels.
-//
-//	agreement.Cohen(matrix.Ratings())
-func (m *Matrix) Ratings() (*Ratings, error) {
-	const mostItems = 20_000_000
-	if err := m.check(); err != nil {
-		return nil, err
-	}
-	r := &Ratings{coders: []string{m.RowCoder, m.ColumnCoder}, starts: []int{0}, warnings: names.LookAlikes("label", m.Labels)}
-	for row, counts := range m.Counts {
-		r.labels = append(r.labels, canonical(m.Labels[row]))
-		for column, count := range counts {
-			if count > mostItems-len(r.ratings)/2 {
-				return nil, fmt.Errorf("the matrix counts more than %d items, the most that can be turned into ratings", mostItems)
-			}
-			for range count {
-				r.ratings = append(r.ratings, rating{0, int32(row)}, rating{1, int32(column)})
-				r.starts = append(r.starts, len(r.ratings))
-			}
-		}
-	}
-	r.items = numbered(len(r.starts) - 1)
-	return r.OnScale(r.labels...)
 }

@@ -1,41 +1,21 @@
 package agreement
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/textfile"
 )
 
-// Pairwise is percentage agreement, as a fraction: the share of pairs of coders that agree
-// on an item, averaged over the items with two ratings or more. x, x and y give 1/3.
-// It is not corrected for chance; Expected shows what that would give.
-func Pairwise(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Pairwise(ratings) }
-
-// Unanimous is the share of items on which all who rated them agree, among those with two ratings or more.
-func Unanimous(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Unanimous(ratings) }
-
-// WithMajority is the share of an item's ratings that give its commonest label, averaged over
-// the items with two ratings or more. x, x and y give 2/3. With two labels it is never below 1/2.
-func WithMajority(ratings *Ratings) (*Coefficient, error) { return Scorer{}.WithMajority(ratings) }
-
-// WithExpert is the share of the other coders who agree with the expert, averaged over the
-// items that the expert and another rated. [ByPair] has each coder's own figure.
-func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
-	return Scorer{}.WithExpert(ratings, expert)
-}
-
 // percentage averages a share over the items. chance gives its mean for an item of some
 // size whose labels are drawn at random, with the shares of all ratings.
-func (s Scorer) percentage(name string, r *Ratings, share func(*profile) float64, chance func(shares []float64, size int) float64) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), r.checkPairs()); err != nil {
+func percentage(name string, r *Ratings, share func(*profile) float64, chance func(shares []float64, size int) float64) (*Coefficient, error) {
+	if err := r.checkPairs(); err != nil {
 		return nil, err
 	}
-	c, shares := s.start(name, r), r.shares()
+	c, shares := r.start(name), r.shares()
 	values, bySize, expected := make([]float64, 0, c.Items), map[int]float64{}, 0.0
 	for _, p := range r.profiles {
 		if size := int(p.size); size > 1 {
@@ -57,17 +37,17 @@ func (c *Coefficient) average(values []float64, expected float64) {
 		c.warn("the agreement expected by chance was not computed: there are too many coders and labels")
 	}
 	if allWhole(values) {
-		c.Low, c.High = numeric.BinomialInterval(int(total(values)), len(values), c.Confidence)
-		c.note("exact binomial interval")
+		c.binomial(int(total(values)), 0)
 		return
 	}
-	c.surround(errorOfMean(values), len(values), "the items' standard error")
-	c.Low = max(c.Low, 0)
+	c.surroundFrom(0, errorOfMean(values), len(values), "the items' standard error")
 }
 
-// Pairwise is the function [Pairwise] with these settings.
-func (s Scorer) Pairwise(ratings *Ratings) (*Coefficient, error) {
-	return s.percentage("Pairwise agreement", ratings,
+// Pairwise is percentage agreement, as a fraction: the share of pairs of coders that agree
+// on an item, averaged over the items with two ratings or more. x, x and y give 1/3.
+// It is not corrected for chance; Expected shows what that would give.
+func Pairwise(ratings *Ratings) (*Coefficient, error) {
+	return percentage("Pairwise agreement", ratings,
 		func(p *profile) float64 { return p.agreeing() / p.pairs() },
 		func(shares []float64, _ int) float64 { return dot(shares, shares) })
 }
@@ -79,9 +59,9 @@ func indicator(is bool) float64 {
 	return 0
 }
 
-// Unanimous is the function [Unanimous] with these settings.
-func (s Scorer) Unanimous(ratings *Ratings) (*Coefficient, error) {
-	return s.percentage("Agreement of all coders", ratings,
+// Unanimous is the share of items on which all who rated them agree, among those with two ratings or more.
+func Unanimous(ratings *Ratings) (*Coefficient, error) {
+	return percentage("Agreement of all coders", ratings,
 		func(p *profile) float64 { return indicator(len(p.labels) == 1) },
 		func(shares []float64, size int) (chance float64) {
 			for _, share := range shares {
@@ -91,9 +71,10 @@ func (s Scorer) Unanimous(ratings *Ratings) (*Coefficient, error) {
 		})
 }
 
-// WithMajority is the function [WithMajority] with these settings.
-func (s Scorer) WithMajority(ratings *Ratings) (*Coefficient, error) {
-	return s.percentage("Agreement with the majority", ratings,
+// WithMajority is the share of an item's ratings that give its commonest label, averaged over
+// the items with two ratings or more. x, x and y give 2/3. With two labels it is never below 1/2.
+func WithMajority(ratings *Ratings) (*Coefficient, error) {
+	return percentage("Agreement with the majority", ratings,
 		func(p *profile) float64 { return slices.Max(p.counts) / p.size }, expectedMajority)
 }
 
@@ -122,9 +103,10 @@ func expectedMajority(shares []float64, size int) float64 {
 	return expected / float64(size)
 }
 
-// WithExpert is the function [WithExpert] with these settings.
-func (s Scorer) WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), ratings.checkPairs()); err != nil {
+// WithExpert is the share of the other coders who agree with the expert, averaged over the
+// items that the expert and another rated. [ByPair] has each coder's own figure.
+func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
+	if err := ratings.checkPairs(); err != nil {
 		return nil, err
 	}
 	coder := slices.Index(ratings.coders, textfile.Composed(expert))
@@ -148,7 +130,7 @@ func (s Scorer) WithExpert(ratings *Ratings, expert string) (*Coefficient, error
 	if values == nil {
 		return nil, fmt.Errorf("no other coder rated an item that %s rated", expert)
 	}
-	c, n := s.newCoefficient("Agreement with "+expert, len(values), len(ratings.coders), ratings.warnings), float64(len(values))
+	c, n := newCoefficient("Agreement with "+expert, len(values), len(ratings.coders), ratings.warnings), float64(len(values))
 	c.Method = fmt.Sprintf("%s, %s", names.Count(c.Items, "item"), names.Count(c.Coders-1, "other coder"))
 	c.average(values, dot(own, others)/(n*n))
 	return c, nil

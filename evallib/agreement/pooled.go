@@ -1,38 +1,11 @@
 package agreement
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"evalnb/evallib/internal/names"
 )
-
-// Fleiss is Fleiss' kappa, which is Carletta's K, for any number of coders. Observed
-// agreement is [Pairwise], and chance agreement Σ p² over the labels' shares among all
-// coders. With missing ratings every item weighs the same, as in Gwet's generalisation.
-func Fleiss(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Fleiss(ratings) }
-
-// Scott is Scott's pi: [Fleiss] for two coders. Unlike [Cohen], it takes both to share
-// one distribution of labels, so a coder's bias counts against agreement.
-func Scott(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Scott(ratings) }
-
-// Bennett is Bennett's S, whose chance agreement is 1 / the number of labels. Only the
-// labels in use count, unless [Ratings.OnScale] declares more.
-func Bennett(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Bennett(ratings) }
-
-// Gwet is Gwet's AC1, whose chance agreement is Σ p(1−p) / (labels − 1). It stays high when
-// one label prevails, where kappa falls. Labels count as in [Bennett].
-func Gwet(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Gwet(ratings) }
-
-// WeightedGwet is Gwet's AC2: AC1 where two labels agree by 1 − distance / the largest distance.
-func WeightedGwet(ratings *Ratings, distance Distance) (*Coefficient, error) {
-	return Scorer{}.WeightedGwet(ratings, distance)
-}
-
-// Conger is Conger's (and Davies and Fleiss') kappa: [Cohen] for any number of coders, with
-// chance agreement averaged over their pairs. No rating may be missing.
-func Conger(ratings *Ratings) (*Coefficient, error) { return Scorer{}.Conger(ratings) }
 
 // shares gives each label's share of an item's ratings, averaged over the items.
 func (r *Ratings) shares() []float64 {
@@ -51,13 +24,13 @@ type chanceModel func(item int, p *profile) float64
 
 // pooled corrects the items' mean pairwise disagreement for chance. The standard error is
 // that of a mean of each item's contribution to first order.
-func (s Scorer) pooled(name string, r *Ratings, distance Distance, model func(*space) chanceModel) (*Coefficient, error) {
-	if err := cmp.Or(s.check(), r.checkPairs()); err != nil {
+func pooled(name string, r *Ratings, distance Distance, model func(*space) chanceModel) (*Coefficient, error) {
+	if err := r.checkPairs(); err != nil {
 		return nil, err
 	}
 	return withSpace(r, distance, func(space *space) *Coefficient {
-		c, chanceOf := s.start(name, r), model(space)
-		if metric, _ := distance.(Metric); metric != Nominal {
+		c, chanceOf := r.start(name), model(space)
+		if metric, _ := distance.(BuiltinDistance); metric != Nominal {
 			c.note(space.name)
 		}
 		n, pairable := float64(len(r.items)), float64(c.Items)
@@ -85,22 +58,25 @@ func (s Scorer) pooled(name string, r *Ratings, distance Distance, model func(*s
 	})
 }
 
-// Fleiss is the function [Fleiss] with these settings.
-func (s Scorer) Fleiss(ratings *Ratings) (*Coefficient, error) {
-	return s.fleiss("Fleiss' kappa", ratings)
+// Fleiss is Fleiss' kappa, which is Carletta's K, for any number of coders. Observed
+// agreement is [Pairwise], and chance agreement Σ p² over the labels' shares among all
+// coders. With missing ratings every item weighs the same, as in Gwet's generalisation.
+func Fleiss(ratings *Ratings) (*Coefficient, error) {
+	return fleiss("Fleiss' kappa", ratings)
 }
 
-// Scott is the function [Scott] with these settings.
-func (s Scorer) Scott(ratings *Ratings) (*Coefficient, error) {
+// Scott is Scott's pi: [Fleiss] for two coders. Unlike [Cohen], it takes both to share
+// one distribution of labels, so a coder's bias counts against agreement.
+func Scott(ratings *Ratings) (*Coefficient, error) {
 	if err := ratings.checkTwoCoders("Scott's pi", "Fleiss"); err != nil {
 		return nil, err
 	}
-	return s.fleiss("Scott's pi", ratings)
+	return fleiss("Scott's pi", ratings)
 }
 
-func (s Scorer) fleiss(name string, r *Ratings) (*Coefficient, error) {
+func fleiss(name string, r *Ratings) (*Coefficient, error) {
 	var shares []float64
-	c, err := s.pooled(name, r, Nominal, func(space *space) chanceModel {
+	c, err := pooled(name, r, Nominal, func(space *space) chanceModel {
 		shares = r.shares()
 		reach := space.reach(shares)
 		return func(_ int, p *profile) float64 { return p.sum(reach) / p.size }
@@ -121,9 +97,10 @@ func (s Scorer) fleiss(name string, r *Ratings) (*Coefficient, error) {
 	return c, nil
 }
 
-// Bennett is the function [Bennett] with these settings.
-func (s Scorer) Bennett(ratings *Ratings) (*Coefficient, error) {
-	return ratings.noteLabels(s.pooled("Bennett's S", ratings, Nominal, func(*space) chanceModel {
+// Bennett is Bennett's S, whose chance agreement is 1 / the number of labels. Only the
+// labels in use count, unless [Ratings.OnScale] declares more.
+func Bennett(ratings *Ratings) (*Coefficient, error) {
+	return ratings.noteLabels(pooled("Bennett's S", ratings, Nominal, func(*space) chanceModel {
 		return func(int, *profile) float64 { return 1 - 1/float64(len(ratings.labels)) }
 	}))
 }
@@ -140,28 +117,30 @@ func (r *Ratings) noteLabels(c *Coefficient, err error) (*Coefficient, error) {
 	return c, err
 }
 
-// Gwet is the function [Gwet] with these settings.
-func (s Scorer) Gwet(ratings *Ratings) (*Coefficient, error) { return s.WeightedGwet(ratings, Nominal) }
+// Gwet is Gwet's AC1, whose chance agreement is Σ p(1−p) / (labels − 1). It stays high when
+// one label prevails, where kappa falls. Labels count as in [Bennett].
+func Gwet(ratings *Ratings) (*Coefficient, error) { return WeightedGwet(ratings, Nominal) }
 
-// WeightedGwet is the function [WeightedGwet] with these settings.
-func (s Scorer) WeightedGwet(ratings *Ratings, distance Distance) (*Coefficient, error) {
+// WeightedGwet is Gwet's AC2: AC1 where two labels agree by 1 − distance / the largest distance.
+func WeightedGwet(ratings *Ratings, distance Distance) (*Coefficient, error) {
 	name := "Gwet's AC2"
-	if metric, _ := distance.(Metric); metric == Nominal {
+	if metric, _ := distance.(BuiltinDistance); metric == Nominal {
 		name = "Gwet's AC1"
 	}
-	return ratings.noteLabels(s.pooled(name, ratings, distance, func(space *space) chanceModel {
+	return ratings.noteLabels(pooled(name, ratings, distance, func(space *space) chanceModel {
 		shares, q := ratings.shares(), float64(len(ratings.labels))
 		credit := (q*q*space.largest - total(space.reach(slices.Repeat([]float64{1}, len(shares))))) / (q * (q - 1))
 		return func(_ int, p *profile) float64 { return space.largest - credit*(1-p.sum(shares)/p.size) }
 	}))
 }
 
-// Conger is the function [Conger] with these settings.
-func (s Scorer) Conger(ratings *Ratings) (*Coefficient, error) {
+// Conger is Conger's (and Davies and Fleiss') kappa: [Cohen] for any number of coders, with
+// chance agreement averaged over their pairs. No rating may be missing.
+func Conger(ratings *Ratings) (*Coefficient, error) {
 	if err := ratings.checkComplete("Conger's kappa"); err != nil {
 		return nil, err
 	}
-	return s.pooled("Conger's kappa", ratings, Nominal, func(*space) chanceModel {
+	return pooled("Conger's kappa", ratings, Nominal, func(*space) chanceModel {
 		byAll, byCoder := ratings.pairableCounts(), map[rating]float64{}
 		for _, x := range ratings.ratings {
 			byCoder[x]++

@@ -21,7 +21,7 @@ func coefficients() map[string]coefficientFunc {
 		"Fleiss": Fleiss, "Bennett": Bennett, "Gwet": Gwet, "Conger": Conger, "Light": Light,
 		"expert": func(r *Ratings) (*Coefficient, error) { return WithExpert(r, r.coders[0]) },
 		"T":      func(r *Ratings) (*Coefficient, error) { return TinsleyWeiss(r, 5, 1) }}
-	for _, m := range []Metric{Nominal, Ordinal, Interval, Linear, Ratio, MASI} {
+	for _, m := range []BuiltinDistance{Nominal, Ordinal, Interval, Linear, Ratio, MASI} {
 		all["alpha "+string(m)] = func(r *Ratings) (*Coefficient, error) { return Alpha(r, m) }
 		all["kappa "+string(m)] = func(r *Ratings) (*Coefficient, error) { return WeightedCohen(r, m) }
 		all["AC2 "+string(m)] = func(r *Ratings) (*Coefficient, error) { return WeightedGwet(r, m) }
@@ -99,7 +99,7 @@ func bruteAlpha(items [][]string, d Distance) float64 {
 
 func TestAlphaAndItsJackknifeEqualBruteForce(t *testing.T) {
 	for byCoder, r := range smallTables {
-		for _, m := range []Metric{Nominal, Interval, Linear, Ratio} {
+		for _, m := range []BuiltinDistance{Nominal, Interval, Linear, Ratio} {
 			c, items := must(Alpha(r, m)), itemsOf(byCoder)
 			near(t, fmt.Sprint(m, byCoder), c.Value, bruteAlpha(items, m))
 			near(t, "as a function", must(Alpha(r, DistanceFunc(m.Between))).Value, c.Value)
@@ -148,21 +148,46 @@ func TestOddManOutEqualsRecomputing(t *testing.T) {
 					}
 				}
 			}
-			near(t, fmt.Sprint("without ", label, byCoder), must(ByClass(r)).Value(label, "kappa without"), fleiss(rest))
+			near(t, fmt.Sprint("without ", label, byCoder), must(ByLabel(r)).Value(label, "kappa without"), fleiss(rest))
 		}
 		pairs := must(ByPair(r))
 		for row, kappa := range pairs.Column("kappa") {
 			a, b := pairs.Cell(row, "coder").Text, pairs.Cell(row, "other").Text
 			near(t, "pair", kappa, must(Cohen(r.Select(a, b))).Value)
-			near(t, "through a matrix", must(Cohen(must(r.Matrix(b, a).Ratings()))).Value, kappa)
+			near(t, "through a matrix", must(Cohen(throughMatrix(r.Select(b, a)))).Value, kappa)
+		}
+	}
+}
+
+func throughMatrix(r *Ratings) *Ratings {
+	matrix, counts := must(ConfusionMatrix(r)), make([][]int, len(r.labels))
+	for row := range counts {
+		for _, column := range r.labels {
+			counts[row] = append(counts[row], int(matrix.Cell(row, column).Value))
+		}
+	}
+	return must(NewRatingsFromMatrix(r.labels, counts))
+}
+
+func TestWithConfidence(t *testing.T) {
+	// Two items leave t one degree of freedom, where it is Cauchy: its quartiles are ±1.
+	pairwise := must(Pairwise(read("item,a,b,c\n1,x,x,y\n2,x,x,x\n")))
+	near(t, "t", must(pairwise.WithConfidence(0.5)).Low, 2.0/3-1.0/3)
+	near(t, "the 95% interval stays, and begins at 0", pairwise.Low, 0)
+	near(t, "binomial", must(must(Unanimous(read("item,a,b\n1,x,x\n2,y,y\n"))).WithConfidence(0.5)).Low, math.Sqrt(0.25))
+	r := must(NewRatings(simulate(rand.New(rand.NewPCG(1, 1)), 60, 2, 5, 0.6, 0)))
+	for name, coefficient := range coefficients() {
+		c := must(coefficient(r))
+		if wider := must(c.WithConfidence(0.99)); wider.Value != c.Value || !(wider.Low < c.Low && wider.High > c.High) || !strings.Contains(wider.String(), "99% interval") {
+			t.Errorf("%s: %v, but %v", name, c, wider)
 		}
 	}
 }
 
 func TestWorkedExamples(t *testing.T) {
 	lecture := read("item,a,b,c\n1,C1,C1,C2\n")
-	near(t, "C1", must(ByClass(lecture)).Value("C1", "agreement"), 0.5)
-	near(t, "C2", must(ByClass(lecture)).Value("C2", "agreement"), 0)
+	near(t, "C1", must(ByLabel(lecture)).Value("C1", "agreement"), 0.5)
+	near(t, "C2", must(ByLabel(lecture)).Value("C2", "agreement"), 0)
 
 	r := read("item,gold,b,c\n1,x,x,y\n2,y,y,y\n3,x,y,\n4,,x,x\n")
 	near(t, "majority", must(WithMajority(r)).Value, (2.0/3+1+0.5+1)/4)
@@ -238,7 +263,7 @@ func simulateUnits(random *rand.Rand, count, coders int) (*Units, Continuum) {
 			}
 		}
 	}
-	return must(NewUnits(units)), Continuum{Length: 20 * count, Coders: coders}
+	return must(NewUnits(units...)), Continuum{Length: 20 * count, Coders: coders}
 }
 
 func TestUnitizingIntervalCoversTheTruth(t *testing.T) {
@@ -276,7 +301,7 @@ func TestUnitizingSweepEqualsEveryPair(t *testing.T) {
 			}
 			cost += 2 * (coders - len(met)) * u.Length * u.Length
 		}
-		c := must(UnitizingAlpha(must(NewUnits(units)), Continuum{Length: length}))
+		c := must(UnitizingAlpha(must(NewUnits(units...)), Continuum{Length: length}))
 		near(t, fmt.Sprint(units), c.ObservedDisagreement, float64(cost)/(coders*(coders-1)*length*length))
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"evalnb/evallib"
-	"evalnb/evallib/internal/numeric"
 )
 
 // An ICCForm is one of Shrout and Fleiss' six intraclass correlations.
@@ -25,19 +24,6 @@ const (
 	ICC2k ICCForm = "ICC(2,k)"
 	ICC3k ICCForm = "ICC(3,k)" // Tinsley and Weiss's Rc, and Cronbach's alpha
 )
-
-// ICC is an intraclass correlation: the share of the variance in numeric ratings that is due
-// to the items. ICC3 is (MS items − MS error) / (MS items + (k−1)·MS error); see [MeanSquares].
-// It measures reliability, not agreement: coders who are always 2 points apart have an ICC3 of 1.
-// No rating may be missing, but ICC1 and ICC1k need only equally many for each item.
-func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) { return Scorer{}.ICC(ratings, form) }
-
-// TinsleyWeiss is Tinsley and Weiss's T for whole ratings on a scale of so many points. An item
-// is agreed on if its highest and lowest rating are at most within apart, and chance is coders
-// picking points at random. TinsleyWeiss(ratings, 9, 1) is T1 on a scale from 1 to 9.
-func TinsleyWeiss(ratings *Ratings, points, within int) (*Coefficient, error) {
-	return Scorer{}.TinsleyWeiss(ratings, points, within)
-}
 
 // anova holds the mean squares of n items with k ratings each.
 type anova struct {
@@ -110,15 +96,18 @@ func MeanSquares(ratings *Ratings) (*evallib.Table, error) {
 	return t, nil
 }
 
-// ICC is the function [ICC] with these settings.
-func (s Scorer) ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
+// ICC is an intraclass correlation: the share of the variance in numeric ratings that is due
+// to the items. ICC3 is (MS items − MS error) / (MS items + (k−1)·MS error); see [MeanSquares].
+// It measures reliability, not agreement: coders who are always 2 points apart have an ICC3 of 1.
+// No rating may be missing, but ICC1 and ICC1k need only equally many for each item.
+func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	index := slices.Index([]ICCForm{ICC1, ICC2, ICC3, ICC1k, ICC2k, ICC3k}, form)
 	if index < 0 {
 		return nil, fmt.Errorf("unknown form %q; use agreement.ICC1, ICC2, ICC3, ICC1k, ICC2k or ICC3k", string(form))
 	}
 	model := []ICCForm{ICC1, ICC2, ICC3}[index%3]
 	a, err := ratings.anova(string(form), model == ICC1)
-	if err = cmp.Or(s.check(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	residual, degrees := a.residual, (a.n-1)*(a.k-1)
@@ -134,7 +123,7 @@ func (s Scorer) ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	}
 	// Each form is signal / (signal + noise), and its bounds are those of the items' mean square.
 	signal := func(items float64) float64 { return (items - residual) / a.k }
-	c, span := s.start(string(form), ratings), ratings.numbers[len(ratings.numbers)-1]-ratings.numbers[0]
+	c, span := ratings.start(string(form)), ratings.numbers[len(ratings.numbers)-1]-ratings.numbers[0]
 	agreement := func(d float64) float64 { return 1 - d/max(span*span, math.SmallestNonzeroFloat64) }
 	if variance := signal(a.items) + noise; span > 0 && variance <= 1e-12*noise {
 		c.correct(2*noise, 0, agreement)
@@ -154,7 +143,9 @@ func (s Scorer) ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 		c.Low, c.High = 1, 1
 		c.warn("the ratings have no error at all, so the interval has no width; that doesn't make the value certain")
 	case degrees > 1e-3:
-		c.Low, c.High = bound((1+s.Confidence)/2), bound((1-s.Confidence)/2)
+		c.setBounds(func(confidence float64) (low, high float64) {
+			return bound((1 + confidence) / 2), bound((1 - confidence) / 2)
+		})
 		c.note("F interval, for normal ratings")
 	default:
 		c.warn("the interval is undefined: the items' mean ratings hardly differ")
@@ -169,10 +160,12 @@ func (a anova) satterthwaite() float64 {
 	return (coders + residual) * (coders + residual) / (coders*coders/(a.k-1) + residual*residual/((a.n-1)*(a.k-1)))
 }
 
-// TinsleyWeiss is the function [TinsleyWeiss] with these settings.
-func (s Scorer) TinsleyWeiss(ratings *Ratings, points, within int) (*Coefficient, error) {
+// TinsleyWeiss is Tinsley and Weiss's T for whole ratings on a scale of so many points. An item
+// is agreed on if its highest and lowest rating are at most within apart, and chance is coders
+// picking points at random. TinsleyWeiss(ratings, 9, 1) is T1 on a scale from 1 to 9.
+func TinsleyWeiss(ratings *Ratings, points, within int) (*Coefficient, error) {
 	const name = "Tinsley and Weiss's T"
-	if err := cmp.Or(s.check(), ratings.checkComplete(name)); err != nil {
+	if err := ratings.checkComplete(name); err != nil {
 		return nil, err
 	}
 	if err := ratings.checkNumbers(name); err != nil {
@@ -195,10 +188,9 @@ func (s Scorer) TinsleyWeiss(ratings *Ratings, points, within int) (*Coefficient
 	}
 	a, n, k := float64(points), float64(within), float64(len(ratings.coders))
 	chance := (a-n)*math.Pow((n+1)/a, k) - (a-n-1)*math.Pow(n/a, k)
-	c := s.start(fmt.Sprint(name, within), ratings)
-	c.note(fmt.Sprintf("%d points; exact binomial interval", points))
+	c := ratings.start(fmt.Sprint(name, within))
+	c.note(fmt.Sprintf("%d points", points))
+	c.binomial(agreed, chance)
 	c.correct(1-float64(agreed)/float64(c.Items), 1-chance, complement)
-	low, high := numeric.BinomialInterval(agreed, c.Items, s.Confidence)
-	c.Low, c.High = (low-chance)/(1-chance), (high-chance)/(1-chance)
 	return c, nil
 }

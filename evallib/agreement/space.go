@@ -47,7 +47,7 @@ func withSpace(r *Ratings, d Distance, use func(*space) *Coefficient) (*Coeffici
 }
 
 func (s *space) define(r *Ratings, d Distance) error {
-	metric, isMetric := d.(Metric)
+	metric, isMetric := d.(BuiltinDistance)
 	s.name = string(metric) + " distance"
 	switch f, isFunc := d.(DistanceFunc); {
 	case d == nil || (isFunc && f == nil):
@@ -60,7 +60,7 @@ func (s *space) define(r *Ratings, d Distance) error {
 		return nil
 	case metric == MASI || metric == Jaccard:
 		return s.defineSets(r.labels, metric)
-	case !slices.Contains([]Metric{Ordinal, Interval, Quadratic, Linear, Ratio}, metric):
+	case !slices.Contains([]BuiltinDistance{Ordinal, Interval, Quadratic, Linear, Ratio}, metric):
 		return fmt.Errorf("unknown distance %q; use agreement.Nominal, Ordinal, Interval, Ratio, Linear, Quadratic, MASI or Jaccard", string(metric))
 	}
 	if err := r.checkNumbers("the " + s.name); err != nil {
@@ -105,7 +105,7 @@ func (s *space) defineNominal() {
 	}
 }
 
-func (s *space) defineSets(labels []string, metric Metric) error {
+func (s *space) defineSets(labels []string, metric BuiltinDistance) error {
 	sets, several := make([][]string, len(labels)), false
 	for l, label := range labels {
 		sets[l] = members(label)

@@ -21,25 +21,20 @@ type Continuum struct {
 	Coders int
 }
 
-// UnitizingAlpha is Krippendorff's alpha for unitizing, 1 − Do/De, over all categories or
+// UnitizingAlpha is Krippendorff's alpha for unitizing, 1 − Do/De, over all labels or
 // those named. Two coders' overlapping units cost (difference of starts)² + (difference of
 // ends)², and a unit that the other coder missed costs its length². De is the cost if the
 // same units lay anywhere. Observed and Expected are 1 − Do and 1 − De.
 //
 //	agreement.UnitizingAlpha(units, agreement.Continuum{Length: 300})
-func UnitizingAlpha(units *Units, continuum Continuum, categories ...string) (*Coefficient, error) {
-	return Scorer{}.UnitizingAlpha(units, continuum, categories...)
-}
-
-// UnitizingAlpha is the function [UnitizingAlpha] with these settings.
-func (s Scorer) UnitizingAlpha(units *Units, continuum Continuum, categories ...string) (*Coefficient, error) {
+func UnitizingAlpha(units *Units, continuum Continuum, labels ...string) (*Coefficient, error) {
 	if units == nil {
 		return nil, errors.New("there are no units: they are nil; get them from agreement.LoadUnits or NewUnits")
 	}
-	if err := cmp.Or(s.check(), continuum.check(units)); err != nil {
+	if err := continuum.check(units); err != nil {
 		return nil, err
 	}
-	marks, chosen, err := units.choose(categories)
+	marks, chosen, err := units.choose(labels)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +44,7 @@ func (s Scorer) UnitizingAlpha(units *Units, continuum Continuum, categories ...
 	if err != nil {
 		return nil, err
 	}
-	c := s.newCoefficient("Krippendorff's alpha for unitizing", len(marks), continuum.Coders, units.warnings)
+	c := newCoefficient("Krippendorff's alpha for unitizing", len(marks), continuum.Coders, units.warnings)
 	c.Method = fmt.Sprintf("%s (%s), %s, a continuum of %d from %d", names.Count(len(marks), "unit"), names.List(chosen, 8),
 		names.Count(c.Coders, "coder"), continuum.Length, continuum.Start)
 	outside := slices.IndexFunc(marks, func(m mark) bool { return m.start < continuum.Start || m.end > continuum.end() })
@@ -75,7 +70,7 @@ func (s Scorer) UnitizingAlpha(units *Units, continuum Continuum, categories ...
 func (c Continuum) end() int { return c.Start + c.Length }
 
 func (c *Continuum) check(units *Units) error {
-	marking := len(units.Coders())
+	marking := len(units.coders())
 	switch c.Coders = cmp.Or(c.Coders, marking); {
 	case c.Length < 1 || float64(c.Length) > farthest || math.Abs(float64(c.Start)) > farthest:
 		return errors.New("the Continuum needs the Length of the whole text, from 1 to 10^12: chance agreement depends on it")
@@ -89,17 +84,17 @@ func (c *Continuum) check(units *Units) error {
 
 // A mark is a Unit with numbers for names.
 type mark struct {
-	coder, category int32
-	start, end      int
+	coder, label int32
+	start, end   int
 }
 
 func (m mark) length() float64 { return float64(m.end - m.start) }
 
-func (u *Units) choose(categories []string) (marks []mark, chosen []string, err error) {
-	known := u.Categories()
-	for _, category := range categories {
-		if chosen = append(chosen, textfile.Composed(category)); !slices.Contains(known, chosen[len(chosen)-1]) {
-			return nil, nil, names.Unknown("category name", category, known)
+func (u *Units) choose(labels []string) (marks []mark, chosen []string, err error) {
+	known := u.Labels()
+	for _, label := range labels {
+		if chosen = append(chosen, textfile.Composed(label)); !slices.Contains(known, chosen[len(chosen)-1]) {
+			return nil, nil, names.Unknown("label", label, known)
 		}
 	}
 	if chosen = slices.Compact(slices.Sorted(slices.Values(chosen))); len(chosen) == 0 {
@@ -108,23 +103,23 @@ func (u *Units) choose(categories []string) (marks []mark, chosen []string, err 
 	var coders vocabulary
 	position := positions(chosen)
 	for _, unit := range u.units {
-		if category, ok := position[unit.Category]; ok {
-			marks = append(marks, mark{coders.index(unit.Coder), category, unit.Start, unit.end()})
+		if label, ok := position[unit.Label]; ok {
+			marks = append(marks, mark{coders.index(unit.Coder), label, unit.Start, unit.end()})
 		}
 	}
 	return marks, chosen, nil
 }
 
-// disagreements sums Do and De over the categories of marks, which are in order of their starts.
+// disagreements sums Do and De over the labels of marks, which are in order of their starts.
 func (c Continuum) disagreements(marks []mark, task *progress.Task) (observed, expected float64, err error) {
-	var byCategory [][]mark
+	var byLabel [][]mark
 	for _, m := range marks {
-		for int(m.category) >= len(byCategory) {
-			byCategory = append(byCategory, nil)
+		for int(m.label) >= len(byLabel) {
+			byLabel = append(byLabel, nil)
 		}
-		byCategory[m.category] = append(byCategory[m.category], m)
+		byLabel[m.label] = append(byLabel[m.label], m)
 	}
-	for _, own := range byCategory {
+	for _, own := range byLabel {
 		cost, err := c.observed(own, task)
 		if err != nil {
 			return 0, 0, err
@@ -225,7 +220,7 @@ func (c Continuum) jackknife(marks []mark, task *progress.Task) ([]float64, erro
 		shorter.Length -= gone
 		rest = append(rest[:0], marks[:from.mark]...)
 		for _, m := range marks[to.mark:] {
-			rest = append(rest, mark{m.coder, m.category, m.start - gone, m.end - gone})
+			rest = append(rest, mark{m.coder, m.label, m.start - gone, m.end - gone})
 		}
 		observed, expected, err := shorter.disagreements(rest, task)
 		if err != nil {

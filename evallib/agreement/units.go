@@ -9,14 +9,15 @@ import (
 	"slices"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
 )
 
 // A Unit is a stretch of text or time that a coder marked, in characters, tokens or seconds.
 type Unit struct {
-	Coder, Category string
-	Start, Length   int
+	Coder, Label  string
+	Start, Length int
 }
 
 func (u Unit) end() int { return u.Start + u.Length }
@@ -29,13 +30,13 @@ type Units struct {
 
 const farthest = 1e12
 
-// NewUnits checks and copies units. One coder's units of a category must not overlap.
+// NewUnits checks and copies units. One coder's units with the same label must not overlap.
 //
-//	agreement.NewUnits([]agreement.Unit{{"ann", "name", 2, 8}, {"bob", "name", 4, 4}})
-func NewUnits(units []Unit) (*Units, error) {
+//	agreement.NewUnits(agreement.Unit{"ann", "name", 2, 8}, agreement.Unit{"bob", "name", 4, 4})
+func NewUnits(units ...Unit) (*Units, error) {
 	units = slices.Clone(units)
 	for i, u := range units {
-		units[i].Coder, units[i].Category = textfile.Composed(u.Coder), textfile.Composed(u.Category)
+		units[i].Coder, units[i].Label = textfile.Composed(u.Coder), textfile.Composed(u.Label)
 	}
 	return newUnits(units, func(i int, err error) error { return fmt.Errorf("unit %d: %w", i+1, err) })
 }
@@ -58,29 +59,27 @@ func newUnits(units []Unit, place func(int, error) error) (*Units, error) {
 	all, last := &Units{}, map[[2]string]Unit{}
 	for _, i := range order {
 		u := units[i]
-		key := [2]string{u.Coder, u.Category}
+		key := [2]string{u.Coder, u.Label}
 		if before, seen := last[key]; seen && before.end() > u.Start {
-			return nil, place(i, fmt.Errorf("the unit at %d overlaps the one at %d, by the same coder (%s) and of the same category; join them", u.Start, before.Start, u.Coder))
+			return nil, place(i, fmt.Errorf("the unit at %d overlaps the one at %d, by the same coder (%s) and with the same label; join them", u.Start, before.Start, u.Coder))
 		}
 		last[key], all.units = u, append(all.units, u)
 	}
-	all.warnings = slices.Concat(names.LookAlikes("coder", all.Coders()), names.LookAlikes("category name", all.Categories()))
+	all.warnings = slices.Concat(names.LookAlikes("coder", all.coders()), names.LookAlikes("label", all.Labels()))
 	return all, nil
 }
 
-// LoadUnits reads a table with the columns coder, start, length and, if there are several, category.
-func LoadUnits(path string) (*Units, error) {
-	return readUnits(func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Load(path, parse) })
-}
+// LoadUnits reads a table with the columns coder, start, length and, if there are several, label
+// (or category).
+//
+//	coder,label,start,length
+//	ann,person,2,8
+func LoadUnits(path string) (*Units, error) { return readUnits(task.File(path)) }
 
 // ReadUnits is [LoadUnits] from a reader.
-func ReadUnits(r io.Reader) (*Units, error) {
-	return readUnits(func(parse func(*textfile.File) error) (textfile.Source, error) {
-		return textfile.Read("units", r, parse)
-	})
-}
+func ReadUnits(r io.Reader) (*Units, error) { return readUnits(task.Reader("units", r)) }
 
-func readUnits(open opener) (all *Units, err error) {
+func readUnits(open task.Opener) (all *Units, err error) {
 	source, err := open(func(f *textfile.File) (err error) {
 		all, err = parseUnits(f)
 		return err
@@ -101,18 +100,18 @@ func parseUnits(f *textfile.File) (*Units, error) {
 	if err != nil {
 		return nil, err
 	}
-	coder, category := coderColumn(header), findAny(header, "category", "label", "type", "class", "tag")
+	coder, label := coderColumn(header), findAny(header, "category", "label", "type", "class", "tag")
 	numbers := [2]int{header.Find("start", "begin", "offset"), header.Find("length", "duration")}
-	if min(coder, numbers[0], numbers[1]) < 0 || (category < 0 && len(header.Fields) > 3) {
-		return nil, f.Errorf(header.Line, "the header has %s, but needs coder, category, start and length", names.List(header.Fields, 8))
+	if min(coder, numbers[0], numbers[1]) < 0 || (label < 0 && len(header.Fields) > 3) {
+		return nil, f.Errorf(header.Line, "the header has %s, but needs coder, label, start and length", names.List(header.Fields, 8))
 	}
 	if document := findAny(header, "document", "doc", "file", "item", "sentence"); document >= 0 {
 		f.Warnf(header.Line, "the column %s is ignored: all units lie on one continuum, so offsets must run on from one to the next", header.Fields[document])
 	}
 	units := make([]Unit, len(table.Rows))
 	for i, row := range table.Rows {
-		if units[i].Coder = row.Fields[coder]; category >= 0 {
-			units[i].Category = row.Fields[category]
+		if units[i].Coder = row.Fields[coder]; label >= 0 {
+			units[i].Label = row.Fields[label]
 		}
 		for n, field := range []*int{&units[i].Start, &units[i].Length} {
 			v, err := table.Number(row, numbers[n])
@@ -136,14 +135,13 @@ func (u *Units) distinct(of func(Unit) string) []string {
 	return slices.Sorted(slices.Values(seen.names))
 }
 
-// Coders names those who marked a unit.
-func (u *Units) Coders() []string { return u.distinct(func(u Unit) string { return u.Coder }) }
+func (u *Units) coders() []string { return u.distinct(func(u Unit) string { return u.Coder }) }
 
-// Categories names the categories in use.
-func (u *Units) Categories() []string { return u.distinct(func(u Unit) string { return u.Category }) }
+// Labels gives the labels in use, sorted.
+func (u *Units) Labels() []string { return u.distinct(func(u Unit) string { return u.Label }) }
 
-// String gives the numbers of units and coders, the categories and any warnings.
+// String gives the numbers of units and coders, the labels and any warnings.
 func (u *Units) String() string {
-	headline := fmt.Sprintf("%s by %s (%s)", names.Count(len(u.units), "unit"), names.Count(len(u.Coders()), "coder"), names.List(u.Categories(), 8))
+	headline := fmt.Sprintf("%s by %s (%s)", names.Count(len(u.units), "unit"), names.Count(len(u.coders()), "coder"), names.List(u.Labels(), 8))
 	return view.Summary(headline, nil, u.warnings).String()
 }

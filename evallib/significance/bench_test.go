@@ -80,7 +80,7 @@ func BenchmarkPeerBootstrap(b *testing.B) {
 	x := simulate(1, peerItems, 0, 1).Scores("s0", "ap")
 	low, seconds := runPeer(b, `def peer(x):
     return stats.bootstrap((x[0],), np.mean, n_resamples=draws, batch=100, method="percentile", rng=rng).confidence_interval.low`, x.Values())
-	race(b, "scipy", low, seconds, 0.0002, func() float64 { return must(Bootstrap{Replicates: peerDraws}.Interval(x)).Low })
+	race(b, "scipy", low, seconds, 0.0002, func() float64 { return must(Bootstrap{Replicates: peerDraws}.ConfidenceInterval(x)).Low })
 }
 
 func BenchmarkScaleItems(b *testing.B) {

@@ -44,19 +44,13 @@ const (
 	Basic
 )
 
-// String names the kind.
-func (k IntervalKind) String() string {
-	if k < Percentile || k > Basic {
-		return fmt.Sprintf("IntervalKind(%d)", int(k))
-	}
-	return [...]string{"percentile", "BCa", "basic"}[k]
-}
+func (k IntervalKind) name() string { return [...]string{"percentile", "BCa", "basic"}[k] }
 
 func (b *Bootstrap) check() error {
 	const mostReplicates = 100_000_000 // each is kept, to be sorted
 	switch {
 	case b.Kind < Percentile || b.Kind > Basic:
-		return fmt.Errorf("unknown %v: use significance.Percentile, BCa or Basic", b.Kind)
+		return fmt.Errorf("unknown Kind %d: use significance.Percentile, BCa or Basic", b.Kind)
 	case b.Replicates == 1 || b.Replicates > mostReplicates:
 		return fmt.Errorf("the number of Replicates must lie between 2 and %s, not %d", commas(mostReplicates), b.Replicates)
 	}
@@ -66,8 +60,8 @@ func (b *Bootstrap) check() error {
 	return cmp.Or(badCount, badConfidence, b.Alternative.check(), checkOneSample(b.Statistic, b.Custom))
 }
 
-// Interval gives a system's value with its bootstrap interval.
-func (b Bootstrap) Interval(s evallib.Scores) (*Interval, error) {
+// ConfidenceInterval gives a system's value with its bootstrap interval.
+func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 	r, err := b.resampleOne(s)
 	if err != nil {
 		return nil, err
@@ -75,9 +69,9 @@ func (b Bootstrap) Interval(s evallib.Scores) (*Interval, error) {
 	return r.interval()
 }
 
-// Difference gives x's value minus y's with its bootstrap interval. Both are
-// computed on the same sample of items each time.
-func (b Bootstrap) Difference(x, y evallib.Scores) (*Interval, error) {
+// DifferenceInterval gives x's value minus y's with its bootstrap interval.
+// Both are computed on the same sample of items each time.
+func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (*Interval, error) {
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err
@@ -167,7 +161,7 @@ func (r *resampling) interval() (*Interval, error) {
 	if i.Low, i.High = quantile(r.replicates, low), quantile(r.replicates, high); kind == Basic {
 		i.Low, i.High = 2*i.Value-i.High, 2*i.Value-i.Low
 	}
-	i.Method = fmt.Sprintf("%s %v bootstrap interval over %s; %s", percent(r.Confidence), kind, first.items(), r.how())
+	i.Method = fmt.Sprintf("%s %v bootstrap interval over %s; %s", percent(r.Confidence), kind.name(), first.items(), r.how())
 	if first.Len() < fewForBootstrap {
 		i.Warnings = append(i.Warnings, fmt.Sprintf("with only %s a bootstrap interval tends to be too narrow", first.items()))
 	}

@@ -133,7 +133,7 @@ func (c *Comparer) chooseShuffles(pairs int, comparison *Comparison) error {
 	switch {
 	case c.Shuffles == 0 && needed > most:
 		return fmt.Errorf("%s with %v need over a million shuffles each; set a Baseline, use Correction: significance.Tukey or Test: significance.PairedT, or set Shuffles to %.0f or more",
-			counted(pairs, "pair"), c.Correction, needed)
+			counted(pairs, "pair"), c.Correction.name(), needed)
 	case c.Shuffles == 0:
 		c.Shuffles = min(int(math.Ceil(headroom*needed/step))*step, most) - 1
 	case float64(c.Shuffles+1) < needed:
@@ -142,7 +142,7 @@ func (c *Comparer) chooseShuffles(pairs int, comparison *Comparison) error {
 			effect = "no pair can be significant on its own"
 		}
 		comparison.Warnings = append(comparison.Warnings, fmt.Sprintf("with %s and %s, %s under %v; that takes %s shuffles or more",
-			counted(c.Shuffles, "shuffle"), counted(pairs, "pair"), effect, c.Correction, commas(int(needed)-1)))
+			counted(c.Shuffles, "shuffle"), counted(pairs, "pair"), effect, c.Correction.name(), commas(int(needed)-1)))
 	}
 	return nil
 }
@@ -247,7 +247,7 @@ func (c Comparer) testFamily(f *family) error {
 	f.pairs = make([]Pair, len(p))
 	for k, index := range f.indices {
 		// The margin keeps 3 × (1/60) from missing 0.05.
-		f.pairs[k] = Pair{A: f.systems[index[0]], B: f.systems[index[1]], P: p[k], Adjusted: adjusted[k], Significant: adjusted[k] <= c.Level*(1+roundoff)}
+		f.pairs[k] = Pair{A: f.systems[index[0]], B: f.systems[index[1]], P: p[k], AdjustedP: adjusted[k], Significant: adjusted[k] <= c.Level*(1+roundoff)}
 	}
 	if c.Baseline == "" {
 		f.findGroups()
@@ -302,7 +302,7 @@ func (c Comparer) describe(families []*family) string {
 	if c.Baseline != "" {
 		scope += " with " + c.Baseline
 	}
-	correction := fmt.Sprintf("%v over each measure's %s", c.Correction, scope)
+	correction := fmt.Sprintf("%v over each measure's %s", c.Correction.name(), scope)
 	if c.Correction == Tukey {
 		correction = "it allows for all pairs of a measure"
 	}

@@ -18,7 +18,7 @@ func TestCompareEqualsItsParts(t *testing.T) {
 			a, b := results.Scores(p.A, measure), results.Scores(p.B, measure)
 			test, interval := must(Randomization{Seed: 7}.Paired(a, b)), must(DifferenceInterval(a, b))
 			if measure == "F" {
-				interval = must(Bootstrap{Seed: 7, Replicates: 1999}.Difference(a, b))
+				interval = must(Bootstrap{Seed: 7, Replicates: 1999}.DifferenceInterval(a, b))
 			}
 			near(t, measure+" p", p.P, test.P)
 			near(t, measure+" difference", p.Difference, a.Value()-b.Value())
@@ -33,7 +33,7 @@ func TestCompareEqualsItsParts(t *testing.T) {
 			}
 		}
 		for k, adjusted := range must(Adjust(raw, Holm)) {
-			near(t, "adjusted", c.Pairs(measure)[k].Adjusted, adjusted)
+			near(t, "adjusted", c.Pairs(measure)[k].AdjustedP, adjusted)
 		}
 	}
 }
@@ -100,7 +100,7 @@ func TestTukeyEqualsEnumeration(t *testing.T) {
 				exact += 1.0 / arrangements
 			}
 		}
-		sampledNear(t, p.A+p.B, &Test{P: p.Adjusted, Shuffles: shuffles, Null: &Null{}}, exact)
+		sampledNear(t, p.A+p.B, &Test{P: p.AdjustedP, Shuffles: shuffles, Null: &NullDistribution{}}, exact)
 	}
 }
 

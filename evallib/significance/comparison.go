@@ -32,7 +32,7 @@ type Pair struct {
 	Low, High  float64 // its interval, at 1 − Level, not corrected for the number of pairs
 
 	P           float64 // before the correction; with Tukey there is only the adjusted one
-	Adjusted    float64
+	AdjustedP   float64
 	Significant bool
 
 	// Wins counts the items on which A is better, whether that means higher or lower.
@@ -119,7 +119,7 @@ func (f *family) pairTable(caption string) *evallib.Table {
 }
 
 func (f *family) adjustedCell(p Pair) evallib.Cell {
-	cell := pCell(p.Adjusted)
+	cell := pCell(p.AdjustedP)
 	if p.Significant {
 		if cell.Mark, cell.Tone = "†", evallib.Bad; (p.Difference > 0) != f.measure.LowerIsBetter {
 			cell.Tone = evallib.Good

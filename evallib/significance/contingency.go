@@ -54,7 +54,7 @@ func (c *contingency) describe() string {
 }
 
 func (c *contingency) statistic(kind Statistic, cells []float64) float64 {
-	sum, squared := 0.0, kind == ChiSquared
+	sum, squared := 0.0, kind == chiSquared
 	for i, expected := range c.expected {
 		if d := cells[i] - expected; squared {
 			sum += d * d / expected
@@ -65,17 +65,17 @@ func (c *contingency) statistic(kind Statistic, cells []float64) float64 {
 	return sum
 }
 
-// ChiSquaredTest is Pearson's test that the rows and columns of a table of counts are unrelated.
+// ChiSquared is Pearson's test that the rows and columns of a table of counts are unrelated.
 // Observed is Σ(O−E)²/E, with no continuity correction. It warns if an expected count is below 5;
 // [Randomization.Contingency] has no such need.
-func ChiSquaredTest(table [][]int) (*Test, error) {
+func ChiSquared(table [][]int) (*Test, error) {
 	c, err := newContingency(table)
 	if err != nil {
 		return nil, err
 	}
 	degrees := (len(c.rows) - 1) * (len(c.columns) - 1)
 	t := Classical{Alternative: Greater}.newTest("chi-squared test", c.describe(), counted(degrees, "degree")+" of freedom")
-	t.Statistic, t.Observed, t.Items = string(ChiSquared), c.statistic(ChiSquared, c.cells), c.total
+	t.Statistic, t.Observed, t.Items = string(chiSquared), c.statistic(chiSquared, c.cells), c.total
 	t.P = distuv.ChiSquared{K: float64(degrees)}.Survival(t.Observed)
 	if least := slices.Min(c.expected); least < 5 {
 		t.Warnings = []string{fmt.Sprintf("an expected count is only %.2g, so p is rough; use Randomization.Contingency", least)}
@@ -84,7 +84,7 @@ func ChiSquaredTest(table [][]int) (*Test, error) {
 }
 
 // Contingency is [Randomization.Independence] for two categorical variables, given as a table of
-// counts. The statistic is [ChiSquared] or [AbsoluteDeviation]. Any departure from independence
+// counts. The statistic is that of [ChiSquared], or [AbsoluteDeviation]. Any departure from independence
 // makes it larger, so only the upper tail counts.
 //
 //	significance.Randomization{}.Contingency([][]int{{30, 10}, {20, 25}})
@@ -92,16 +92,16 @@ func (r Randomization) Contingency(table [][]int) (*Test, error) {
 	const mostShuffled = 10_000_000
 	shuffles, badSetting := r.check()
 	c, err := newContingency(table)
-	kind := cmp.Or(r.Statistic, ChiSquared)
+	kind := cmp.Or(r.Statistic, chiSquared)
 	switch err = cmp.Or(badSetting, err); {
 	case err != nil:
 		return nil, err
 	case r.Custom != nil || r.Strata != nil || r.Alternative == Less:
 		return nil, errors.New("a table of counts takes no Custom, Strata or Less; give each item's two values to Independence")
-	case kind != ChiSquared && kind != AbsoluteDeviation:
-		return nil, kind.misfit("a table of counts", "ChiSquared, AbsoluteDeviation")
+	case kind != chiSquared && kind != AbsoluteDeviation:
+		return nil, kind.misfit("a table of counts", "AbsoluteDeviation")
 	case c.total > mostShuffled:
-		return nil, fmt.Errorf("the table counts %s, and %s is the most that can be shuffled; use ChiSquaredTest", counted(c.total, "item"), commas(mostShuffled))
+		return nil, fmt.Errorf("the table counts %s, and %s is the most that can be shuffled; use ChiSquared", counted(c.total, "item"), commas(mostShuffled))
 	}
 	r.Alternative = Greater
 	t := r.newTest("randomization test of independence", c.describe(), shuffles)

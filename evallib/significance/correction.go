@@ -29,11 +29,7 @@ const (
 	Uncorrected
 )
 
-// String names the correction.
-func (c Correction) String() string {
-	if c.check() != nil {
-		return fmt.Sprintf("Correction(%d)", int(c))
-	}
+func (c Correction) name() string {
 	return [...]string{"Holm's correction", "Bonferroni's correction", "the Benjamini-Hochberg correction",
 		"the Benjamini-Yekutieli correction", "the randomised Tukey HSD test", "no correction"}[c]
 }

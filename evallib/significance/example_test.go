@@ -24,7 +24,7 @@ func Example() {
 }
 
 // Noreen's example: 35 of 999 shuffles were as extreme as the data.
-func ExampleConfidence() {
-	fmt.Printf("%.3f\n", significance.Confidence(35, 999, 0.05))
+func ExampleNoreenConfidence() {
+	fmt.Printf("%.3f\n", significance.NoreenConfidence(35, 999, 0.05))
 	// Output: 0.986
 }

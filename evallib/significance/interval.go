@@ -38,7 +38,7 @@ func (i *Interval) MIMEBundle() (map[string][]byte, error) { return i.page().MIM
 
 // ConfidenceInterval gives a system's value with a 95% interval by the method that fits:
 // exact binomial for a proportion of items that are right or wrong, t for any other
-// mean or sum, and else the percentile bootstrap with seed 0. See also [Bootstrap.Interval].
+// mean or sum, and else the percentile bootstrap with seed 0. See also [Bootstrap.ConfidenceInterval].
 func ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 	return Classical{}.ConfidenceInterval(s)
 }
@@ -82,7 +82,7 @@ func (c Classical) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 		return nil, err
 	}
 	if !x.isLinear() {
-		return Bootstrap{Confidence: c.Confidence}.Interval(s)
+		return Bootstrap{Confidence: c.Confidence}.ConfidenceInterval(s)
 	}
 	if x.isRightOrWrong() {
 		i, err := c.BinomialInterval(int(x.totals[0]), x.Len())
@@ -111,7 +111,7 @@ func (c Classical) DifferenceInterval(a, b evallib.Scores) (*Interval, error) {
 		return nil, err
 	}
 	if !p.a.isLinear() {
-		return Bootstrap{Confidence: c.Confidence, CommonItems: c.CommonItems}.Difference(a, b)
+		return Bootstrap{Confidence: c.Confidence, CommonItems: c.CommonItems}.DifferenceInterval(a, b)
 	}
 	if err := p.a.checkSeveral(); err != nil {
 		return nil, err

@@ -83,9 +83,9 @@ func TestCorrectionsKeepTheFamilysLevel(t *testing.T) {
 				rate += 1.0 / trials
 			}
 		}
-		t.Logf("%v: %.1f%%", correction, 100*rate)
+		t.Logf("%v: %.1f%%", correction.name(), 100*rate)
 		if (rate > 0.08) != (correction == Uncorrected) || rate < 0.01 {
-			t.Errorf("with %v, %v of the families have a false positive", correction, rate)
+			t.Errorf("with %v, %v of the families have a false positive", correction.name(), rate)
 		}
 	}
 }

@@ -52,7 +52,7 @@ func TestExactPairedEqualsBruteForce(t *testing.T) {
 	})
 }
 
-func shaded(null *Null) (share float64) {
+func shaded(null *NullDistribution) (share float64) {
 	for i, v := range null.Values {
 		if v <= null.Below || v >= null.Above {
 			share += null.Shares[i]
@@ -149,7 +149,7 @@ func everyKind() map[string]func() (any, error) {
 		"unpaired":     func() (any, error) { return Randomization{Seed: 1}.Unpaired(f, g) },
 		"independence": func() (any, error) { return Randomization{Seed: 1}.Independence(a, b) },
 		"table":        func() (any, error) { return Randomization{Exact: true}.Contingency([][]int{{5, 2}, {3, 9}}) },
-		"bootstrap":    func() (any, error) { return Bootstrap{Kind: BCa}.Difference(f, g) },
+		"bootstrap":    func() (any, error) { return Bootstrap{Kind: BCa}.DifferenceInterval(f, g) },
 		"monte carlo":  func() (any, error) { return MonteCarlo{}.Test(a.Subset(few...), a) },
 		"compare":      func() (any, error) { return Compare(results) },
 		"tukey":        func() (any, error) { return Comparer{Correction: Tukey}.Compare(results, "ap") },
@@ -207,11 +207,11 @@ func TestRefusals(t *testing.T) {
 		"the t test needs a mean":   second(PairedT(f, f)),
 		"Wilcoxon's test needs":     second(Wilcoxon(f, f)),
 		"1 (right) or 0 (wrong)":    second(McNemar(a, b)),
-		"Confidence is 95":          second(Bootstrap{Confidence: 95}.Interval(a)),
+		"Confidence is 95":          second(Bootstrap{Confidence: 95}.ConfidenceInterval(a)),
 		"give the successes first":  second(BinomialInterval(10, 8)),
 		"give the sample first":     second(MonteCarlo{}.Test(a, a.Subset("1"))),
 		"p-value 2 is 1.5":          second(Adjust([]float64{0.5, 1.5}, Holm)),
-		"row 2 of the table":        second(ChiSquaredTest([][]int{{1, 2}, {3}})),
+		"row 2 of the table":        second(ChiSquared([][]int{{1, 2}, {3}})),
 		"2 systems or more":         second(Compare(results.Select("s0"))),
 		"ap, F, cost":               second(Compare(results, "recall")),
 		"s0, s1":                    second(Comparer{Baseline: "bm25"}.Compare(results)),

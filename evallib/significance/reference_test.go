@@ -172,8 +172,8 @@ func TestSecession(t *testing.T) {
 	sampled := must(Randomization{Shuffles: 999, Statistic: AbsoluteDeviation}.Contingency(table))
 	r.check(t, "sum_abs_deviation", sampled.Observed)
 	r.check(t, "published/p", sampled.P)
-	r.check(t, "chisq", must(ChiSquaredTest(table)).Observed)
-	r.check(t, "chisq_p", must(ChiSquaredTest(table)).P)
+	r.check(t, "chisq", must(ChiSquared(table)).Observed)
+	r.check(t, "chisq_p", must(ChiSquared(table)).P)
 }
 
 func TestNoreensConfidence(t *testing.T) {
@@ -183,7 +183,7 @@ func TestNoreensConfidence(t *testing.T) {
 		r.check(t, fmt.Sprint("values/", i, "/p"), sampledP(extreme, shuffles))
 		for _, level := range []float64{0.01, 0.05, 0.1} {
 			test := Test{Extreme: int(extreme), Shuffles: int(shuffles)}
-			r.check(t, fmt.Sprint("values/", i, "/confidence_true_p_below/", level), test.Confidence(level))
+			r.check(t, fmt.Sprint("values/", i, "/confidence_true_p_below/", level), test.NoreenConfidence(level))
 		}
 	}
 }
@@ -222,13 +222,13 @@ func TestBootstrapReferences(t *testing.T) {
 	all, given := sortedDefined(all), sortedDefined(resampled(t, "bootstrap_40_replicates.csv").numbers("mean"))
 	for _, kind := range []IntervalKind{Percentile, Basic, BCa} {
 		complete, partial := fromReplicates(seven.scores("value"), kind, all), fromReplicates(forty.scores("value"), kind, given)
-		seven.check(t, fmt.Sprint("ci95/", kind, "/0"), complete.Low)
-		seven.check(t, fmt.Sprint("ci95/", kind, "/1"), complete.High)
-		forty.check(t, fmt.Sprint("from_given_replicates/ci95/", kind, "/0"), partial.Low)
-		forty.check(t, fmt.Sprint("from_given_replicates/ci95/", kind, "/1"), partial.High)
+		seven.check(t, fmt.Sprint("ci95/", kind.name(), "/0"), complete.Low)
+		seven.check(t, fmt.Sprint("ci95/", kind.name(), "/1"), complete.High)
+		forty.check(t, fmt.Sprint("from_given_replicates/ci95/", kind.name(), "/0"), partial.Low)
+		forty.check(t, fmt.Sprint("from_given_replicates/ci95/", kind.name(), "/1"), partial.High)
 	}
 	for _, b := range []Bootstrap{{Kind: BCa}, {Kind: BCa, Custom: mean}} {
-		i := must(b.Interval(forty.scores("value")))
+		i := must(b.ConfidenceInterval(forty.scores("value")))
 		for end, got := range []float64{i.Low, i.High} {
 			want, spread := forty.want(fmt.Sprint("bca95_over_100_seeds_of_10000/mean/", end)), forty.want(fmt.Sprint("bca95_over_100_seeds_of_10000/sd/", end))
 			if math.Abs(got-want) > 4*spread {
@@ -260,7 +260,7 @@ func TestTraps(t *testing.T) {
 	sampledNear(t, "seed", must(Randomization{Shuffles: resample.Lanes * 5000}.Paired(r.scores("a"), r.scores("b"))), exact(r))
 
 	r = trap(t, "bca_flat_jackknife")
-	i := must(Bootstrap{Kind: BCa, Statistic: Median}.Interval(r.scores("value")))
+	i := must(Bootstrap{Kind: BCa, Statistic: Median}.ConfidenceInterval(r.scores("value")))
 	if i.Low != r.want("percentile95/0") || i.High != r.want("percentile95/1") || !warns(i.Warnings, "this is the percentile interval") {
 		t.Errorf("BCa with a flat jackknife: %v", i)
 	}

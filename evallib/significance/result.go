@@ -69,8 +69,8 @@ type Test struct {
 	// and Extreme (Noreen's nge) the number in the tails. Both are 0 if a formula gave P.
 	Shuffles, Extreme int
 
-	Null     *Null     // nil if a formula gave P
-	Interval *Interval // of the difference, for the t tests; else nil
+	Null     *NullDistribution // nil if a formula gave P
+	Interval *Interval         // of the difference, for the t tests; else nil
 
 	Method   string // the test and its settings, for a caption
 	Warnings []string
@@ -78,9 +78,9 @@ type Test struct {
 	settings string // shuffles and seed, for the caption of a Comparison
 }
 
-// A Null distribution is what the statistic would be if only chance were at work.
+// A NullDistribution is what the statistic would be if only chance were at work.
 // The tails that the test counted are the Values ≤ Below and those ≥ Above.
-type Null struct {
+type NullDistribution struct {
 	// Values ascend. There are at most about 2,000: when there would be more, close
 	// ones are merged, but never across the edge of a tail.
 	Values []float64
@@ -90,10 +90,10 @@ type Null struct {
 	Doubled      bool    // P is twice the one tail that was counted
 }
 
-// Confidence is Noreen's confidence that the exact p-value, which the shuffles only
-// sampled, is below level: the Beta(nge+1, shuffles−nge+1) distribution function.
-// When nothing was sampled it is 1 or 0.
-func (t *Test) Confidence(level float64) float64 {
+// NoreenConfidence says whether there were enough shuffles: it is the confidence that the exact
+// p-value, which they only sampled, is below level. That is the Beta(nge+1, shuffles−nge+1)
+// distribution function. When nothing was sampled it is 1 or 0.
+func (t *Test) NoreenConfidence(level float64) float64 {
 	switch {
 	case math.IsNaN(t.P):
 		return math.NaN()
@@ -105,12 +105,12 @@ func (t *Test) Confidence(level float64) float64 {
 	case t.Null != nil && t.Null.Doubled:
 		level /= 2
 	}
-	return Confidence(t.Extreme, t.Shuffles, level)
+	return NoreenConfidence(t.Extreme, t.Shuffles, level)
 }
 
-// Confidence is [Test.Confidence] from published counts: with 35 of 999 shuffles
-// as extreme as the data, Confidence(35, 999, 0.05) is 0.986. Impossible counts give NaN.
-func Confidence(extreme, shuffles int, level float64) float64 {
+// NoreenConfidence is [Test.NoreenConfidence] from published counts: with 35 of 999 shuffles as
+// extreme as the data, NoreenConfidence(35, 999, 0.05) is 0.986. Impossible counts give NaN.
+func NoreenConfidence(extreme, shuffles int, level float64) float64 {
 	if extreme < 0 || extreme > shuffles || !(level >= 0 && level <= 1) {
 		return math.NaN()
 	}
@@ -121,7 +121,7 @@ func Confidence(extreme, shuffles int, level float64) float64 {
 // two-sided test counts both tails; without, it doubles the smaller one.
 func (t *Test) count(tallies *resample.Tallies, absolute bool) {
 	d := tallies.Distribution()
-	null := &Null{Values: d.Values, Shares: d.Weights, Below: tallies.Cuts.Low, Above: tallies.Cuts.High}
+	null := &NullDistribution{Values: d.Values, Shares: d.Weights, Below: tallies.Cuts.Low, Above: tallies.Cuts.High}
 	for i := range null.Shares {
 		null.Shares[i] /= d.Total
 	}
@@ -169,7 +169,7 @@ func (t *Test) page() *view.Page {
 		counted := fmt.Sprintf("%s of %s were at least as extreme.", commas(t.Extreme), commas(t.Shuffles))
 		if !t.Exact {
 			counted += fmt.Sprintf(" Confidence that the exact p is below 0.01, 0.05, 0.10: %.3f, %.3f, %.3f.",
-				t.Confidence(0.01), t.Confidence(0.05), t.Confidence(0.10))
+				t.NoreenConfidence(0.01), t.NoreenConfidence(0.05), t.NoreenConfidence(0.10))
 		}
 		notes = append(notes, counted)
 	}

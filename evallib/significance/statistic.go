@@ -22,10 +22,11 @@ const (
 	SpearmanRho Statistic = "Spearman's ρ"
 	KendallTau  Statistic = "Kendall's τ-b"
 
-	// These are for [Randomization.Contingency]: Σ(O−E)²/E and Σ|O−E| over the cells.
-	ChiSquared        Statistic = "χ²"
+	// AbsoluteDeviation is Σ|O−E| over a table's cells, for [Randomization.Contingency].
 	AbsoluteDeviation Statistic = "absolute deviation"
 )
+
+const chiSquared Statistic = "χ²"
 
 func (s Statistic) misfit(test, fitting string) error {
 	return errors.New("the Statistic \"" + string(s) + "\" doesn't fit " + test + "; use " + fitting + " or none")
