@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 // the intervals on the time line that makes every statement true.
 type Annotation struct {
 	stated map[pair]relation
+	named  map[string]bool // the intervals, with those of which nothing is stated
 }
 
 // A pair has its intervals in alphabetical order.
@@ -60,6 +62,10 @@ func (a *Annotation) add(first, text, second string) error {
 	case first == second:
 		return fmt.Errorf("%s is related to itself", textfile.Excerpt(first))
 	}
+	if a.named == nil {
+		a.named = map[string]bool{}
+	}
+	a.named[first], a.named[second] = true, true
 	a.restrict(first, second, r)
 	return nil
 }
@@ -93,19 +99,7 @@ func (a *Annotation) informativePairs() []pair {
 	return pairs
 }
 
-func (a *Annotation) intervals() []string {
-	seen := map[string]bool{}
-	var all []string
-	for p := range a.stated {
-		for _, name := range [...]string{p.first, p.second} {
-			if !seen[name] {
-				seen[name], all = true, append(all, name)
-			}
-		}
-	}
-	slices.Sort(all)
-	return all
-}
+func (a *Annotation) intervals() []string { return slices.Sorted(maps.Keys(a.named)) }
 
 // Relation gives what is stated of two intervals, such as "before|meets", or "any" if nothing is.
 // For what follows from the statements, ask the [Annotation.Closure]. An unknown interval panics.
@@ -117,7 +111,12 @@ func (a *Annotation) Relation(first, second string) string {
 	if r, ok := a.stated[pair{second, first}]; ok {
 		return r.inverse().String()
 	}
-	if all := a.intervals(); names.Index("interval", first, all) == names.Index("interval", second, all) {
+	for _, name := range [...]string{first, second} {
+		if !a.named[name] {
+			panic(names.Unknown("interval", name, a.intervals()))
+		}
+	}
+	if first == second {
 		return "equals"
 	}
 	return anyRelation.String()
@@ -128,12 +127,15 @@ func (a *Annotation) Relation(first, second string) string {
 func (a *Annotation) Consistent() (bool, error) {
 	task := progress.Start("searching for a model", 0)
 	defer task.Finish()
-	for _, n := range a.networks() {
-		if s, err := n.start(task); s == nil {
-			return false, err
+	networks, err := a.networks()
+	for _, n := range networks {
+		for _, b := range n.blocks() {
+			if s, err := b.start(task); s == nil {
+				return false, err
+			}
 		}
 	}
-	return true, nil
+	return err == nil, err
 }
 
 var errInconsistent = errors.New("the annotation is inconsistent: no order of its intervals makes all its statements true")
@@ -143,28 +145,14 @@ var errInconsistent = errors.New("the annotation is inconsistent: no order of it
 func (a *Annotation) Closure() (*Annotation, error) {
 	task := progress.Start("computing a closure", 0)
 	defer task.Finish()
-	closure := &Annotation{stated: map[pair]relation{}}
-	for p := range a.stated {
-		closure.stated[p] = anyRelation // so that every interval stays known
+	networks, err := a.networks()
+	if err != nil {
+		return nil, err
 	}
-	for _, n := range a.networks() {
-		s, err := n.start(task)
-		if s == nil {
-			return nil, cmp.Or(err, errInconsistent)
-		}
-		minimal, err := s.minimal()
-		if err != nil {
+	closure := &Annotation{stated: make(map[pair]relation, len(a.stated)), named: a.named}
+	for _, n := range networks {
+		if err := n.close(task, closure); err != nil {
 			return nil, err
-		}
-		for j, row := range minimal {
-			for i, r := range row {
-				if r != anyRelation {
-					closure.restrict(n.intervals[i], n.intervals[j], r)
-				}
-			}
-			if err := task.Add(1); err != nil {
-				return nil, err
-			}
 		}
 	}
 	return closure, nil

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -54,7 +55,7 @@ func Compare(a, b *Annotation) (*Comparison, error) {
 	}
 	inA, inB := a.intervals(), b.intervals()
 	if hint := names.NearMiss(without(inA, inB), without(inB, inA)); hint != "" {
-		c.Warnings = append(c.Warnings, "the annotations name different intervals; "+hint)
+		c.Warnings = append(c.Warnings, "the annotations name different intervals; "+strings.NewReplacer(`the gold's "`, `A's "`, `the system's "`, `B's "`).Replace(hint))
 	} else {
 		c.Warnings = append(c.Warnings, names.LookAlikes("interval", slices.Concat(inA, inB))...)
 	}
@@ -93,7 +94,7 @@ func (a *Annotation) entails(other *Annotation) bool {
 }
 
 func (a *Annotation) and(b *Annotation) *Annotation {
-	both := &Annotation{maps.Clone(a.stated)}
+	both := &Annotation{stated: maps.Clone(a.stated)}
 	for p, r := range b.stated {
 		both.restrict(p.first, p.second, r)
 	}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/progress"
 )
 
@@ -189,6 +191,57 @@ func chain(n int, relation string) (statements []string) {
 	return statements
 }
 
+// The search of a whole network is what the enumeration of models checks; here it vouches for larger, sparser ones.
+func TestBlocksAgreeWithOneSearch(t *testing.T) {
+	random, divided := rand.New(rand.NewPCG(3, 4)), 0
+	for range 400 {
+		const size = 8
+		var statements []string
+		for k := range size - 1 + random.IntN(4) {
+			j := 1 + k%(size-1)
+			var r relation
+			for range 1 + random.IntN(4) {
+				r |= 1 << random.IntN(basicCount)
+			}
+			statements = append(statements, fmt.Sprintf("e%d %v e%d", random.IntN(j), r, j))
+		}
+		a := must(NewAnnotation(statements...))
+		n := must(a.networks())[0]
+		whole := newBlock(n.constraints)
+		want := whole.solve(progress.Start("", 0))
+		closure, err := a.Closure()
+		if !errors.Is(err, want) || must(a.Consistent()) != (want == nil) {
+			t.Fatalf("got %v, want %v, for %q", err, want, statements)
+		}
+		if err != nil {
+			continue
+		}
+		divided += min(len(n.blocks())-1, 1)
+		for j, second := range whole.members {
+			for i, first := range whole.members[:j] {
+				if got := closure.Relation(n.intervals[first], n.intervals[second]); got != whole.between(i, j).String() {
+					t.Fatalf("%s to %s is %s, want %v, in %q", n.intervals[first], n.intervals[second], got, whole.between(i, j), statements)
+				}
+			}
+		}
+	}
+	if divided < 100 {
+		t.Errorf("only %d networks had several blocks", divided)
+	}
+}
+
+func TestCompositionOfBasicRelations(t *testing.T) {
+	want := map[[2]relation]relation{}
+	for _, m := range allModels() {
+		want[[2]relation{m[0], m[3]}] |= m[1]
+	}
+	for given, composed := range want {
+		if got := given[0].then(given[1]); got != composed {
+			t.Errorf("%v then %v is %v, want %v", given[0], given[1], got, composed)
+		}
+	}
+}
+
 func TestLongChains(t *testing.T) {
 	if closure := must(must(NewAnnotation(chain(100, "meets")...)).Closure()); closure.size() != 101*100/2 || closure.Relation("e100", "e0") != "after" {
 		t.Errorf("a chain of 101 has %d relations", closure.size())
@@ -210,15 +263,18 @@ func TestLimitAndInterrupt(t *testing.T) {
 	}
 }
 
+// A closure of n intervals in a row has n(n−1)/2 relations, so ten times the relations is 3.2 times the intervals.
 func BenchmarkScaleClosure(b *testing.B) {
-	for _, relation := range []string{"before", "before|after"} {
-		for _, n := range []int{10, 100} {
-			b.Run(fmt.Sprint(relation, "/", n), func(b *testing.B) {
-				a := must(NewAnnotation(chain(n, relation)...))
-				for b.Loop() {
-					must(a.Closure())
-				}
-			})
-		}
+	closing := func(statements []string) func() error {
+		a := must(NewAnnotation(statements...))
+		return func() error { _, err := a.Closure(); return err }
 	}
+	intervals := func(pairs int) int { return int(math.Sqrt(float64(2 * pairs))) }
+	ring := func(n int, relation string) []string {
+		return append(chain(n, relation), fmt.Sprintf("e0 %s e%d", relation, n))
+	}
+	tasktest.Scale(b, "chain-by-pairs", 5000, func(n int) func() error { return closing(chain(intervals(n), "before")) })
+	tasktest.Scale(b, "ring-by-pairs", 5000, func(n int) func() error { return closing(ring(intervals(n), "before")) })
+	tasktest.Scale(b, "disjunctive-chain", 100, func(n int) func() error { return closing(chain(n, "before|after")) })
+	tasktest.Scale(b, "disjunctive-ring-by-pairs", 500, func(n int) func() error { return closing(ring(intervals(n), "before|after")) })
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"evalnb/evallib/internal/textfile"
 )
@@ -16,6 +17,7 @@ type relation uint16
 const (
 	basicCount           = 13
 	anyRelation relation = 1<<basicCount - 1
+	equals      relation = 1 << (basicCount / 2)
 )
 
 // A basic relation is defined by an example: how its interval lies to the interval from 2 to 5.
@@ -84,6 +86,31 @@ func (r relation) String() string {
 
 func (r relation) inverse() relation { return relation(bits.Reverse16(uint16(r)) >> (16 - basicCount)) }
 
+// then gives the relations that a can have to c, where a has r to b and b has s to c.
+func (r relation) then(s relation) (composed relation) {
+	table := compositions()
+	for ; r != 0; r &= r - 1 {
+		for rest := s; rest != 0; rest &= rest - 1 {
+			composed |= table[bits.TrailingZeros16(uint16(r))][bits.TrailingZeros16(uint16(rest))]
+		}
+	}
+	return composed
+}
+
+// compositions is Allen's table, derived from the order of the ends.
+var compositions = sync.OnceValue(func() *[basicCount][basicCount]relation {
+	var table [basicCount][basicCount]relation
+	for i := range table {
+		for j := range table[i] {
+			o := newOrder(3)
+			o.assume(0, 1, 1<<i)
+			o.assume(1, 2, 1<<j)
+			table[i][j] = o.possible(0, 2)
+		}
+	}
+	return &table
+})
+
 // A split sorts the basic relations by how one end of the first interval lies to one end of the second.
 type split struct {
 	first, second        int // 0 is the start and 1 the end
@@ -124,8 +151,20 @@ func (r relation) hull() relation {
 	return hull
 }
 
-// convexParts divides r into convex relations, greedily.
-func (r relation) convexParts() (parts []relation) {
+// knownParts spares a search the same division at each of its steps.
+var knownParts [anyRelation + 1]atomic.Pointer[[]relation]
+
+// convexParts divides r into convex relations. The result is shared.
+func (r relation) convexParts() []relation {
+	if known := knownParts[r].Load(); known != nil {
+		return *known
+	}
+	parts := r.dividedGreedily()
+	knownParts[r].Store(&parts)
+	return parts
+}
+
+func (r relation) dividedGreedily() (parts []relation) {
 	for r != 0 {
 		var part relation
 		for i := range basicCount {

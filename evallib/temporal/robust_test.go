@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"evalnb/evallib/internal/tasktest"
-	"evalnb/internal/testenv"
 )
 
 func TestHostileLabels(t *testing.T) {
@@ -20,30 +19,55 @@ func TestHostileLabels(t *testing.T) {
 }
 
 func TestSwappedFileNames(t *testing.T) {
-	key, output := testenv.WriteFile(t, "gold.csv", tasktest.CSV(goldRows)), testenv.WriteFile(t, "system.csv", tasktest.CSV(systemRows[:3]))
-	for paths, want := range map[[2]string]bool{{key, output}: false, {output, key}: true} {
-		warnings := fmt.Sprint(must(Evaluate(must(LoadGold(paths[0])), must(LoadSystems(paths[1])))).Warnings())
-		if strings.Contains(warnings, "swapped") != want {
-			t.Errorf("%s: %s", paths, warnings)
-		}
+	files.SwappedFileNames(t, tasktest.CSV(goldRows), tasktest.CSV(systemRows[:3]))
+}
+
+const header = "document,first,relation,second\n"
+
+func TestNearlyEqualNames(t *testing.T) {
+	files.Mistakes(t, [][3]string{
+		{header + "d,e1,<,e2", header + "d,e01,<,e2", "only by zero padding"},
+		{header + "d,1,<,2", header + "d,e1,<,e2", "only by a prefix"},
+		{header + "d,a,<,b", header + "d,a,<,b\nd,B,<,c", "only by case"},
+		{header + "d,a,<,b", header + "d,a,<,**b**", "only by punctuation"},
+		{header + "d,a,<,b\nd,B,<,c", header + "d,a,<,b", "only by case"},
+		{header + "d,a,<,b\nD,a,<,b", header + "d,a,<,b", "only by case"},
+		{header + "1,a,<,b\n2,a,<,b", header + "1,a,<,b\n02,a,<,b", "only by zero padding"},
+	})
+}
+
+func TestSwappedContent(t *testing.T) {
+	const key, cyclic, scored = header + "d,a,<,b\nd,b,<,c\n", header + "d,a,<,b\nd,b,<,c\nd,c,<,a\n", "document,first,relation,second,score\nd,a,<,b,0.9\n"
+	files.Mistakes(t, [][3]string{
+		{cyclic, key, "s is consistent there, so are the two swapped?"},
+		{scored, key, "may be swapped: only the gold has a column of confidences"},
+		{key, scored, ""},
+	})
+	if got := files.Complaints(cyclic, cyclic); strings.Contains(got, "swapped") {
+		t.Errorf("two inconsistent files gave %q", got)
 	}
 }
 
-func TestNearlyEqualNames(t *testing.T) {
-	const header = "document,first,relation,second\n"
-	for _, c := range [][3]string{
-		{"d,e1,<,e2", "d,e01,<,e2", "zero padding"},
-		{"d,1,<,2", "d,e1,<,e2", "a prefix"},
-		{"d,a,<,b", "d,a,<,b\nd,B,<,c", "case"},
-		{"d,a,<,b\nd,B,<,c", "d,a,<,b", "case"},
-		{"d,a,<,b\nD,a,<,b", "d,a,<,b", "case"},
-		{"1,a,<,b\n2,a,<,b", "1,a,<,b\n02,a,<,b", "zero padding"},
-	} {
-		gold, system := must(ReadGold(strings.NewReader(header+c[0]))), must(ReadSystem("s", strings.NewReader(header+c[1])))
-		if warnings := fmt.Sprint(must(Evaluate(gold, []*System{system})).Warnings()); !strings.Contains(warnings, "only by "+c[2]) {
-			t.Errorf("%q: %s", c, warnings)
+// chains has documents of seven intervals, each related to the next or, with a step of 2, to the one after that.
+func chains(documents, step int, relation string) string {
+	return header + tasktest.Lines(6*documents, func(i int) string {
+		return fmt.Sprintf("d%d,e%d,%s,e%d", i/6, max(i%6+1-step, 0), relation, i%6+1)
+	})
+}
+
+func TestCutAtEveryLineEnd(t *testing.T) {
+	key := chains(4, 1, "before")
+	for step, fewest := range map[int]int{1: 1, 2: 6} {
+		output := chains(4, step, "before|meets")
+		files.Mistakes(t, [][3]string{{key, output, ""}})
+		for rows := fewest; rows < 24; rows++ {
+			cut := func(text string) string { return strings.Join(strings.SplitAfter(text, "\n")[:1+rows], "") }
+			if files.Complaints(key, cut(output)) == "" || files.Complaints(cut(key), output) == "" {
+				t.Errorf("with a step of %d, a cut after %d rows went unnoticed", step, rows)
+			}
 		}
 	}
+	files.Mistakes(t, [][3]string{{chains(1, 1, "<") + "d0,e0,<,e6\n", chains(1, 1, "<|m"), "stops after 6 of its 7; is it cut off?"}})
 }
 
 func TestCompareWarnsOfLookAlikes(t *testing.T) {
@@ -53,21 +77,13 @@ func TestCompareWarnsOfLookAlikes(t *testing.T) {
 	}
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	truth, output := map[string][]string{}, map[string][]string{}
-	for d := range 10 {
-		truth[fmt.Sprint(d)], output[fmt.Sprint(d)] = chain(6, "before"), chain(6, "meets")
-	}
-	gold := must(NewGold(truth))
-	for _, n := range []int{100, 1000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			systems := make([]*System, n)
-			for i := range systems {
-				systems[i] = must(NewSystem(fmt.Sprint(i), output))
-			}
-			for b.Loop() {
-				must(Evaluate(gold, systems))
-			}
-		})
-	}
+func BenchmarkScaleEvaluate(b *testing.B) {
+	files.ScaleSystems(b, "systems", chains(10, 1, "before"), chains(10, 1, "meets"))
+	files.ScaleTexts(b, "documents", 500, func(n int) (string, string) { return chains(n, 1, "before"), chains(n, 2, "before|meets") })
+	files.ScaleTexts(b, "one-document", 2000, func(n int) (string, string) {
+		pairs := func(relation string) string {
+			return header + tasktest.Lines(n, func(i int) string { return fmt.Sprintf("d,e%d,%s,t%d", i, relation, i/3) })
+		}
+		return pairs("during"), pairs("during|starts")
+	})
 }

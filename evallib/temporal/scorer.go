@@ -55,13 +55,14 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	closures := make([]*Annotation, len(gold.ids))
 	for i, id := range gold.ids {
 		if closures[i], err = gold.documents[id].Closure(); err != nil {
-			return nil, fmt.Errorf("%s, document %s: %w", cmp.Or(gold.source.Path, "gold"), id, err)
+			return nil, fmt.Errorf("%s, document %s: %w%s", cmp.Or(gold.source.Path, "gold"), id, err, swapHint(err, id, systems))
 		}
 		for _, warning := range names.LookAlikes("interval", gold.documents[id].intervals()) {
 			e.Warnings = append(e.Warnings, "the gold, document "+id+": "+warning)
 		}
 	}
 	task.AddInput(&e, "gold", gold.source)
+	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
 	tallies := make([]map[relation]task.Tally, len(systems))
 	for i, system := range systems {
 		if tallies[i], err = addSystem(&e, gold, closures, system); err != nil {
@@ -97,7 +98,7 @@ func addSystem(e *evallib.Evaluation, gold *Gold, closures []*Annotation, system
 	if err != nil {
 		return nil, err
 	}
-	e.Warnings = append(e.Warnings, warnings...)
+	e.Warnings = append(append(e.Warnings, warnings...), cutWarnings(gold, system)...)
 	counts, tallies := evallib.Counts{}, map[relation]task.Tally{}
 	var inconsistent, systemOnly []string
 	hint := ""
@@ -121,7 +122,7 @@ func addSystem(e *evallib.Evaluation, gold *Gold, closures []*Annotation, system
 		inGold := truth.intervals()
 		unknown := without(output.intervals(), inGold)
 		if systemOnly = append(systemOnly, unknown...); hint == "" && len(unknown) > 0 {
-			hint = names.NearMiss(inGold, unknown)
+			hint = names.Likeness("interval", inGold, unknown)
 		}
 		return nil
 	})

@@ -1,54 +1,6 @@
 package temporal
 
-import (
-	"fmt"
-
-	"evalnb/evallib/progress"
-	"evalnb/internal/limit"
-)
-
-// A closure has a relation for each pair of connected intervals, so it grows with their square.
-var intervalLimit = limit.Limit{Variable: "EVALNB_MAX_INTERVALS", Default: 2000}
-
-// A constraint relates two intervals of a network, by their positions.
-type constraint struct {
-	i, j     int
-	relation relation
-	failures int
-}
-
-// A network is a set of intervals that statements connect. Different networks say nothing about each other.
-type network struct {
-	intervals   []string
-	constraints []constraint
-}
-
-// networks divides the annotation, in an order that depends only on what it states.
-func (a *Annotation) networks() []*network {
-	neighbours := map[string][]string{}
-	pairs := a.informativePairs()
-	for _, p := range pairs {
-		neighbours[p.first], neighbours[p.second] = append(neighbours[p.first], p.second), append(neighbours[p.second], p.first)
-	}
-	var all []*network
-	home, position := map[string]*network{}, map[string]int{}
-	for _, p := range pairs {
-		if home[p.first] == nil {
-			n := &network{intervals: []string{p.first}}
-			all, home[p.first] = append(all, n), n
-			for i := 0; i < len(n.intervals); i++ {
-				for _, next := range neighbours[n.intervals[i]] {
-					if home[next] == nil {
-						home[next], position[next], n.intervals = n, len(n.intervals), append(n.intervals, next)
-					}
-				}
-			}
-		}
-		n := home[p.first]
-		n.constraints = append(n.constraints, constraint{i: position[p.first], j: position[p.second], relation: a.stated[p]})
-	}
-	return all
-}
+import "evalnb/evallib/progress"
 
 // A search looks for models. The order takes convex relations whole, so it branches only on the others.
 type search struct {
@@ -58,13 +10,10 @@ type search struct {
 	err     error // an interruption
 }
 
-// start gives a search if the network has a model, and nil if it has none.
-func (n *network) start(task *progress.Task) (*search, error) {
-	if int64(len(n.intervals)) > intervalLimit.Value() {
-		return nil, fmt.Errorf("%d intervals are connected, which is more than %v", len(n.intervals), intervalLimit)
-	}
-	s := &search{order: newOrder(len(n.intervals)), task: task}
-	for _, c := range n.constraints {
+// start gives a search if the block has a model, and nil if it has none.
+func (b *block) start(task *progress.Task) (*search, error) {
+	s := &search{order: newOrder(len(b.members)), task: task}
+	for _, c := range b.constraints {
 		if err := task.Add(1); err != nil || !s.assume(c.i, c.j, c.relation) {
 			return nil, err
 		}
@@ -78,7 +27,7 @@ func (n *network) start(task *progress.Task) (*search, error) {
 	return s, nil
 }
 
-// solve narrows the order until all its models satisfy the network. If it can't, it leaves the order as it was.
+// solve narrows the order until all its models satisfy the block. If it can't, it leaves the order as it was.
 func (s *search) solve() bool {
 	if s.err == nil {
 		s.err = s.task.Add(1)

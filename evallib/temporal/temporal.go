@@ -9,6 +9,7 @@
 package temporal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,15 @@ type corpus struct {
 	source    textfile.Source
 	ids       []string
 	documents map[string]*Annotation
+	// These are known of a file only.
+	rows      []statement
+	hasScores bool
+}
+
+// A statement is the pair of intervals that a row of a file relates.
+type statement struct {
+	document string
+	pair
 }
 
 // String gives the number of documents.
@@ -51,7 +61,11 @@ func (g *Gold) Annotation(document string) *Annotation { return g.annotation(doc
 func (s *System) Annotation(document string) *Annotation { return s.annotation(document) }
 
 func (c *corpus) annotation(document string) *Annotation {
-	return c.documents[c.ids[names.Index("document", textfile.Composed(document), c.ids)]]
+	a, ok := c.documents[textfile.Composed(document)]
+	if !ok {
+		panic(names.Unknown("document", document, c.ids))
+	}
+	return a
 }
 
 // LoadGold reads a table with a row for each statement. Without a document column it is one document.
@@ -59,48 +73,28 @@ func (c *corpus) annotation(document string) *Annotation {
 //	document,first,relation,second
 //	d1,arrive,before,eat
 //	d1,eat,meets|overlaps,leave
-func LoadGold(path string) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Load(path, g.parse))
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Read("gold", r, g.parse))
-}
-
-func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
-	if err != nil {
-		return nil, err
-	}
-	g.source = source
-	return g, nil
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, in the format of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		s := &System{name: name}
-		return s.from(textfile.Load(path, s.parse))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	s := &System{name: name}
-	return s.from(textfile.Read(name, r, s.parse))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-func (s *System) from(source textfile.Source, err error) (*System, error) {
-	if err != nil {
-		return nil, err
-	}
-	if s.name, err = task.SystemName(s.name); err != nil {
-		return nil, err
-	}
-	s.source = source
-	return s, nil
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (g *Gold, err error) {
+		g = &Gold{}
+		g.source, err = open(g.parse)
+		return g, err
+	},
+	System: func(name string, open task.Opener) (s *System, err error) {
+		s = &System{name: name}
+		s.source, err = open(s.parse)
+		return s, err
+	},
 }
 
 // Name is the system's name in results.
@@ -111,13 +105,20 @@ func (s *System) Name() string { return s.name }
 //	temporal.NewGold(map[string][]string{"d1": {"arrive before eat", "eat meets leave"}})
 func NewGold(documents map[string][]string) (*Gold, error) {
 	g := &Gold{}
-	return g.from(textfile.Source{}, g.fill(documents))
+	if err := g.fill(documents); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // NewSystem makes a system from statements written as for [NewGold].
 func NewSystem(name string, documents map[string][]string) (*System, error) {
+	name, err := task.SystemName(name)
 	s := &System{name: name}
-	return s.from(textfile.Source{}, s.fill(documents))
+	if err := cmp.Or(err, s.fill(documents)); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func (c *corpus) document(id string) *Annotation {
@@ -144,7 +145,8 @@ func (c *corpus) fill(documents map[string][]string) error {
 
 func (c *corpus) parse(f *textfile.File) error {
 	rows, err := records.Read(f, records.Optional("document", "doc", "docid"), records.Required("first", "source", "from"),
-		records.Required("relation", "relations"), records.Required("second", "target", "to"))
+		records.Required("relation", "relations"), records.Required("second", "target", "to"),
+		records.Optional("confidence", "score", "probability"))
 	if err != nil {
 		return err
 	}
@@ -159,6 +161,8 @@ func (c *corpus) parse(f *textfile.File) error {
 		if err := c.document(id).add(row.Text("first"), row.Text("relation"), row.Text("second")); err != nil {
 			return f.Errorf(row.Line(), "%w", err)
 		}
+		first, second := row.Text("first"), row.Text("second")
+		c.rows, c.hasScores = append(c.rows, statement{id, pair{min(first, second), max(first, second)}}), row.Has("confidence")
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"evalnb/evallib/internal/tasktest"
-	"evalnb/internal/testenv"
 )
 
 func TestHostileLabels(t *testing.T) {
@@ -24,46 +23,52 @@ func TestHostileLabels(t *testing.T) {
 }
 
 func TestSwappedFileNames(t *testing.T) {
-	key, output := testenv.WriteFile(t, "gold.csv", tasktest.CSV(goldRows)), testenv.WriteFile(t, "system.csv", tasktest.CSV(systemRows))
-	for paths, want := range map[[2]string]bool{{key, output}: false, {output, key}: true} {
-		warnings := fmt.Sprint(must(Evaluate(must(LoadGold(paths[0])), must(LoadSystems(paths[1])))).Warnings())
-		if strings.Contains(warnings, "swapped") != want {
-			t.Errorf("%s: %s", paths, warnings)
-		}
-	}
+	files.SwappedFileNames(t, tasktest.CSV(goldRows), tasktest.CSV(systemRows))
 }
 
-func TestNearlyEqualNames(t *testing.T) {
-	const header = "id,text\n"
-	for _, c := range [][3]string{
-		{"a,cat\n2,dog\n3,owl\n4,fox\n5,bee", "A,cat\n2,dog\n3,owl\n4,fox\n5,bee", "case"},
-		{"1,cat\n2,dog\n3,owl\n4,fox\n5,bee", "01,cat\n2,dog\n3,owl\n4,fox\n5,bee", "zero padding"},
-		{"1,cat\n2,dog\n3,owl\n4,fox\n5,bee", "doc1,cat\n2,dog\n3,owl\n4,fox\n5,bee", "a prefix"},
-		{"a,cat\nA,elk\n2,dog\n3,owl\n4,fox\n5,bee", "a,cat\n2,dog\n3,owl\n4,fox\n5,bee", "case"},
-	} {
-		gold, system := must(ReadGold(strings.NewReader(header+c[0]))), must(ReadSystem("s", strings.NewReader(header+c[1])))
-		if warnings := fmt.Sprint(must(Evaluate(gold, []*System{system})).Warnings()); !strings.Contains(warnings, "only by "+c[2]) {
-			t.Errorf("%q: %s", c, warnings)
-		}
-	}
+func TestMistakesThatGiveANumber(t *testing.T) {
+	const key, output = "id,text\n1,cat\n2,dog\n3,owl\n4,fox\na,bee\n", "id,text\n1,elk\n2,dog\n3,owl\n4,fox\na,bee\n"
+	edit := func(text, old, new string) string { return strings.Replace(text, old, new, 1) }
+	scored := edit(strings.ReplaceAll(output, "\n", ",0.5\n"), "text,0.5", "text,score")
+	long := func(words int) string { return strings.Repeat("bee ", words) }
+	files.Mistakes(t, [][3]string{
+		{key, output, ""},
+		{key, scored, ""},
+		{key, edit(output, "a,bee", "A,bee"), "only by case"},
+		{key, edit(output, "1,", "01,"), "only by zero padding"},
+		{key, edit(output, "1,", "doc1,"), "only by a prefix"},
+		{key + "A,ant\n", output, "only by case"},
+		{key, edit(output, "a,bee\n", ""), "lacks 1 text"},
+		{edit(key, "a,bee\n", ""), output, "1 text that the gold lacks"},
+		{edit(key, "bee", long(100)), edit(output, "bee", long(40)), "is one cut off"},
+		{edit(key, "bee", long(40)), edit(output, "bee", long(100)), "is one cut off"},
+		{edit(key, "bee", long(100)), edit(output, "bee", long(70)), ""},
+		{scored, key, "swapped: only the gold has a column of confidences"},
+		{edit(output, "elk", "an <unk>"), key, "swapped: only the gold has a decoder's marks"},
+		{edit(output, "elk", ""), key, "swapped: only the gold leaves a text empty"},
+		{key, edit(output, "elk", "rein@@ deer"), "s has a decoder's marks, such as @@"},
+		{key, edit(output, "elk", strings.Repeat("猫坐在垫子上看着窗外的小鸟。", 5)), "no spaces between its words"},
+		{edit(key, "dog", strings.Repeat("小猫 坐 在 垫子 上 看着 窗外 。", 6)), edit(output, "dog", strings.Repeat("猫 躺 在 垫子 上 看着 窗外 。", 6)), ""},
+	})
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	truth, output := make([]string, 10), make([]string, 10)
-	for i := range 500 {
-		truth[i%10] += fmt.Sprintf("w%d ", i*i%499)
-		output[i%10] += fmt.Sprintf("w%d ", (i*i+i/400)%499)
-	}
-	gold := must(NewGold(truth...))
-	for _, n := range []int{100, 1000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			systems := make([]*System, n)
-			for i := range systems {
-				systems[i] = must(NewSystem(fmt.Sprint(i), output...))
+// simulatedTexts gives a file of texts, and one that differs in every fifth word.
+func simulatedTexts(texts, words int) (gold, system string) {
+	file := func(shift int) string {
+		return "id,text\n" + tasktest.Lines(texts, func(i int) string {
+			line := fmt.Appendf(nil, "%d,", i)
+			for j := range words {
+				line = fmt.Appendf(line, "w%d ", (i*words+j+shift*(j%5/4))%(texts*words/2+7))
 			}
-			for b.Loop() {
-				must(Evaluate(gold, systems))
-			}
+			return string(line)
 		})
 	}
+	return file(0), file(words)
+}
+
+func BenchmarkScaleEvaluate(b *testing.B) {
+	gold, system := simulatedTexts(10, 50)
+	files.ScaleSystems(b, "systems", gold, system)
+	files.ScaleTexts(b, "texts", 100, func(n int) (string, string) { return simulatedTexts(n, 300) })
+	files.ScaleTexts(b, "long-texts", 2000, func(n int) (string, string) { return simulatedTexts(10, n) })
 }

@@ -70,9 +70,10 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	}
 	e.Warnings = names.LookAlikes("text id", gold.ids)
 	task.AddInput(&e, "gold", gold.source)
+	e.Warnings = slices.Concat(e.Warnings, gold.wordWarnings("the gold"), task.SwapSigns(systems, gold.swapSign))
 	outputs := make([][]weights, len(systems))
 	for i, system := range systems {
-		if outputs[i], err = addSystem(&e, truth, system); err != nil {
+		if outputs[i], err = addSystem(&e, gold, truth, system); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +89,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	return evallib.NewResults(e)
 }
 
-func addSystem(e *evallib.Evaluation, truth []weights, system *System) ([]weights, error) {
+func addSystem(e *evallib.Evaluation, gold *Gold, truth []weights, system *System) ([]weights, error) {
 	task.AddInput(e, system.name, system.source)
 	positions, warnings, err := names.Pair(system.name, "text", e.Items, system.ids)
 	if err != nil {
@@ -108,6 +109,7 @@ func addSystem(e *evallib.Evaluation, truth []weights, system *System) ([]weight
 	if empty != nil {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("%s leaves %s empty (%s), which counts as undergeneration", system.name, names.Count(len(empty), "text"), names.List(empty, 3)))
 	}
+	e.Warnings = append(append(e.Warnings, system.wordWarnings(system.name)...), gold.lengthWarnings(system.name, texts)...)
 	output, err := weigh(texts)
 	if err != nil {
 		return nil, err

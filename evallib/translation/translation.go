@@ -9,6 +9,7 @@
 package translation
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strconv"
@@ -31,6 +32,8 @@ type System struct {
 type corpus struct {
 	source     textfile.Source
 	ids, texts []string
+	hasScores  bool
+	traits
 }
 
 // String gives the number of texts.
@@ -40,48 +43,28 @@ func (g *Gold) String() string { return "gold standard: " + names.Count(len(g.id
 func (s *System) String() string { return "system " + s.name + ": " + names.Count(len(s.ids), "text") }
 
 // LoadGold reads a table with the columns id and text, and a row for each whole text.
-func LoadGold(path string) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Load(path, g.parse))
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Read("gold", r, g.parse))
-}
-
-func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
-	if err != nil {
-		return nil, err
-	}
-	g.source = source
-	return g, nil
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, in the format of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		s := &System{name: name}
-		return s.from(textfile.Load(path, s.parse))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	s := &System{name: name}
-	return s.from(textfile.Read(name, r, s.parse))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-func (s *System) from(source textfile.Source, err error) (*System, error) {
-	if err != nil {
-		return nil, err
-	}
-	if s.name, err = task.SystemName(s.name); err != nil {
-		return nil, err
-	}
-	s.source = source
-	return s, nil
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (g *Gold, err error) {
+		g = &Gold{}
+		g.source, err = open(g.parse)
+		return g, err
+	},
+	System: func(name string, open task.Opener) (s *System, err error) {
+		s = &System{name: name}
+		s.source, err = open(s.parse)
+		return s, err
+	},
 }
 
 // Name is the system's name in results.
@@ -90,13 +73,25 @@ func (s *System) Name() string { return s.name }
 // NewGold makes a gold standard from texts, whose ids are "1", "2" and so on.
 func NewGold(texts ...string) (*Gold, error) {
 	g := &Gold{}
-	return g.from(textfile.Source{}, g.number(texts))
+	if err := g.number(texts); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // NewSystem makes a system from its translations, in the gold's order.
 func NewSystem(name string, texts ...string) (*System, error) {
+	name, err := task.SystemName(name)
 	s := &System{name: name}
-	return s.from(textfile.Source{}, s.number(texts))
+	if err := cmp.Or(err, s.number(texts)); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (c *corpus) add(id, text string) {
+	c.ids, c.texts = append(c.ids, id), append(c.texts, text)
+	c.observe(text)
 }
 
 func (c *corpus) number(texts []string) error {
@@ -104,13 +99,14 @@ func (c *corpus) number(texts []string) error {
 		return errors.New("there is no text")
 	}
 	for i, text := range texts {
-		c.ids, c.texts = append(c.ids, strconv.Itoa(i+1)), append(c.texts, textfile.Composed(text))
+		c.add(strconv.Itoa(i+1), textfile.Composed(text))
 	}
 	return nil
 }
 
 func (c *corpus) parse(f *textfile.File) error {
-	rows, err := records.Read(f, records.Required("id", "document", "doc"), records.Required("text", "translation"))
+	rows, err := records.Read(f, records.Required("id", "document", "doc"), records.Required("text", "translation"),
+		records.Optional("confidence", "score", "probability"))
 	if err != nil {
 		return err
 	}
@@ -123,7 +119,8 @@ func (c *corpus) parse(f *textfile.File) error {
 		if first, seen := lines[id]; seen {
 			return f.Errorf(row.Line(), "text %s appears twice (first on line %d); put each whole text in one row", textfile.Excerpt(id), first)
 		}
-		lines[id], c.ids, c.texts = row.Line(), append(c.ids, id), append(c.texts, row.Text("text"))
+		lines[id], c.hasScores = row.Line(), row.Has("confidence")
+		c.add(id, row.Text("text"))
 	}
 	return nil
 }

@@ -65,24 +65,6 @@ func TestProseIsNotSplitAtItsSpacesOrCommas(t *testing.T) {
 	}
 }
 
-func BenchmarkScaleEvaluate(b *testing.B) {
-	for _, words := range []int{20_000, 200_000} {
-		b.Run(fmt.Sprint(words), func(b *testing.B) {
-			texts := make([][]byte, 10)
-			for i := range words {
-				texts[i%10] = fmt.Appendf(texts[i%10], "w%d ", i)
-			}
-			file := "id,text\n"
-			for i, text := range texts {
-				file += fmt.Sprintf("%d,%s\n", i, text)
-			}
-			for b.Loop() {
-				must(Evaluate(must(ReadGold(strings.NewReader(file))), []*System{must(ReadSystem("s", strings.NewReader(file)))}))
-			}
-		})
-	}
-}
-
 var files = tasktest.Task[Gold, System]{
 	LoadGold: LoadGold, ReadGold: ReadGold, LoadSystems: LoadSystems, ReadSystem: ReadSystem, Evaluate: Evaluate,
 	GoldRows: goldRows, SystemRows: systemRows,
