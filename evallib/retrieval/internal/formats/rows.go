@@ -47,7 +47,7 @@ func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder
 	const mostParsers = 8 // reading and hashing, one block at a time, can feed no more
 	d := &dealer{file: f, first: &first}
 	err := task.Parallel("parsing", min(mostParsers, runtime.GOMAXPROCS(0)), func(int) error {
-		p := parser{layout: l, out: b.NewWriter()}
+		p := parser{layout: l, out: b.NewWriter(), head: newHead(0), shape: noShape()}
 		for block, ok := d.next(nil); ok; block, ok = d.next(block.Data) {
 			if line, err := p.parse(block); err != nil {
 				d.fail(line, err)
@@ -63,6 +63,12 @@ type parser struct {
 	layout
 	out    *lists.Writer
 	fields []string
+
+	// What the fast path met last, and what it has met by topic and by length.
+	head   *head
+	shape  *shape
+	heads  []*head
+	shapes [longestPlainLine + 1]*shape
 }
 
 func (p *parser) parse(block textfile.Block) (failedLine int, err error) {
