@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"evalnb/evallib"
-	"evalnb/evallib/agreement"
 	"evalnb/evallib/alignment"
 	"evalnb/evallib/classification"
 	"evalnb/evallib/collocation"
@@ -31,14 +29,12 @@ type reader struct {
 	files []file
 }
 
-type scoreFunc func(paths []string) (float64, error)
-
 func readers() []reader {
 	return slices.Concat(retrievalReaders(), spanReaders(), alignmentReaders(), syntaxReaders(), tableReaders(), agreementReaders())
 }
 
 func retrievalReaders() []reader {
-	score := scoreBy(retrieval.LoadGold, retrieval.LoadSystems, retrieval.Evaluate, "map")
+	score := scoreBy(retrieval.LoadGold, retrieval.ReadGold, retrieval.LoadSystems, retrieval.ReadSystem, retrieval.Evaluate, "map")
 	// Topic 1 has its relevant document second and topic 2 first: (1/2 + 1) / 2.
 	const want = 0.75
 	qrels := text("1 0 café {1}\n1 0 tea 0\n2 0 milk {2}\n2 0 tea 0\n")
@@ -53,12 +49,12 @@ func retrievalReaders() []reader {
 		{"retrieval JSON", score, want, []file{
 			text("{\"1\": {\"café\": {1}, \"tea\": 0},\n\"2\": {\"milk\": {2}}}\n"),
 			text("{\"1\": {\"café\": {0.001}, \"tea\": {0.5}},\n\"2\": {\"milk\": {2.5}}}\n")}},
-		{"retrieval scores", scoreMatrix, (0.001 + 0.5) / 2, []file{table("topic,café,tea", "1,{0.001},0.25", "2,{0.5},0.75", "3,{NA},0.5")}},
+		{"retrieval scores", scoreMatrix, (0.001 + 0.5) / 2, []file{table("topic,café,tea", "1,{0.001},0.25", "2,{0.5},0.75", "3,{NA},0.5").headed()}},
 	}
 }
 
 func spanReaders() []reader {
-	score := scoreBy(ner.LoadGold, ner.LoadSystems, ner.Evaluate, "f1")
+	score := scoreBy(ner.LoadGold, ner.ReadGold, ner.LoadSystems, ner.ReadSystem, ner.Evaluate, "f1")
 	// The system marks one of the two entities: precision 1, recall 1/2.
 	const want = 2.0 / 3
 	const document = "#begin document (café); part 000\nd 0 0 José (1)\nd 0 1 saw -\nd 0 2 himself (1)\n\nd 0 0 He %s\n#end document\n"
@@ -69,9 +65,9 @@ func spanReaders() []reader {
 	return []reader{
 		{"ner columns", score, want, []file{text("José B-PER\nleft O\n\nto O\nÉvora B-LOC\n"), text("José B-PER\nleft O\n\nto O\nÉvora O\n")}},
 		{"ner table", score, want, []file{
-			table("token,tag", "José,B-PER", "left,O", "for,O", "Évora,B-LOC"), table("token,tag", "José,B-PER", "left,O", "for,O", "Évora,O")}},
+			table("token,tag", "José,B-PER", "left,O", "for,O", "Évora,B-LOC").refusing("blank line", "blank lines"), table("token,tag", "José,B-PER", "left,O", "for,O", "Évora,O").refusing("breaks its sentences", "blank lines")}},
 		{"ner joint", scoreJoint, want, []file{text("José B-PER B-PER\nleft O O\n\nto O O\nÉvora B-LOC O\n")}},
-		{"ner joint table", scoreJoint, want, []file{table("token,gold,system", "José,B-PER,B-PER", "left,O,O", "for,O,O", "Évora,B-LOC,O")}},
+		{"ner joint table", scoreJoint, want, []file{table("token,gold,system", "José,B-PER,B-PER", "left,O,O", "for,O,O", "Évora,B-LOC,O").refusing("blank line", "blank lines")}},
 		{"ner MUC", score, want, []file{
 			markup("<DOC>\n<ENAMEX TYPE=\"PER\">José</ENAMEX> left <ENAMEX TYPE=\"LOC\">Évora</ENAMEX>\n</DOC>\n"),
 			markup("<DOC>\n<ENAMEX TYPE=\"PER\">José</ENAMEX> left Évora\n</DOC>\n")}},
@@ -79,19 +75,19 @@ func spanReaders() []reader {
 			markup("<DOC DOCID=\"a\">\n<EM ID=\"1\" CATEG=\"PESSOA\">José</EM> deixou <EM ID=\"2\" CATEG=\"LOCAL\">Évora</EM>\n</DOC>\n"),
 			markup("<DOC DOCID=\"a\">\n<EM ID=\"1\" CATEG=\"PESSOA\">José</EM> deixou Évora\n</DOC>\n")}},
 		// The chain of three needs two links, and the system has one.
-		{"coref", scoreBy(coref.LoadGold, coref.LoadSystems, coref.Evaluate, "muc_recall"), 0.5,
+		{"coref", scoreBy(coref.LoadGold, coref.ReadGold, coref.LoadSystems, coref.ReadSystem, coref.Evaluate, "muc_recall"), 0.5,
 			[]file{text(fmt.Sprintf(document, "(1)")), text(fmt.Sprintf(document, "-"))}},
 	}
 }
 
 func alignmentReaders() []reader {
-	words := scoreBy(alignment.LoadGold, alignment.LoadSystems, alignment.Scorer{GoldBase: alignment.FromOne, SystemBase: alignment.FromOne}.Evaluate, "recall")
-	sentences := scoreBy(alignment.LoadGold, alignment.LoadSystems, alignment.Evaluate, "strict_recall")
-	documents := scoreBy(func(path string) (*alignment.Gold, error) { return alignment.LoadGoldDocuments(path) },
+	words := scoreBy(alignment.LoadGold, alignment.ReadGold, alignment.LoadSystems, alignment.ReadSystem, alignment.Scorer{GoldBase: alignment.FromOne, SystemBase: alignment.FromOne}.Evaluate, "recall")
+	sentences := scoreBy(alignment.LoadGold, alignment.ReadGold, alignment.LoadSystems, alignment.ReadSystem, alignment.Evaluate, "strict_recall")
+	documents := scoreBy(func(path string) (*alignment.Gold, error) { return alignment.LoadGoldDocuments(path) }, nil,
 		func(paths ...string) ([]*alignment.System, error) {
 			system, err := alignment.LoadSystemDocuments("aligner", paths...)
 			return []*alignment.System{system}, err
-		}, alignment.Evaluate, "strict_recall")
+		}, nil, alignment.Evaluate, "strict_recall")
 	// The system has two of the three sure links, or one of the three beads.
 	beads := []file{text("[0]:[0]\n[1]:[1]\n[2]:[2]\n"), text("[0]:[0]\n[1, 2]:[1, 2]\n")}
 	// A blank line is a pair of sentences without links.
@@ -117,9 +113,9 @@ const (
 )
 
 func syntaxReaders() []reader {
-	trees := scoreBy(constituency.LoadGold, constituency.LoadSystems, constituency.Evaluate, "recall")
-	parses := scoreBy(dependency.LoadGold, dependency.LoadSystems, dependency.Evaluate, "UAS")
-	relations := scoreBy(gramrel.LoadGold, gramrel.LoadSystems, gramrel.Evaluate, "recall")
+	trees := scoreBy(constituency.LoadGold, constituency.ReadGold, constituency.LoadSystems, constituency.ReadSystem, constituency.Evaluate, "recall")
+	parses := scoreBy(dependency.LoadGold, dependency.ReadGold, dependency.LoadSystems, dependency.ReadSystem, dependency.Evaluate, "UAS")
+	relations := scoreBy(gramrel.LoadGold, gramrel.ReadGold, gramrel.LoadSystems, gramrel.ReadSystem, gramrel.Evaluate, "recall")
 	indent, square := strings.NewReplacer(" (", "\n  (").Replace, strings.NewReplacer("(", "[", ")", "]").Replace
 	const words = "1\tJosé\tJosé\tPROPN\t_\t_\t2\tnsubj\t_\t_\n2\tleft\tleave\tVERB\t_\t_\t0\troot\t_\t_\n3\thome\thome\tNOUN\t_\t_\t%d\tobj\t_\t_\n"
 	const conllu = "# sent_id = é1\n" + words + "\n# sent_id = é2\n1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n"
@@ -136,7 +132,7 @@ func syntaxReaders() []reader {
 			text("[S [NP José Sá] [VP left [NP the house]]]\n"), text("[S [NP José Sá] [VP left [PP the house]]]\n")}},
 		{"trees square", trees, 6.0 / 7, []file{text(square(goldTrees)), text(square(systemTrees))}},
 		// With S deleted and the wrong label made right, all match; either line lost would show.
-		{"EVALB parameters", scoreParameters, 1, []file{text("DELETE_LABEL S\nEQ_LABEL NP ADVÉ\nLABELED 1\n")}},
+		{"EVALB parameters", scoreParameters, 1, []file{text("DELETE_LABEL S\nEQ_LABEL NP ADVÉ\nLABELED 1\n").refusing("unknown parameter", "title ")}},
 		// One word has the wrong head.
 		{"CoNLL-U", parses, 3.0 / 4, []file{text(fmt.Sprintf(conllu, 2)), text(fmt.Sprintf(conllu, 1))}},
 		{"CoNLL-X", parses, 2.0 / 3, []file{text(conllx(2)), text(conllx(1))}},
@@ -150,36 +146,36 @@ func syntaxReaders() []reader {
 }
 
 func tableReaders() []reader {
-	labels := scoreBy(classification.LoadGold, classification.LoadSystems, classification.Evaluate, "accuracy")
+	labels := scoreBy(classification.LoadGold, classification.ReadGold, classification.LoadSystems, classification.ReadSystem, classification.Evaluate, "accuracy")
 	// A label may be several words, so a title is one more item.
 	list := func(template string) file {
 		return text(template).refusing("pair by position", "title of one").refusing("the row has 2 fields", "title of two")
 	}
 	return []reader{
 		// One of the top two is a collocation.
-		{"collocation", scoreBy(collocation.LoadGold, collocation.LoadSystems, collocation.Evaluate, "P_2"), 0.5, []file{
-			table("w1,w2,label", "black,café,{1}", "the,tea,{0}", "a,cup,{0}"),
-			table("w1,w2,score", "a,cup,{0.001}", "black,café,{0.5}", "the,tea,{2.5}")}},
+		{"collocation", scoreBy(collocation.LoadGold, collocation.ReadGold, collocation.LoadSystems, collocation.ReadSystem, collocation.Evaluate, "P_2"), 0.5, []file{
+			table("w1,w2,label", "black,café,{1}", "the,tea,{0}", "a,cup,{0}").headed(),
+			table("w1,w2,score", "a,cup,{0.001}", "black,café,{0.5}", "the,tea,{2.5}").headed()}},
 		// The right answers are second and first.
-		{"qa", scoreBy(qa.LoadGold, qa.LoadSystems, qa.Evaluate, "lenient_mrr"), 0.75, []file{
-			table("question,answer", "q1,José Sá", "q2,Rome"),
-			table("question,answer,rank,confidence", "q1,José Sá,{2},{0.001}", "q1,Ann,{1},{0.5}", "q2,Rome,{1},{0.5}")}},
+		{"qa", scoreBy(qa.LoadGold, qa.ReadGold, qa.LoadSystems, qa.ReadSystem, qa.Evaluate, "lenient_mrr"), 0.75, []file{
+			table("question,answer", "q1,José Sá", "q2,Rome").headed(),
+			table("question,answer,rank,confidence", "q1,José Sá,{2},{0.001}", "q1,Ann,{1},{0.5}", "q2,Rome,{1},{0.5}").headed()}},
 		// Each document has one statement, and the system has one of the two.
-		{"temporal", scoreBy(temporal.LoadGold, temporal.LoadSystems, temporal.Evaluate, "recall"), 0.5, []file{
-			table("document,first,relation,second", "d1,café,before,walk", "d2,eat,before,sleep"),
-			table("document,first,relation,second", "d1,café,before,walk", "d2,eat,after,sleep")}},
+		{"temporal", scoreBy(temporal.LoadGold, temporal.ReadGold, temporal.LoadSystems, temporal.ReadSystem, temporal.Evaluate, "recall"), 0.5, []file{
+			table("document,first,relation,second", "d1,café,before,walk", "d2,eat,before,sleep").headed(),
+			table("document,first,relation,second", "d1,café,before,walk", "d2,eat,after,sleep").headed()}},
 		// Five nouns weigh ln(1/2 × 4/5 / (1/10)) each, and the gold lacks one of them.
-		{"translation", scoreBy(translation.LoadGold, translation.LoadSystems, translation.Evaluate, "overgeneration"), math.Log(4) / 5, []file{
-			table("id,text", "a,the café", "b,the dog", "c,the owl", "d,the fox", "e,the bee"),
-			table("id,text", "a,the café", "b,the cat", "c,the owl", "d,the fox", "e,the bee")}},
+		{"translation", scoreBy(translation.LoadGold, translation.ReadGold, translation.LoadSystems, translation.ReadSystem, translation.Evaluate, "overgeneration"), math.Log(4) / 5, []file{
+			table("id,text", "a,the café", "b,the dog", "c,the owl", "d,the fox", "e,the bee").headed(),
+			table("id,text", "a,the café", "b,the cat", "c,the owl", "d,the fox", "e,the bee").headed()}},
 		// Two of four are right; one is wrong and one left out.
 		{"classification", labels, 0.5, []file{
 			table("id,label", "a,café", "b,tea", "c,tea", "d,café"), table("id,label", "a,café", "b,tea", "c,{NA}", "d,tea")}},
 		{"classification list", labels, 0.5, []file{list("café\ntea\ntea\ncafé\n"), list("café\ntea\ncafé\ntea\n")}},
 		// One of the two fills is right.
-		{"extraction", scoreBy(extraction.LoadGold, extraction.LoadSystems, extraction.Evaluate, "recall"), 0.5, []file{
-			table("message,template,slot,value", "m1,1,company,Café Sá", "m1,1,post,chair"),
-			table("message,template,slot,value", "m1,1,company,Café Sá", "m1,1,post,clerk")}},
+		{"extraction", scoreBy(extraction.LoadGold, extraction.ReadGold, extraction.LoadSystems, extraction.ReadSystem, extraction.Evaluate, "recall"), 0.5, []file{
+			table("message,template,slot,value", "m1,1,company,Café Sá", "m1,1,post,chair").headed(),
+			table("message,template,slot,value", "m1,1,company,Café Sá", "m1,1,post,clerk").headed()}},
 	}
 }
 
@@ -187,92 +183,10 @@ func agreementReaders() []reader {
 	return []reader{
 		// Of the three items that both rated, they agree on two.
 		{"ratings wide", scoreRatings, 2.0 / 3, []file{table("item,josé,bob", "a,thé,thé", "b,tea,thé", "c,tea,{NA}", "d,tea,tea")}},
-		{"ratings numeric", scoreRatings, 2.0 / 3, []file{table("item,josé,bob", "a,{1},1", "b,2,{2.5}", "c,2,{NA}", "d,{0.001},0.001")}},
+		{"ratings numeric", scoreRatings, 2.0 / 3, []file{table("item,josé,bob", "a,{1},1", "b,2,{2.5}", "c,2,{NA}", "d,{0.001},0.001").refusing("the same number", "1.0", "1e-3")}},
 		{"ratings long", scoreRatings, 2.0 / 3, []file{table("item,coder,label",
 			"a,josé,thé", "a,bob,thé", "b,josé,tea", "b,bob,thé", "c,josé,tea", "c,bob,{NA}", "d,josé,tea", "d,bob,tea")}},
 		// The starts differ by 1 and the ends by 2: 1 − (1 + 4) / 10².
-		{"units", scoreUnits, 0.95, []file{table("coder,category,start,length", "ann,café,{2},{3}", "bob,café,3,4")}},
+		{"units", scoreUnits, 0.95, []file{table("coder,category,start,length", "ann,café,{2},{3}", "bob,café,3,4").headed()}},
 	}
-}
-
-func scoreBy[Gold, System any](loadGold func(string) (Gold, error), loadSystems func(...string) ([]System, error),
-	evaluate func(Gold, []System, ...string) (*evallib.Results, error), measure string,
-) scoreFunc {
-	return func(paths []string) (float64, error) {
-		gold, err := loadGold(paths[0])
-		if err != nil {
-			return 0, err
-		}
-		systems, err := loadSystems(paths[1])
-		if err != nil {
-			return 0, err
-		}
-		return firstValue(evaluate(gold, systems, measure))
-	}
-}
-
-func firstValue(results *evallib.Results, err error) (float64, error) {
-	if err != nil {
-		return 0, err
-	}
-	return results.Value(results.Systems()[0], results.Measures()[0]), nil
-}
-
-func scoreMatrix(paths []string) (float64, error) {
-	results, err := retrieval.LoadScores(paths[0], "map")
-	if err == nil && !strings.EqualFold(strings.Join(results.Systems(), " "), "café tea") {
-		err = fmt.Errorf("misread systems %q", results.Systems())
-	}
-	return firstValue(results, err)
-}
-
-func scoreJoint(paths []string) (float64, error) {
-	gold, systems, err := ner.LoadJoint(paths[0])
-	if err != nil {
-		return 0, err
-	}
-	return firstValue(ner.Evaluate(gold, systems, "f1"))
-}
-
-func scoreParameters(paths []string) (float64, error) {
-	parameters, err := constituency.LoadParameters(paths[0])
-	if err != nil {
-		return 0, err
-	}
-	gold, err := constituency.ReadGold(strings.NewReader(goldTrees))
-	if err != nil {
-		return 0, err
-	}
-	system, err := constituency.ReadSystem("parser", strings.NewReader(strings.ReplaceAll(systemTrees, "(S (NP (PRP", "(X (NP (PRP")))
-	if err != nil {
-		return 0, err
-	}
-	return firstValue(constituency.Scorer{Parameters: parameters}.Evaluate(gold, []*constituency.System{system}, "recall"))
-}
-
-func scoreRatings(paths []string) (float64, error) {
-	ratings, err := agreement.LoadRatings(paths[0])
-	if err != nil {
-		return 0, err
-	}
-	if coders := slices.Sorted(slices.Values(strings.Fields(strings.ToLower(strings.Join(ratings.Coders(), " "))))); !slices.Equal(coders, []string{"bob", "josé"}) {
-		return 0, fmt.Errorf("misread coders %q", coders)
-	}
-	coefficient, err := agreement.Pairwise(ratings)
-	if err != nil {
-		return 0, err
-	}
-	return coefficient.Value, nil
-}
-
-func scoreUnits(paths []string) (float64, error) {
-	units, err := agreement.LoadUnits(paths[0])
-	if err != nil {
-		return 0, err
-	}
-	coefficient, err := agreement.UnitizingAlpha(units, agreement.Continuum{Length: 10}, "café")
-	if err != nil {
-		return 0, err
-	}
-	return coefficient.Observed, nil
 }

@@ -7,8 +7,36 @@ import (
 
 	"evalnb/evallib/agreement"
 	"evalnb/evallib/constituency"
+	"evalnb/evallib/internal/texttest"
 	"evalnb/internal/testenv"
 )
+
+var titles = []string{
+	"Results", "2024-05-03", "Round 2", "2024 results", "Table 3: Results (2019)", "Study, second round",
+	"Study, second round, final", "Study, second round, final, checked", "Study; second round; final",
+	`"Second round, final"`, "Résultats – 2e tour", "第二轮结果", "=== Results ===", "Exported on 03/05/2024 14:02",
+}
+
+// A skipped line is always named, so that nothing is lost without a word.
+func TestTitlesAreSkippedWithAWarning(t *testing.T) {
+	forEachFile(t, func(t trial) {
+		for _, title := range titles {
+			forms := map[string]string{"": title + "\n" + t.file.clean(), ", a gap": title + "\n\n" + t.file.clean()}
+			if t.file.isTable {
+				forms[", tabs"] = texttest.Dialect{Separator: "\t", Title: title}.Write(t.file.rows())
+				forms[", semicolons"] = texttest.Dialect{Separator: ";", Title: title, PaddedTitle: true}.Write(t.file.rows())
+				forms[", xlsx"] = texttest.Workbook(t, append([][]string{{title}}, t.file.rows()...))
+			}
+			for form, content := range forms {
+				switch got := t.withText(content); {
+				case got.err != nil && t.file.mayRefuse("title "+title+form, got.err):
+				case !t.isRight(got) || !strings.Contains(strings.Join(got.warnings, "\n"), "title"):
+					t.Errorf("%q%s: got %v; want %v and a warning of the title", title, form, got, t.reader.want)
+				}
+			}
+		}
+	})
+}
 
 func TestAWordyHeaderIsNoTitle(t *testing.T) {
 	for _, header := range []string{"Name of the item,ann,bob", "Name of the item, ann, bob"} {

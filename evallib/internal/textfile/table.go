@@ -3,7 +3,6 @@ package textfile
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"evalnb/evallib/internal/names"
 )
@@ -43,10 +42,13 @@ func (f *File) TableOf(text string, separator Separator) (*Table, error) {
 	width := commonWidth(t.Rows)
 	t.restoreHashRows(hashRows, width)
 	t.dropTitle(text, width)
+	t.nameRowNames(width)
 	if err := t.square(); err != nil {
 		return nil, err
 	}
 	t.dropEmptyColumns()
+	t.dropIndex()
+	t.warnOfSpreadsheetErrors()
 	return t, nil
 }
 
@@ -66,8 +68,9 @@ func (t *Table) split(text string) (hashRows []Row) {
 			}
 		}
 		_, declares := declaredSeparator(text[:end])
+		isRule := t.Separator == Bar && isMarkdownRule(text[:end])
 		text = text[end+1:]
-		if filled(fields) == 0 || (declares && len(t.Rows) == 0) {
+		if filled(fields) == 0 || isRule || (declares && len(t.Rows) == 0) {
 			continue
 		}
 		if cap(store)-len(store) < len(fields) {
@@ -142,34 +145,6 @@ func (t *Table) restoreHashRows(hashRows []Row, width int) {
 	}
 }
 
-// dropTitle removes the lines above the table, with a warning that says which.
-func (t *Table) dropTitle(text string, width int) {
-	for dropped := 0; dropped < MostTitleLines && len(t.Rows) > 2 && (t.startsWithTitle(width) || t.startsWithProse(text, width)); dropped++ {
-		t.file.WarnOfTitle(t.Rows[0].Line, strings.Join(t.Rows[0].Fields, " "))
-		t.Rows = t.Rows[1:]
-	}
-	// R writes no heading over its row names.
-	if first := t.Rows[0]; len(t.Rows) > 1 && width > 2 && len(first.Fields) == width-1 && !first.hasNumber() && t.Rows[1].hasNumber() {
-		t.file.Warnf(first.Line, "the header is one name short, so the first column was taken for row names")
-		t.Rows[0].Fields = append([]string{""}, first.Fields...)
-	}
-}
-
-func (t *Table) startsWithTitle(width int) bool {
-	first, n := t.Rows[0], len(t.Rows[0].Fields)
-	switch {
-	case width > 1 && filled(first.Fields) == 1 && first.Fields[0] != "":
-		return true
-	case n == width:
-		return false
-	case !t.Rows[1].hasNumber() && t.Rows[2].hasNumber():
-		return true // the header comes next
-	case t.Separator == Spaces && n > width:
-		return n > width+1 || !first.hasNumber()
-	}
-	return n < width-1
-}
-
 func (r Row) hasNumber() bool { return slices.ContainsFunc(r.Fields, IsNumber) }
 
 // IsNumber reports whether a field is a finite number, with a decimal point or comma.
@@ -217,46 +192,17 @@ func (t *Table) dropEmptyColumns() {
 	}
 }
 
-func (s Separator) String() string {
-	switch s {
-	case Spaces:
-		return "spaces"
-	case Tab:
-		return "tabs"
-	case Semicolon:
-		return "semicolons"
-	case Comma:
-		return "commas"
-	}
-	return string(rune(s))
-}
-
-// TakeHeader removes the first row and returns it. A table with nothing under it is an error.
-func (t *Table) TakeHeader() (Row, error) {
-	header := t.Rows[0]
-	if t.Rows = t.Rows[1:]; len(t.Rows) == 0 {
-		return header, t.file.Errorf(header.Line, "there are no rows under the header")
-	}
-	return header, nil
-}
-
-// Find gives the column that has the first of these headings to occur, or -1.
-// Case, spaces, hyphens, underscores and a leading # don't matter.
-func (r Row) Find(headings ...string) int {
-	fold := func(text string) string {
-		return strings.Map(func(c rune) rune {
-			if unicode.IsSpace(c) || strings.ContainsRune("-_#", c) {
-				return -1
+// warnOfSpreadsheetErrors leaves out #N/A, which is a way to write a missing value.
+func (t *Table) warnOfSpreadsheetErrors() {
+	failures := []string{"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!"}
+	for _, row := range t.Rows {
+		for _, field := range row.Fields {
+			if strings.HasPrefix(field, "#") && slices.Contains(failures, field) {
+				t.file.Warnf(row.Line, "%s is a spreadsheet's error, not a value; mend the formula and save the file again", field)
+				return
 			}
-			return unicode.ToLower(c)
-		}, text)
-	}
-	for _, heading := range headings {
-		if i := slices.IndexFunc(r.Fields, func(field string) bool { return fold(field) == fold(heading) }); i >= 0 {
-			return i
 		}
 	}
-	return -1
 }
 
 // Number reads a field as a finite number, with the table's decimal mark. Its error has the file and line.

@@ -1,54 +1,36 @@
 package textfile
 
 import (
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// IsTitle reports whether a line is several words, the first of them beginning with a letter
-// and none of them data: it has no tab or bar, and no bracket but for one remark such as (2019).
+// IsTitle reports whether a line is words or a date, and none of it data: it has no tab or bar,
+// no bracket but for one remark such as (2019), and begins with a letter or a year.
+// Quotes or rows of = around it, and the separators that a spreadsheet pads it with, don't count.
 func IsTitle(line string) bool {
+	if _, declares := declaredSeparator(line); declares {
+		return false
+	}
+	line = strings.Trim(strings.TrimRight(line, ",; \t"), "\"=* \t")
 	words := strings.Fields(line)
-	if len(words) < 2 || words[1][0] == '(' || strings.ContainsAny(words[0], "(,;") || strings.ContainsAny(strings.TrimSpace(line), "\t|[]") {
+	if len(words) == 0 || strings.ContainsAny(line, "\t|[]{<") || len(words) > 1 && words[1][0] == '(' {
 		return false
 	}
-	first, _ := utf8.DecodeRuneInString(words[0])
+	if first, _ := utf8.DecodeRuneInString(line); !unicode.IsLetter(first) {
+		return datedTitle().MatchString(line)
+	}
 	brackets := strings.Count(line, "(")
-	return unicode.IsLetter(first) && brackets <= 1 && brackets == strings.Count(line, ")")
+	return !strings.ContainsAny(strings.TrimRight(words[0], ",;"), `(,;"`) && brackets <= 1 && brackets == strings.Count(line, ")")
 }
 
-// startsWithProse finds a title that its own commas have split: a space follows them, as it doesn't in the
-// next row. If it is as wide as the table, it may be the header, so the next row must have a usual heading.
-func (t *Table) startsWithProse(text string, width int) bool {
-	first, next := t.Rows[0], t.Rows[1]
-	if t.Separator != Comma && t.Separator != Semicolon || !IsTitle(first.Fields[0]) {
-		return false
-	}
-	isSpaced := func(row Row) bool { return strings.Contains(lineAt(text, row.Line), string(rune(t.Separator))+" ") }
-	if !isSpaced(first) || isSpaced(next) {
-		return false
-	}
-	headings := []string{"id", "item", "label", "coder", "topic", "question", "document", "message", "score"}
-	switch {
-	case first.Find(headings...) >= 0:
-		return false
-	case next.Find(headings...) >= 0 || len(first.Fields) < width && !slices.ContainsFunc(first.Fields, IsNumber):
-		return true
-	}
-	t.file.Warnf(first.Line, "this line was read as part of the table; if it is a title, begin it with # and a space")
-	return false
-}
-
-func lineAt(text string, number int) string {
-	for line := range strings.Lines(text) {
-		if number--; number == 0 {
-			return line
-		}
-	}
-	return ""
-}
+var datedTitle = sync.OnceValue(func() *regexp.Regexp {
+	const date, year, words = `(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})( \d\d:[\d:]+)?`, `(19|20)\d\d`, `(,? \pL{2,})`
+	return regexp.MustCompile(`^(` + date + words + `*|` + year + words + `+)$`)
+})
 
 // WarnOfTitle says that a line was skipped.
 func (f *File) WarnOfTitle(line int, text string) {

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -74,53 +74,34 @@ func BrokenForms(tb testing.TB, clean string) map[string]string {
 // A reader of tables must give the same result for each.
 func TableForms(tb testing.TB, rows [][]string) map[string]string {
 	tb.Helper()
-	same := func(field string) string { return field }
-	decimalComma := func(field string) string {
-		if _, err := strconv.ParseFloat(field, 64); err == nil {
-			return strings.Replace(field, ".", ",", 1)
-		}
-		return field
-	}
-	csv, commas := join(rows, ",", false, same), strings.Repeat(",", len(rows[0])-1)
-	header, body, _ := strings.Cut(csv, "\n")
+	csv, semicolons := Dialect{Separator: ","}.Write(rows), Dialect{Separator: ";"}.Write(rows)
 	forms := map[string]string{
-		"commas":                csv,
-		"commas and spaces":     strings.ReplaceAll(join(rows, "\x00", true, same), "\x00", ", "),
-		"tabs":                  join(rows, "\t", false, same),
-		"semicolons":            join(rows, ";", false, same),
-		"spaces":                join(rows, " ", false, same),
-		"quoted":                join(rows, ",", true, same),
-		"decimal commas":        join(rows, ";", false, decimalComma),
-		"quoted decimal commas": join(rows, ",", true, decimalComma),
-		"sep line":              "sep=;\n" + join(rows, ";", false, same),
-		"blank lines":           "\n" + strings.ReplaceAll(csv, "\n", "\n\n"),
-		"empty rows":            header + "\n" + commas + "\n" + body + commas + "\n",
-		"trailing separators":   strings.ReplaceAll(csv, "\n", ",\n"),
-		"comments":              "# first\n# second\n" + header + "\n# third\n" + body,
-		"title":                 "Second round of the study\n\n" + csv,
-		"padded title":          "Second round" + commas + "\n" + commas + "\n" + csv,
-		"xlsx":                  workbook(tb, rows),
+		"commas":            csv,
+		"semicolons":        semicolons,
+		"commas and spaces": strings.ReplaceAll(Dialect{Separator: "\x00", Quoted: true}.Write(rows), "\x00", ", "),
+		"sep line":          "sep=;\n" + semicolons,
+		"blank lines":       "\n" + strings.ReplaceAll(csv, "\n", "\n\n"),
+		"xlsx":              Workbook(tb, rows),
+	}
+	for name, dialect := range map[string]Dialect{
+		"tabs":                  {Separator: "\t"},
+		"spaces":                {Separator: " "},
+		"quoted":                {Separator: ",", Quoted: true},
+		"decimal commas":        {Separator: ";", DecimalCommas: true},
+		"quoted decimal commas": {Separator: ",", Quoted: true, DecimalCommas: true},
+		"empty rows":            {Separator: ",", EmptyRows: true},
+		"trailing separators":   {Separator: ",", TrailingSeparator: true},
+		"comments":              {Separator: ",", Comments: true},
+		"title":                 {Separator: ",", Title: "Second round of the study", GapUnderTitle: true},
+		"padded title":          {Separator: ",", Title: "Second round", PaddedTitle: true, EmptyRows: true},
+	} {
+		forms[name] = dialect.Write(rows)
 	}
 	return write(tb, forms)
 }
 
-func join(rows [][]string, separator string, quoteAll bool, change func(string) string) string {
-	var b strings.Builder
-	for _, row := range rows {
-		fields := slices.Clone(row)
-		for i := range fields {
-			field := change(fields[i])
-			if quoteAll || strings.ContainsAny(field, separator+`"`) || (field == "" && separator == " ") {
-				field = `"` + strings.ReplaceAll(field, `"`, `""`) + `"`
-			}
-			fields[i] = field
-		}
-		b.WriteString(strings.Join(fields, separator) + "\n")
-	}
-	return b.String()
-}
-
-func workbook(tb testing.TB, rows [][]string) string {
+// Workbook gives an .xlsx file with the rows from cell B2 on.
+func Workbook(tb testing.TB, rows [][]string) string {
 	tb.Helper()
 	book := excelize.NewFile()
 	defer book.Close()
@@ -141,6 +122,31 @@ func workbook(tb testing.TB, rows [][]string) string {
 		tb.Fatal(err)
 	}
 	return content.String()
+}
+
+// SavedAtRandom combines an encoding, a line end and a compression, and names them.
+func SavedAtRandom(tb testing.TB, random *rand.Rand, text string) (content, name string) {
+	tb.Helper()
+	end := []string{"\n", "\r\n", "\r"}[random.IntN(3)]
+	content, name = strings.ReplaceAll(text, "\n", end), fmt.Sprintf("line end %q", end)
+	if random.IntN(3) == 0 {
+		content, name = strings.TrimSuffix(content, end), name+", no final newline"
+	}
+	switch random.IntN(4) {
+	case 0:
+		content, name = "\uFEFF"+norm.NFD.String(content), name+", BOM, decomposed"
+	case 1:
+		content, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
+		name += ", UTF-16"
+	case 2:
+		if encoded, err := charmap.Windows1252.NewEncoder().String(content); err == nil {
+			content, name = encoded, name+", Windows-1252"
+		}
+	}
+	if method := []string{"gzip", "bzip2", "zstd", "", "", ""}[random.IntN(6)]; method != "" {
+		content, name = Compress(tb, method, content), name+", "+method
+	}
+	return content, name
 }
 
 // Compress packs text with "gzip", "bzip2" or "zstd".

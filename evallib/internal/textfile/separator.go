@@ -1,0 +1,97 @@
+package textfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// DetectSeparator finds the separator that splits the first lines of a file most evenly.
+// A file with one column gives Tab.
+func DetectSeparator[Text string | []byte](start Text) Separator {
+	const sampleBytes, sampleLines = 256 << 10, 200
+	var lines []string
+	sample := string(start[:min(len(start), sampleBytes)])
+	for line := range strings.Lines(sample) {
+		cut := len(sample) < len(start) && !strings.HasSuffix(line, "\n") && len(lines) > 0
+		if line = strings.TrimSuffix(line, "\n"); !cut && len(lines) < sampleLines && !isEmptyRow(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 0 {
+		if s, ok := declaredSeparator(lines[0]); ok {
+			return s
+		}
+	}
+	if slices.ContainsFunc(lines[:min(len(lines), MostTitleLines+2)], isMarkdownRule) {
+		return Bar
+	}
+	lines = belowTitle(lines)
+	best, bestFit := Tab, 0
+	for _, s := range []Separator{Tab, Semicolon, Comma} {
+		if fit := s.fit(lines); fit > bestFit {
+			best, bestFit = s, fit
+		}
+	}
+	// Fields often hold spaces, so spaces separate only where nothing else does:
+	// in lines that mix them with tabs, or whose commas are decimal ones.
+	fit := Spaces.fit(lines)
+	switch {
+	case 2*fit <= len(lines):
+	case 2*bestFit <= len(lines) && fit > bestFit, best == Tab && fit > bestFit, best == Comma && fit >= bestFit && commasAreDecimal(lines):
+		return Spaces
+	}
+	return best
+}
+
+// belowTitle leaves out what may be a title, whose words could make spaces look the best separator.
+func belowTitle(lines []string) []string {
+	first := slices.IndexFunc(lines, func(line string) bool { return !IsTitle(line) })
+	if first < 0 || first > MostTitleLines || first+2 > len(lines) || !strings.ContainsAny(lines[first], "\t,;") {
+		return lines
+	}
+	return lines[first:]
+}
+
+// isMarkdownRule finds the line under a Markdown table's header, such as |---|--:|.
+func isMarkdownRule(line string) bool {
+	return strings.Trim(line, "|-: ") == "" && strings.Contains(line, "|") && strings.Contains(line, "--")
+}
+
+// fit counts the lines that have the commonest number of fields above one.
+func (s Separator) fit(lines []string) int {
+	widths := map[int]int{}
+	most := 0
+	var fields []string
+	for _, line := range lines {
+		if fields, _ = s.Split(fields[:0], line); len(fields) > 1 {
+			widths[len(fields)]++
+			most = max(most, widths[len(fields)])
+		}
+	}
+	return most
+}
+
+func commasAreDecimal(lines []string) bool {
+	for _, line := range lines {
+		for _, field := range Fields(nil, line) {
+			if _, ok := ParseNumber(strings.Replace(field, ",", ".", 1)); !ok && strings.Contains(strings.TrimSuffix(field, ","), ",") {
+				return false
+			}
+		}
+		if strings.Count(line, ", ") > 1 {
+			return false
+		}
+	}
+	return strings.Contains(lines[len(lines)-1], ",") && !strings.Contains(lines[len(lines)-1], ", ")
+}
+
+// declaredSeparator reads the "sep=;" line that Excel understands.
+func declaredSeparator(line string) (Separator, bool) {
+	value, ok := strings.CutPrefix(strings.ToLower(strings.Trim(line, `"`)), "sep=")
+	if !ok || len(value) != 1 {
+		return 0, false
+	}
+	return Separator(value[0]), true
+}
+
+func isEmptyRow(line string) bool { return strings.Trim(line, " \t,;") == "" }
