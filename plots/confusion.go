@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"evalnb/evallib"
+	"evalnb/internal/wording"
 	"evalnb/plots/internal/layer"
 )
 
@@ -31,7 +32,10 @@ func ConfusionMatrix(counts *evallib.Table) *Figure {
 		return failed("ConfusionMatrix", err)
 	}
 	corner := counts.Columns()[0]
-	rowsAre, columnsAre, _ := strings.Cut(corner, `\`)
+	rowsAre, columnsAre, spaced := strings.Cut(corner, ` \ `) // a name may have a backslash of its own
+	if !spaced {
+		rowsAre, columnsAre, _ = strings.Cut(corner, `\`)
+	}
 	f := matrixFigure("Confusion matrix", m.rows, m.columns)
 	f.plot.Y.Label.Text, f.plot.X.Label.Text = strings.TrimSpace(rowsAre), strings.TrimSpace(columnsAre)
 	totals := make([]float64, len(m.rows))
@@ -54,7 +58,7 @@ func ConfusionMatrix(counts *evallib.Table) *Figure {
 		},
 		Text: func(row, column int) string { return readable(m.cells[column][row]) },
 	})
-	f.note, f.warnings = "A cell is darker the more of its row it holds.", counts.Warnings()
+	f.note = "A cell is darker the more of its row it holds."
 	if columnsAre == "" && counts.Caption() != "" { // it may be all that says which side is which
 		f.note = counts.Caption() + ". " + f.note
 	}
@@ -69,7 +73,7 @@ func ConfusionMatrix(counts *evallib.Table) *Figure {
 		}
 		return t
 	}
-	return f
+	return f.inherit(slices.DeleteFunc(counts.Notes(), func(note string) bool { return !wording.SaysSimulated(note) }), counts.Warnings())
 }
 
 type countMatrix struct {

@@ -38,7 +38,7 @@ func PrecisionAtRank(res *evallib.Results, depth int) *Figure {
 			f.numbers = func(*Figure) *evallib.Table { return curveTable(f.kind, "system", all, difference.Differs) }
 		}
 	}
-	return f.noting(res)
+	return f.ofResults(res)
 }
 
 // InterpolatedPR draws each system's interpolated precision at recall 0, 0.1, … 1: the best
@@ -50,7 +50,7 @@ func InterpolatedPR(res *evallib.Results) *Figure {
 	}
 	f := precisionFigure("Interpolated precision at 11 recall levels", all)
 	f.plot.X.Min, f.plot.X.Max = 0, 1
-	return f.noting(res)
+	return f.ofResults(res)
 }
 
 // PrecisionDifference draws system a's precision minus system b's at ranks 1 to depth
@@ -84,13 +84,7 @@ func PrecisionDifference(res *evallib.Results, a, b string, depth int) *Figure {
 	f.numbers = func(*Figure) *evallib.Table {
 		return curveTable(f.kind, "system", []series{{Curve: curve}}, curve.Differs)
 	}
-	return f.noting(res)
-}
-
-// noting adds to the note what the results say must be stated, such as a setting or that they are simulated.
-func (f *Figure) noting(res *evallib.Results) *Figure {
-	f.note = sentences(append([]string{f.note}, res.Notes()...)...)
-	return f
+	return f.ofResults(res)
 }
 
 func seriesOf(res *evallib.Results, curveOf func(system string) (evallib.Curve, error)) ([]series, error) {
@@ -119,7 +113,7 @@ func precisionFigure(kind string, all []series) *Figure {
 	var methods []string
 	var baselines []float64
 	for _, s := range all {
-		methods = addOnce(methods, s.Method)
+		methods = append(methods, s.Method)
 		if !math.IsNaN(s.Baseline) && !slices.Contains(baselines, s.Baseline) {
 			baselines = append(baselines, s.Baseline)
 		}
@@ -127,6 +121,7 @@ func precisionFigure(kind string, all []series) *Figure {
 	for _, baseline := range baselines[:min(len(baselines), 3)] {
 		f.addRule("baseline, "+readable(baseline), layer.Rule{At: baseline, Look: layer.Guide(3, 2)})
 	}
+	methods = once(methods)
 	f.note = sentences(methods...)
 	if len(methods) > 1 {
 		f.warnings = append(f.warnings, "the systems were not all scored on the same number of items, so their curves may not be comparable")

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"evalnb/evallib"
+	"evalnb/evallib/progress"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -39,7 +40,7 @@ func Differences(a, b evallib.Scores) *Figure {
 		f.headline = shared
 	}
 	f.warnUndefined(undefined, a.ItemName())
-	return f
+	return f.ofScores(a, b)
 }
 
 // DifferenceFromMedian is TREC's graph of a system's score on each item minus the median of
@@ -63,7 +64,12 @@ func DifferenceFromMedian(res *evallib.Results, system, measure string) *Figure 
 		values[i] = s.Values()
 	}
 	medians, column := make([]float64, len(values[0])), make([]float64, len(values))
+	work := progress.Start("computing medians", int64(len(medians)))
+	defer work.Finish()
 	for item := range medians {
+		if err := work.Add(1); err != nil {
+			return failed("DifferenceFromMedian", err)
+		}
 		for i := range values {
 			column[i] = values[i][item]
 		}
@@ -80,7 +86,7 @@ func DifferenceFromMedian(res *evallib.Results, system, measure string) *Figure 
 	f := differenceFigure("Difference from the median on each "+own.ItemName(), pairs, own.System(), "median", own.ItemName(), own.Measure())
 	f.note = fmt.Sprintf("The median is of %s on each %s, this one included.", count(len(scores), "system"), own.ItemName())
 	f.warnUndefined(undefined, own.ItemName())
-	return f.noting(res)
+	return f.ofResults(res)
 }
 
 // mostNamedItems is the number of bars that can each have a name. Of more, the longest are labelled.
@@ -108,6 +114,13 @@ func differenceFigure(kind string, pairs []pair, first, second, itemName string,
 		f.plot.Y.Label.Text = "difference in " + measure.Name
 	}
 	above, below := layer.Bars{Color: layer.Blue}, layer.Bars{Color: layer.Vermilion}
+	rising := 0
+	for _, p := range pairs {
+		if p.difference() > 0 {
+			rising++
+		}
+	}
+	above.Bars, below.Bars = make([]layer.Bar, 0, rising), make([]layer.Bar, 0, len(pairs)-rising)
 	span, items := extentOf([]float64{0}), make([]string, len(pairs))
 	for i, p := range pairs {
 		at := float64(i)

@@ -24,7 +24,7 @@ func Example() {
 	// Figure: Two systems
 	// precision against rank
 	// Legend: strong, weak
-	// Mean of 50 topics, 95% t interval. The data is simulated.
+	// The data is simulated. Mean of 50 topics, 95% t interval.
 }
 
 func ExampleSweep() {

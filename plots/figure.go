@@ -80,8 +80,8 @@ func (f *Figure) Err() error {
 	return err
 }
 
-// Warnings lists what the figure leaves out or can't draw. A notebook shows them
-// under the figure; a saved file doesn't hold them.
+// Warnings lists what the figure leaves out or can't draw, and the warnings of the results
+// behind it. A notebook shows them under the figure; a saved file doesn't hold them.
 func (f *Figure) Warnings() []string {
 	drawing, err := f.draw(nil)
 	if err != nil {

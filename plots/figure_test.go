@@ -2,12 +2,11 @@ package plots
 
 import (
 	"bytes"
-	"image"
+	"context"
 	"image/color"
 	"image/png"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -29,7 +27,7 @@ import (
 func simple() *Figure { return Line([]float64{0, 1, 2}, []float64{0, 1, 0.5}) }
 
 func layoutOf(f *Figure) *layout {
-	return must(f.layOut(draw.NewCanvas(canvas.New(f.width, f.height), f.width, f.height)))
+	return must(f.layOut(draw.NewCanvas(canvas.New(context.Background(), f.width, f.height), f.width, f.height)))
 }
 
 // colorsOf gives a function that reads the colour drawn at a place on the axes.
@@ -154,65 +152,6 @@ func TestBundle(t *testing.T) {
 	}
 	if got := string(bundle["text/plain"]); got != "Figure: T\ngain against depth" {
 		t.Errorf("the text is %q", got)
-	}
-}
-
-// The PDF is drawn by another program, so this checks outlines, opacity, dashes and images.
-func TestPDFLooksLikeThePNG(t *testing.T) {
-	program := testenv.Program(t, "pdftoppm")
-	for name, f := range map[string]*Figure{
-		"text":       PrecisionAtRank(simulated(hostile()...), 0).Title("Gödel τ Ж 系统 in bold"),
-		"long paths": Grid(1, Line(Steps(1, 600, 1), normal(600, 1), normal(600, 2)).YRange(-30, 30), Differences(evallib.NewScores("a", normal(60, 1)), evallib.NewScores("b", normal(60, 2)))),
-		"image":      Scatter(normal(9000, 1), slices.Sorted(slices.Values(normal(9000, 1)))).YRange(-1, 9),
-	} {
-		base := filepath.Join(t.TempDir(), name)
-		if err := f.Save(base + ".pdf"); err != nil {
-			t.Fatal(err)
-		}
-		if output, err := exec.Command(program, "-png", "-r", "144", "-singlefile", base+".pdf", base).CombinedOutput(); err != nil || len(output) > 0 {
-			t.Fatalf("%v: %s", err, output)
-		}
-		theirs := must(png.Decode(bytes.NewReader(must(os.ReadFile(base + ".png")))))
-		ours := must(png.Decode(bytes.NewReader(must(must(f.draw(nil)).PNG(144)))))
-		const block = 16
-		for y := 0; y+block <= ours.Bounds().Dy(); y += block {
-			for x := 0; x+block <= ours.Bounds().Dx(); x += block {
-				part := image.Rect(x, y, x+block, y+block)
-				if a, b := darkness(ours, part), darkness(theirs, part); math.Abs(a-b) > 0.1 {
-					t.Fatalf("%s: at %v the PNG has a darkness of %.2f, the PDF of %.2f", name, part, a, b)
-				}
-			}
-		}
-	}
-}
-
-func darkness(img image.Image, part image.Rectangle) (mean float64) {
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		for x := part.Min.X; x < part.Max.X; x++ {
-			mean += (1 - float64(color.GrayModel.Convert(img.At(x, y)).(color.Gray).Y)/255) / float64(part.Dx()*part.Dy())
-		}
-	}
-	return mean
-}
-
-func TestTextStaysText(t *testing.T) {
-	spelt := []string{"<script>alert(1)</script>", `PRP$ & WP$ _|="`, `bell\x07 nul\x00 ` + "\uFFFD", "系统 한국어 かな", "Gödel τ ñ Ж"}
-	own := ownPlot()
-	own.X.Label.TextStyle.Handler = text.Latex{}
-	own.X.Label.Text = hostile()[1]
-	if texts := textsOf(t, svgOf(t, FromPlot(own))); !slices.Contains(texts, spelt[1]) {
-		t.Errorf("a plot of one's own shows %q", texts)
-	}
-	for _, f := range []*Figure{PrecisionAtRank(simulated(hostile()...), 5), Bars(hostile(), normal(5, 1)), ConfusionMatrix(confusions(hostile()...)).Size(8, 8)} {
-		svg := svgOf(t, f.Title(hostile()[0]+hostile()[2]))
-		for _, label := range spelt {
-			if !slices.Contains(textsOf(t, svg), label) {
-				t.Errorf("%s lacks %q", f.kind, label)
-			}
-		}
-		if bytes.Contains(svg, []byte("<script")) || bytes.Contains(svg, []byte("<text")) || strings.ContainsAny(f.String(), "\a\x00") {
-			t.Errorf("%s holds markup, a control byte, or text that needs a font", f.kind)
-		}
 	}
 }
 

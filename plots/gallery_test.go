@@ -208,14 +208,18 @@ func TestGallery(t *testing.T) {
 			if len(textsOf(t, svg)) < 4 || len(svg) > 300_000 {
 				t.Errorf("an SVG of %d bytes with the texts %q", len(svg), textsOf(t, svg))
 			}
-			if *galleryFolder == "" {
-				return
-			}
-			for _, format := range []string{".svg", ".pdf", ".png"} {
-				if err := f.Save(filepath.Join(*galleryFolder, name+format)); err != nil {
-					t.Fatal(err)
-				}
-			}
+			saveForGallery(t, name, f)
 		})
+	}
+}
+
+func saveForGallery(t *testing.T, name string, f *Figure) {
+	if *galleryFolder == "" {
+		return
+	}
+	for _, format := range []string{".svg", ".pdf", ".png"} {
+		if err := f.Save(filepath.Join(*galleryFolder, name+format)); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

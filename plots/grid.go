@@ -17,14 +17,11 @@ import (
 //
 //	plots.Grid(2, plots.PrecisionAtRank(res, 100), plots.InterpolatedPR(res))
 func Grid(columns int, figures ...*Figure) *Figure {
-	const mostPanels = 100
 	switch {
 	case columns < 1:
 		return failed("Grid", fmt.Errorf("%d columns; give 1 or more", columns))
 	case len(figures) == 0:
 		return failed("Grid", errors.New("there are no figures"))
-	case len(figures) > mostPanels:
-		return failed("Grid", fmt.Errorf("%d figures are too many for one page; the limit is %d", len(figures), mostPanels))
 	}
 	f := newFigure("Grid of "+count(len(figures), "figure"), "", "")
 	f.columns = min(columns, len(figures))
@@ -33,13 +30,9 @@ func Grid(columns int, figures ...*Figure) *Figure {
 		if panel.err != nil {
 			return failed("Grid", fmt.Errorf("figure %d: %w", i+1, panel.err))
 		}
-		f.panels = append(f.panels, panel)
-		for _, warning := range panel.warnings {
-			if !slices.Contains(f.warnings, warning) {
-				f.warnings = append(f.warnings, warning)
-			}
-		}
+		f.panels, f.warnings = append(f.panels, panel), append(f.warnings, panel.warnings...)
 	}
+	f.warnings = once(f.warnings)
 	f.shareLegendAndNote()
 	f.sizeGrid()
 	return f
@@ -66,7 +59,8 @@ func (f *Figure) shareLegendAndNote() {
 }
 
 func (f *Figure) sizeGrid() {
-	const narrowest, shortest, largest = 2.6 * vg.Inch, 2.5 * vg.Inch, mostInches * vg.Inch
+	const narrowest, shortest = 2.6 * vg.Inch, 2.5 * vg.Inch
+	largest := vg.Length(sizeLimit.Value()) * vg.Inch
 	f.width = min(largest, max(usualWidth, narrowest*vg.Length(f.columns)))
 	if f.columns > 1 {
 		f.width = max(f.width, 7*vg.Inch)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/progress"
 	"evalnb/evallib/significance"
 	"evalnb/plots/internal/layer"
 )
@@ -24,7 +25,12 @@ func Intervals(res *evallib.Results, measure string) *Figure {
 	}
 	m := scores[0].Measure()
 	intervals := make([]*significance.Interval, len(scores))
+	work := progress.Start("computing intervals", int64(len(scores)))
+	defer work.Finish()
 	for i, s := range scores {
+		if err := work.Add(1); err != nil {
+			return failed("Intervals", err)
+		}
 		if math.IsNaN(s.Value()) {
 			intervals[i] = &significance.Interval{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 		} else if intervals[i], err = significance.ConfidenceInterval(s); err != nil {
@@ -43,7 +49,7 @@ func Intervals(res *evallib.Results, measure string) *Figure {
 			return layer.LookOf(0)
 		}
 		return layer.LookOf(res.Position(system))
-	}).noting(res)
+	}).ofResults(res)
 }
 
 // IntervalsOf draws intervals that you have computed, in the order given, such as those of
@@ -68,7 +74,7 @@ func intervalFigure(function, rowsAre string, measure evallib.Measure, intervals
 		span.add(numbers...)
 		undefined += countNaN(numbers[:1])
 		names, ranges = append(names, in.Name), append(ranges, layer.Range{Value: in.Value, Low: in.Low, High: in.High, Look: lookOf(in.Name)})
-		methods, warnings = addOnce(methods, in.Method), addOnce(warnings, in.Warnings...)
+		methods, warnings = append(methods, in.Method), append(warnings, in.Warnings...)
 	}
 	if span.empty() {
 		return failed(function, errors.New("every value is undefined"))
@@ -77,10 +83,10 @@ func intervalFigure(function, rowsAre string, measure evallib.Measure, intervals
 	f.plot.X.Min, f.plot.X.Max = span.rounded()
 	f.plot.Y.Padding, f.leastX = 6, span.low
 	f.plot.Add(layer.Grid{X: true, Y: true}, ranges)
-	if len(methods) > mostMethods {
+	if methods = once(methods); len(methods) > mostMethods {
 		methods = append(methods[:mostMethods], fmt.Sprintf("and %d more", len(methods)-mostMethods))
 	}
-	f.note, f.warnings = sentences(methods...), warnings
+	f.note, f.warnings = sentences(methods...), once(warnings)
 	f.warnUndefined(undefined, rowsAre)
 	f.numbers = func(*Figure) *evallib.Table {
 		t := evallib.NewTable(f.kind, rowsAre, cmp.Or(measure.Name, "value"), "low", "high")
@@ -90,13 +96,4 @@ func intervalFigure(function, rowsAre string, measure evallib.Measure, intervals
 		return t
 	}
 	return f
-}
-
-func addOnce(list []string, lines ...string) []string {
-	for _, line := range lines {
-		if line != "" && !slices.Contains(list, line) {
-			list = append(list, line)
-		}
-	}
-	return list
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"evalnb/plots/internal/canvas"
 	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
@@ -211,7 +212,7 @@ func fitNames(a *plot.Axis, names ticks.Names, length, longest vg.Length) ticks.
 	return fitted
 }
 
-func (l *layout) draw() {
+func (l *layout) draw(drawing *canvas.Drawing) {
 	if l.plot.BackgroundColor != nil {
 		l.page.SetColor(l.plot.BackgroundColor)
 		l.page.Fill(l.page.Path())
@@ -220,10 +221,11 @@ func (l *layout) draw() {
 	data := l.axes
 	if l.panels == nil {
 		data = l.data()
+		preparePlotters(l.plot, data.Size(), drawing)
 		l.plot.Draw(l.axes)
 	}
 	for _, panel := range l.panels {
-		panel.draw()
+		panel.draw(drawing)
 	}
 	l.title.drawCentred(l.inner, data.Center().X, l.inner.Max.Y)
 	l.headline.drawCentred(l.inner, data.Center().X, l.inner.Max.Y-l.title.height())

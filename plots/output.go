@@ -1,7 +1,7 @@
 package plots
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"evalnb/evallib/progress"
 	"evalnb/internal/atomicfile"
 	"evalnb/internal/userpath"
 	"evalnb/plots/internal/canvas"
@@ -48,12 +49,13 @@ func (f *Figure) Save(path string) error {
 
 // MIMEBundle gives the figure, with its warnings, as SVG, PNG at twice its size, PDF and text.
 func (f *Figure) MIMEBundle() (map[string][]byte, error) {
-	drawing, err := f.draw(nil)
+	known := f.clone().warnings
+	drawing, err := f.draw(known)
 	if err != nil {
 		return nil, err
 	}
 	warnings := f.warningsOf(drawing)
-	if len(warnings) > 0 {
+	if len(warnings) > len(known) {
 		if drawing, err = f.draw(warnings); err != nil {
 			return nil, err
 		}
@@ -61,7 +63,7 @@ func (f *Figure) MIMEBundle() (map[string][]byte, error) {
 	svg, errSVG := drawing.SVG()
 	png, errPNG := drawing.PNG(notebookDPI)
 	pdf, errPDF := drawing.PDF()
-	if err := errors.Join(errSVG, errPNG, errPDF); err != nil {
+	if err := cmp.Or(errSVG, errPNG, errPDF); err != nil {
 		return nil, err
 	}
 	return map[string][]byte{
@@ -70,7 +72,7 @@ func (f *Figure) MIMEBundle() (map[string][]byte, error) {
 }
 
 func (f *Figure) warningsOf(drawing *canvas.Drawing) []string {
-	return slices.Concat(f.warnings, drawing.Warnings())
+	return slices.Concat(drawing.Warnings(), f.warnings)
 }
 
 // draw draws the figure, on a page made longer for any warnings under it.
@@ -81,19 +83,21 @@ func (f *Figure) draw(warnings []string) (drawing *canvas.Drawing, err error) {
 	if err := glyphs.CheckSetting(); err != nil {
 		return nil, err
 	}
+	work := progress.Start("drawing", 0)
+	defer work.Finish()
+	footer := warningBlock(warnings, f.width-2*margin)
+	drawing = canvas.New(work.Context(), f.width, f.height+footer.height())
 	defer func() {
 		if cause := recover(); cause != nil { // gonum's plotters and scales panic on bad data
-			drawing, err = nil, fmt.Errorf("cannot draw the figure: %v", cause)
+			drawing, err = nil, fmt.Errorf("cannot draw the figure: %w", cmp.Or(drawing.Err(), fmt.Errorf("%v", cause)))
 		}
 	}()
-	footer := warningBlock(warnings, f.width-2*margin)
-	drawing = canvas.New(f.width, f.height+footer.height())
 	drawing.Title = f.summary(nil)
 	page := draw.NewCanvas(drawing, drawing.Width, drawing.Height)
 	footer.draw(page, vg.Point{X: margin, Y: footer.height()})
 	l, err := f.layOut(draw.Crop(page, 0, 0, footer.height(), 0))
 	if err == nil {
-		l.draw()
+		l.draw(drawing)
 		if l.confusable {
 			drawing.Warn("different names read the same where they are shortened; make the figure larger with Size, or shorten them yourself")
 		}
@@ -106,12 +110,15 @@ func (f *Figure) draw(warnings []string) (drawing *canvas.Drawing, err error) {
 }
 
 func warningBlock(warnings []string, width vg.Length) block {
-	const mostLines = 12
+	const mostShown, linesOfEach = 6, 4
 	style := glyphs.Style(noteSize)
 	style.Color = layer.Vermilion
-	var text strings.Builder
-	for _, warning := range warnings {
-		text.WriteString("Warning: " + glyphs.Clean(warning) + "\n")
+	var lines []string
+	for _, warning := range warnings[:min(len(warnings), mostShown)] {
+		lines = append(lines, glyphs.Wrap(style, "Warning: "+glyphs.Clean(warning), width, linesOfEach))
 	}
-	return newBlock(style, text.String(), width, mostLines)
+	if len(warnings) > mostShown {
+		lines = append(lines, "And "+count(len(warnings)-mostShown, "more warning")+"; the figure’s Warnings() lists them all.")
+	}
+	return newBlock(style, strings.Join(lines, "\n"), width, (mostShown+1)*linesOfEach)
 }

@@ -12,6 +12,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/progress"
+	"evalnb/internal/limit"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -36,8 +37,9 @@ func Sweep(values []float64, functions ...func(float64) float64) *Figure {
 		if function == nil {
 			return failed("Sweep", fmt.Errorf("function %d is nil", i+1))
 		}
-		for _, value := range values {
-			ys[i] = append(ys[i], function(value))
+		ys[i] = make([]float64, len(values))
+		for at, value := range values {
+			ys[i][at] = function(value)
 			if err := task.Add(1); err != nil {
 				return failed("Sweep", err)
 			}
@@ -47,12 +49,15 @@ func Sweep(values []float64, functions ...func(float64) float64) *Figure {
 }
 
 // Steps gives from, from+step, … up to and including to: Steps(0, 1, 0.25) is 0, 0.25, 0.5, 0.75, 1.
-// It panics unless step is above 0 and that makes from one to ten million values.
+// It panics if step is not above 0, or makes more than ten million values.
 func Steps(from, to, step float64) []float64 {
-	const most = 10_000_000
+	most := limit.Limit{Variable: "EVALNB_MAX_STEPS", Default: 10_000_000}
 	last := math.Floor((to-from)/step + 1e-9)
-	if !(step > 0 && last >= 0 && last < most) || math.IsInf(step, 0) {
-		panic(fmt.Errorf("plots.Steps(%v, %v, %v): give the lower end first, and a step above 0 that makes at most %s", from, to, step, count(most, "value")))
+	if !(step > 0 && last >= 0) || math.IsInf(step, 0) {
+		panic(fmt.Errorf("plots.Steps(%v, %v, %v): give the lower end first, and a step above 0", from, to, step))
+	}
+	if last >= float64(most.Value()) {
+		panic(fmt.Errorf("plots.Steps(%v, %v, %v): that makes more values than %v", from, to, step, most))
 	}
 	values := make([]float64, int(last)+1)
 	// Rounding to a billionth of the step makes 3 × 0.1 the 0.3 that a user would type.
@@ -120,7 +125,7 @@ func Scatter(x, y []float64) *Figure {
 	if err := checkPairs(x, y); err != nil {
 		return failed("Scatter", err)
 	}
-	points := layer.Points{Look: pointLook()}
+	points := layer.Points{X: make([]float64, 0, len(x)), Y: make([]float64, 0, len(y)), Look: pointLook()}
 	for i := range x {
 		if !math.IsNaN(x[i]) && !math.IsNaN(y[i]) {
 			points.X, points.Y = append(points.X, x[i]), append(points.Y, y[i])
@@ -183,7 +188,7 @@ func Bars(names []string, values []float64) *Figure {
 	}
 	f.plot.X.Min, f.plot.X.Max = span.rounded()
 	f.plot.X.Tick.Marker = ticks.Round{Whole: allWhole(values)}
-	bars := layer.Bars{Color: layer.Blue, Horizontal: true}
+	bars := layer.Bars{Bars: make([]layer.Bar, 0, len(values)), Color: layer.Blue, Horizontal: true}
 	for i, v := range values {
 		if !math.IsNaN(v) {
 			bars.Bars = append(bars.Bars, layer.Bar{From: float64(i) - 0.35, To: float64(i) + 0.35, Value: v})

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"evalnb/evallib"
+	"evalnb/evallib/progress"
 	"evalnb/evallib/significance"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
@@ -30,8 +31,16 @@ func RankScatter(a, b evallib.Scores) *Figure {
 	if err != nil {
 		return failed("RankScatter", err)
 	}
+	work := progress.Start("ranking", 0)
+	defer work.Finish()
 	x := ranksOf(pairs, func(p pair) float64 { return p.a }, a.Measure())
+	if err := work.Add(1); err != nil {
+		return failed("RankScatter", err)
+	}
 	y := ranksOf(pairs, func(p pair) float64 { return p.b }, b.Measure())
+	if err := work.Add(1); err != nil {
+		return failed("RankScatter", err)
+	}
 	tau, err := significance.Kendall(inOrder(x, y))
 	if err != nil {
 		return failed("RankScatter", err)
@@ -72,7 +81,7 @@ func RankScatter(a, b evallib.Scores) *Figure {
 		}
 		return t
 	}
-	return f
+	return f.ofScores(a, b)
 }
 
 // inOrder sorts ranks by x, which makes Kendall's τ of a million of them much quicker.

@@ -8,9 +8,12 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
+	"evalnb/internal/limit"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
+
+var sizeLimit = limit.Limit{Variable: "EVALNB_MAX_INCHES", Default: 25}
 
 // Title gives the figure a title. "\n" in it starts a new line.
 func (f *Figure) Title(text string) *Figure {
@@ -19,7 +22,7 @@ func (f *Figure) Title(text string) *Figure {
 	return changed
 }
 
-// Note replaces the small print under the figure, which states the method.
+// Note replaces the small print under the figure, which states the method and whether the data is simulated.
 // Note("") removes it, for a paper whose caption says the same.
 func (f *Figure) Note(text string) *Figure {
 	changed := f.change(func(panel *Figure) { panel.note = "" })
@@ -30,11 +33,10 @@ func (f *Figure) Note(text string) *Figure {
 // Size sets the width and height in inches. Text does not scale with it, so give the size that
 // the figure will have on the page: Size(3.2, 2.4) fits one of a paper's two columns.
 func (f *Figure) Size(width, height float64) *Figure {
-	const least, most = 1, mostInches
 	changed := f.clone()
 	changed.width, changed.height = vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch
-	if !(min(width, height) >= least && max(width, height) <= most) {
-		changed.fail(fmt.Errorf("Size(%v, %v): give inches, from %d to %d", width, height, least, most))
+	if !(min(width, height) >= 1 && max(width, height) <= float64(sizeLimit.Value())) {
+		changed.fail(fmt.Errorf("Size(%v, %v): give inches, from 1 to %v", width, height, sizeLimit))
 	}
 	return changed
 }

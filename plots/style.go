@@ -17,7 +17,6 @@ const (
 	usualHeight = 4 * vg.Inch
 	columnWidth = 4 * vg.Inch // narrower figures get smaller type
 	margin      = vg.Length(6)
-	mostInches  = 25
 
 	titleSize = 11
 	labelSize = 10

@@ -7,6 +7,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/wording"
 )
 
 const abstained = "(abstained)"
@@ -46,6 +47,9 @@ func Contingency(gold *Gold, system *System) (*evallib.Table, error) {
 			row = append(row, cell)
 		}
 		table.Add(row...)
+	}
+	if gold.simulated || system.simulated {
+		table.Note(wording.Simulated)
 	}
 	table.Warn(slices.Concat(gold.source.Warnings, system.source.Warnings, k.warnings(), warnings)...)
 	return table, nil

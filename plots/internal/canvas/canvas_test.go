@@ -45,7 +45,7 @@ func TestThinnedLinesPassByEveryPoint(t *testing.T) {
 
 func TestTranslucentColours(t *testing.T) {
 	for _, c := range []color.Color{color.NRGBA{R: 255, A: 51}, color.RGBA{R: 51, A: 51}, color.RGBA{R: 255, A: 51}} {
-		d := New(10, 10)
+		d := New(t.Context(), 10, 10)
 		d.SetColor(c)
 		d.Fill(vg.Rectangle{Max: vg.Point{X: 10, Y: 10}}.Path())
 		encoded, _ := d.PNG(72)
@@ -78,7 +78,7 @@ func TestArcsStayOnTheirCircle(t *testing.T) {
 }
 
 func TestCrowdedMarkersAreThinned(t *testing.T) {
-	d, random := New(100, 100), rand.New(rand.NewPCG(1, 1))
+	d, random := New(t.Context(), 100, 100), rand.New(rand.NewPCG(1, 1))
 	c := draw.NewCanvas(d, 100, 100)
 	for range 200_000 {
 		c.DrawGlyph(draw.GlyphStyle{Radius: 2, Shape: draw.RingGlyph{}}, vg.Point{X: vg.Length(100 * random.Float64()), Y: vg.Length(100 * random.Float64())})
@@ -90,7 +90,7 @@ func TestCrowdedMarkersAreThinned(t *testing.T) {
 
 func TestPointsThatAreNoNumbersAreRefused(t *testing.T) {
 	for _, x := range []float64{math.NaN(), math.Inf(1), 1e30} {
-		d := New(10, 10)
+		d := New(t.Context(), 10, 10)
 		d.Stroke(vg.Path{{Type: vg.MoveComp}, {Type: vg.LineComp, Pos: vg.Point{X: vg.Length(x)}}})
 		if d.Err() == nil {
 			t.Errorf("a line to %v is accepted", x)

@@ -3,6 +3,8 @@
 package canvas
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -13,19 +15,24 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
+	"evalnb/internal/limit"
 	"evalnb/plots/internal/glyphs"
 )
 
 const (
-	mostSegments  = 2_000_000
-	mostInOnePath = 50_000
+	linesInFigure = 40  // how many of the longest lines allowed a drawing may hold
 	farthest      = 1e6 // points from the page; rasterisers overflow or hang on more
 )
+
+var segmentLimit = limit.Limit{Variable: "EVALNB_MAX_SEGMENTS", Default: 50_000}
 
 // A Drawing is a vg.Canvas. Its origin is at the bottom left.
 type Drawing struct {
 	Width, Height vg.Length
 	Title         string // for screen readers
+
+	ctx          context.Context
+	mostSegments int64
 
 	pen      pen
 	saved    []pen
@@ -56,13 +63,13 @@ type mark struct {
 	image  image.Image // in the unit square
 }
 
-// New starts a white page.
-func New(width, height vg.Length) *Drawing {
-	return &Drawing{Width: width, Height: height, pen: pen{matrix: matrix{a: 1, d: 1}, color: color.NRGBA{A: 255}, width: 1}}
+// New starts a white page. Drawing on it and writing it stop when ctx ends.
+func New(ctx context.Context, width, height vg.Length) *Drawing {
+	return &Drawing{Width: width, Height: height, ctx: ctx, mostSegments: segmentLimit.Value(), pen: pen{matrix: matrix{a: 1, d: 1}, color: color.NRGBA{A: 255}, width: 1}}
 }
 
 // Err reports why the drawing can't be written.
-func (d *Drawing) Err() error { return d.err }
+func (d *Drawing) Err() error { return cmp.Or(d.err, d.ctx.Err()) }
 
 // Warn adds to the warnings.
 func (d *Drawing) Warn(warning string) { d.warnings = append(d.warnings, warning) }
@@ -131,10 +138,20 @@ func (d *Drawing) Stroke(path vg.Path) {
 func (d *Drawing) Fill(path vg.Path) { d.addPath(path, false) }
 
 func (d *Drawing) addPath(path vg.Path, stroke bool) {
-	if len(path) < 2 || d.pen.color.A == 0 || d.err != nil || d.hidden(path, stroke) {
+	if len(path) < 2 || d.pen.color.A == 0 || d.Err() != nil || d.hidden(path, stroke) {
 		return
 	}
-	m := mark{pen: d.pen, stroke: stroke, path: d.pen.matrix.path(withoutArcs(thinPath(path)))}
+	path = withoutArcs(thinPath(path))
+	const advice = "sort a line's points by x, or draw them with plots.Scatter"
+	switch d.segments += len(path); {
+	case int64(len(path)) > d.mostSegments:
+		d.err = fmt.Errorf("even thinned, a line has more segments than %v; %s", segmentLimit, advice)
+		return
+	case int64(d.segments/linesInFigure) > d.mostSegments:
+		d.err = fmt.Errorf("even thinned, the figure has more segments than %d times %v; %s", linesInFigure, segmentLimit, advice)
+		return
+	}
+	m := mark{pen: d.pen, stroke: stroke, path: d.pen.matrix.path(path)}
 	scale := vg.Length(d.pen.matrix.scale())
 	m.width, m.offset, m.dashes = m.width*scale, m.offset*scale, nil
 	for _, dash := range d.pen.dashes {
@@ -142,9 +159,6 @@ func (d *Drawing) addPath(path vg.Path, stroke bool) {
 	}
 	for _, step := range m.path {
 		d.check(step.Pos)
-	}
-	if d.segments += len(m.path); d.segments > mostSegments || len(m.path) > mostInOnePath {
-		d.err = fmt.Errorf("even thinned, a line has over %d segments or the figure over %d; sort a line's points by x, or draw them with plots.Scatter", mostInOnePath, mostSegments)
 	}
 	d.marks = append(d.marks, m)
 }
@@ -158,7 +172,7 @@ func (d *Drawing) check(p vg.Point) {
 // FillString draws a line of text from a point on its baseline.
 func (d *Drawing) FillString(face font.Face, at vg.Point, text string) {
 	const runesNamed = 5
-	if text == "" || face.Font.Size <= 0 {
+	if text == "" || face.Font.Size <= 0 || d.Err() != nil {
 		return
 	}
 	m := mark{pen: d.pen, text: glyphs.Clean(text)}

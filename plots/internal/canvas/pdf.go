@@ -25,6 +25,9 @@ func (d *Drawing) PDF() ([]byte, error) {
 	doc.SetLineJoinStyle("round")
 	opacity := uint8(255)
 	for i, m := range d.marks {
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
 		if m.image != nil {
 			m.color.A = 255
 		}
@@ -60,7 +63,7 @@ func (d *Drawing) PDF() ([]byte, error) {
 }
 
 func (d *Drawing) pdfImage(doc *fpdf.Fpdf, name string, m mark) error {
-	encoded, err := encodePNG(m.image)
+	encoded, err := d.encodePNG(m.image)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package canvas
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
@@ -25,6 +24,9 @@ func (d *Drawing) PNG(dpi int) ([]byte, error) {
 	pixels := float64(dpi) / vg.Inch.Points()
 	toPixels := matrix{a: pixels, d: -pixels, f: float64(page.Image().Bounds().Dy())}
 	for _, m := range d.marks {
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
 		page.SetColor(m.color)
 		switch {
 		case m.image != nil:
@@ -32,6 +34,9 @@ func (d *Drawing) PNG(dpi int) ([]byte, error) {
 		case m.stroke:
 			page.SetLineWidth(m.width)
 			for piece, before := range pieces(m.path) {
+				if err := d.Err(); err != nil {
+					return nil, err
+				}
 				page.SetLineDash(m.dashes, m.offset+before)
 				page.Stroke(piece)
 			}
@@ -41,7 +46,7 @@ func (d *Drawing) PNG(dpi int) ([]byte, error) {
 			page.Fill(m.outline())
 		}
 	}
-	encoded, err := encodePNG(page.Image())
+	encoded, err := d.encodePNG(page.Image())
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +126,7 @@ func paste(page draw.Image, src image.Image, place matrix) {
 	xdraw.NearestNeighbor.Transform(page, f64.Aff3{m.a, m.c, m.e, m.b, m.d, m.f}, src, b, draw.Over, nil)
 }
 
-func encodePNG(img image.Image) ([]byte, error) {
+func (d *Drawing) encodePNG(img image.Image) ([]byte, error) {
 	switch img.(type) {
 	case *image.RGBA, *image.NRGBA:
 	default: // others may be written with 16 bits a channel, which fpdf refuses
@@ -129,9 +134,20 @@ func encodePNG(img image.Image) ([]byte, error) {
 		draw.Draw(plain, img.Bounds(), img, img.Bounds().Min, draw.Src)
 		img = plain
 	}
-	var b bytes.Buffer
+	b := stoppingBuffer{stopped: d.Err}
 	err := png.Encode(&b, img)
-	return b.Bytes(), err
+	return b.content, err
+}
+
+// A stoppingBuffer refuses more once the work is interrupted, which ends an encoder that writes to it.
+type stoppingBuffer struct {
+	content []byte
+	stopped func() error
+}
+
+func (b *stoppingBuffer) Write(p []byte) (int, error) {
+	b.content = append(b.content, p...)
+	return len(p), b.stopped()
 }
 
 func resolutionChunk(dpi int) []byte {

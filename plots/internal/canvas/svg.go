@@ -22,9 +22,12 @@ func (d *Drawing) SVG() ([]byte, error) {
 	ids := map[*glyphs.Glyph]string{}
 	defined := map[string]bool{}
 	for _, m := range d.marks {
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
 		switch {
 		case m.image != nil:
-			encoded, err := encodePNG(m.image)
+			encoded, err := d.encodePNG(m.image)
 			if err != nil {
 				return nil, err
 			}

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"image/color"
+	"iter"
 	"math"
 	"slices"
 
@@ -20,7 +21,11 @@ func Thin(line []vg.Point) []vg.Point {
 	if len(line) < 3 {
 		return line
 	}
-	line = extremesByColumn(line)
+	var extremes []vg.Point
+	for i := range ExtremesByColumn(len(line), func(i int) vg.Point { return line[i] }) {
+		extremes = append(extremes, line[i])
+	}
+	line = extremes
 	kept := []vg.Point{line[0]}
 	for start := 0; start < len(line)-1; start += piece {
 		kept = straighten(kept, line[start:min(start+piece+1, len(line))])
@@ -28,26 +33,32 @@ func Thin(line []vg.Point) []vg.Point {
 	return kept
 }
 
-// extremesByColumn keeps the first, lowest, highest and last of each run of points in one narrow column.
-func extremesByColumn(line []vg.Point) []vg.Point {
-	var kept []vg.Point
-	for first := 0; first < len(line); {
-		low, high, last := first, first, first
-		for last+1 < len(line) && math.Abs(float64(line[last+1].X-line[first].X)) < columnWidth {
-			last++
-			if line[last].Y < line[low].Y {
-				low = last
+// ExtremesByColumn gives, of a line's n points, the first, lowest, highest and last of each run in one narrow column.
+func ExtremesByColumn(n int, at func(i int) vg.Point) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for first := 0; first < n; {
+			start := at(first)
+			low, high, last, lowest, highest := first, first, first, start.Y, start.Y
+			for ; last+1 < n; last++ {
+				next := at(last + 1)
+				if !(math.Abs(float64(next.X-start.X)) < columnWidth) {
+					break
+				}
+				if next.Y < lowest {
+					low, lowest = last+1, next.Y
+				}
+				if next.Y > highest {
+					high, highest = last+1, next.Y
+				}
 			}
-			if line[last].Y > line[high].Y {
-				high = last
+			for _, i := range slices.Compact([]int{first, min(low, high), max(low, high), last}) {
+				if !yield(i) {
+					return
+				}
 			}
+			first = last + 1
 		}
-		for _, i := range slices.Compact([]int{first, min(low, high), max(low, high), last}) {
-			kept = append(kept, line[i])
-		}
-		first = last + 1
 	}
-	return kept
 }
 
 // straighten appends what Douglas and Peucker's method keeps of line, without its first point.

@@ -64,6 +64,10 @@ func TestWrappedTextFits(t *testing.T) {
 	if got := Shorten(style, "a very long name of run 17", 60); !strings.HasPrefix(got, "a v") || !strings.HasSuffix(got, " 17") {
 		t.Errorf("got %q", got)
 	}
+	sentence := strings.Repeat("系统的评价", 4)
+	if got := Wrap(style, sentence, 100, 3); strings.ReplaceAll(got, "\n", "") != sentence {
+		t.Errorf("text without spaces was cut: %q", got)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("iW \n\a&é")), 0, 200, -1).Draw(t, "text")
 		width, most := vg.Length(rapid.IntRange(12, 300).Draw(t, "width")), rapid.IntRange(1, 4).Draw(t, "lines")

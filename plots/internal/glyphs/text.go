@@ -69,7 +69,18 @@ func Shorten(style text.Style, name string, width vg.Length) string {
 	return cut(sort.Search(min(len(runes)-1, longest), func(keep int) bool { return style.Width(cut(keep+1)) > width }))
 }
 
-// Wrap breaks text at spaces into at most so many lines of a width, and shortens what is left over.
+// breakWord cuts a word that is wider than a line, as a sentence of Chinese or Japanese may be.
+func breakWord(style text.Style, word string, width vg.Length) (head, tail string) {
+	const longest = 400
+	runes := []rune(Clean(word))
+	fits := sort.Search(min(len(runes), longest), func(n int) bool { return style.Width(string(runes[:n+1])) > width })
+	if fits == 0 {
+		return word, ""
+	}
+	return string(runes[:fits]), string(runes[fits:])
+}
+
+// Wrap breaks text, at spaces where it can, into at most so many lines of a width, and shortens what is left over.
 func Wrap(style text.Style, txt string, width vg.Length, most int) string {
 	var lines []string
 	for _, paragraph := range style.Handler.Lines(txt) {
@@ -78,6 +89,12 @@ func Wrap(style text.Style, txt string, width vg.Length, most int) string {
 			n := 1
 			for n < len(words) && (len(lines) == most-1 || style.Width(strings.Join(words[:n+1], " ")) <= width) {
 				n++
+			}
+			if n == 1 && len(lines) < most-1 {
+				if head, tail := breakWord(style, words[0], width); tail != "" {
+					lines, words[0] = append(lines, head), tail
+					continue
+				}
 			}
 			lines, words = append(lines, Shorten(style, strings.Join(words[:n], " "), width)), words[n:]
 		}
