@@ -12,6 +12,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
+	"evalnb/evallib/progress"
 )
 
 // An Anaphor is an expression that may point back, such as a pronoun, with what is true of it.
@@ -77,19 +78,25 @@ func EvaluateAnaphora(gold []Anaphor, resolvers []Resolver, measures ...string) 
 	for _, a := range gold {
 		e.Items = append(e.Items, a.ID)
 	}
+	if id, twice := names.Duplicate(e.Items); twice {
+		return nil, fmt.Errorf("two anaphors have the ID %q; tell them apart, as in it1 and it2", id)
+	}
 	task.AddInput(&e, "gold", textfile.Source{})
+	work := progress.Start("judging anaphors", int64(len(resolvers)))
+	defer work.Finish()
 	for i, r := range resolvers {
-		if judged[i], err = judge(gold, e.Items, r); err != nil {
+		if r.Name, err = task.SystemName(r.Name); err != nil {
+			return nil, fmt.Errorf("resolver %d: %w", i+1, err)
+		}
+		if judged[i], err = judge(gold, e.Items, r); err == nil {
+			err = work.Add(1)
+		}
+		if err != nil {
 			return nil, err
 		}
-		counts := evallib.Counts{}
-		for _, j := range judged[i] {
-			for name, is := range j.counts() {
-				counts[name] = append(counts[name], map[bool]float64{true: 1}[is])
-			}
-		}
+		counts := countJudgements(judged[i])
 		task.AddInput(&e, r.Name, textfile.Source{})
-		e.Systems = append(e.Systems, evallib.SystemCounts{Name: textfile.Composed(r.Name), Counts: counts})
+		e.Systems = append(e.Systems, evallib.SystemCounts{Name: r.Name, Counts: counts})
 		if at := slices.IndexFunc(judged[i], func(j judgement) bool { return j.nearMiss() != "" }); at >= 0 {
 			e.Warnings = append(e.Warnings, fmt.Sprintf("%s is counted wrong for %s, though %s", r.Name, gold[at].ID, judged[i][at].nearMiss()))
 		}
@@ -152,17 +159,33 @@ func (j judgement) nearMiss() string {
 	if j.answer == "" || j.isCorrect() {
 		return ""
 	}
-	return names.NearMiss(j.Antecedents, []string{j.answer})
+	return names.Likeness("antecedent", j.Antecedents, []string{j.answer})
 }
 
-func (j judgement) counts() map[string]bool {
-	attempted, nontrivial, critical := j.answer != "", j.isAnaphor() && j.Candidates > 1, j.isAnaphor() && j.Agreeing > 1
-	return map[string]bool{
-		"anaphors": j.isAnaphor(), "attempted": attempted, "correct": j.isCorrect(),
-		"anaphors_attempted": attempted && j.isAnaphor(), "false_anaphors": attempted && !j.isAnaphor(),
-		"nontrivial": nontrivial, "nontrivial_correct": nontrivial && j.isCorrect(),
-		"critical": critical, "critical_correct": critical && j.isCorrect(),
+func countJudgements(judged []judgement) evallib.Counts {
+	counts := evallib.Counts{}
+	for row, j := range judged {
+		count := func(name string, is bool) {
+			if row == 0 {
+				counts[name] = make([]float64, len(judged))
+			}
+			if is {
+				counts[name][row] = 1
+			}
+		}
+		attempted, correct := j.answer != "", j.isCorrect()
+		nontrivial, critical := j.isAnaphor() && j.Candidates > 1, j.isAnaphor() && j.Agreeing > 1
+		count("anaphors", j.isAnaphor())
+		count("attempted", attempted)
+		count("correct", correct)
+		count("anaphors_attempted", attempted && j.isAnaphor())
+		count("false_anaphors", attempted && !j.isAnaphor())
+		count("nontrivial", nontrivial)
+		count("nontrivial_correct", nontrivial && correct)
+		count("critical", critical)
+		count("critical_correct", critical && correct)
 	}
+	return counts
 }
 
 func (j judgement) kind() string {

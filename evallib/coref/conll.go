@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"sync"
 
 	"evalnb/evallib/internal/marked"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -44,6 +46,7 @@ type bracket struct {
 }
 
 func (c *corpus) parse(f *textfile.File) error {
+	c.origin = f.Name
 	r := conllReader{corpus: c, file: f, idLines: map[string]int{}, deepest: int(textfile.NestingLimit.Value())}
 	for f.Scan() {
 		if err := r.readLine(f.Bytes()); err != nil {
@@ -87,6 +90,9 @@ func (r *conllReader) readLine(line []byte) error {
 	}
 	if !r.splitCell(cell) {
 		return r.file.Errorf(r.file.Line(), "the last column is %s; it must be - or brackets such as (3, 3) and (3), after a tab or a space", textfile.Excerpt(cell))
+	}
+	if r.columns == 0 {
+		r.columns = len(textfile.Fields(nil, line))
 	}
 	word := wordIn(before)
 	if len(word) > 2 && word[0] == '(' && bytes.IndexByte(line, '\t') < 0 {
@@ -234,6 +240,18 @@ func (r *conllReader) begin(heading string) error {
 	return nil
 }
 
+// warnOfLookAlikes passes over plain numbers, the usual ids, unless one is padded.
+func (r *conllReader) warnOfLookAlikes() {
+	for id := range r.entities {
+		if len(id) > 1 && id[0] == '0' || strings.ContainsFunc(id, func(c rune) bool { return c < '0' || c > '9' }) {
+			for _, warning := range names.LookAlikes("entity", slices.Collect(maps.Keys(r.entities))) {
+				r.file.Warnf(r.document.line, "%s", warning)
+			}
+			return
+		}
+	}
+}
+
 func (r *conllReader) end() error {
 	if r.document == nil {
 		return r.file.Errorf(r.file.Line(), `"#end document" comes without a "#begin document"`)
@@ -243,6 +261,7 @@ func (r *conllReader) end() error {
 			return r.file.Errorf(open[0].line, "a mention opens here and is never closed")
 		}
 	}
+	r.warnOfLookAlikes()
 	d := r.document
 	d.text = marked.Text{Bytes: slices.Clone(r.text.Bytes), Ends: slices.Clone(r.text.Ends)}
 	d.chains = make([]chain, len(r.sizes))

@@ -11,6 +11,7 @@
 package coref
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -41,23 +42,28 @@ func (s *System) String() string { return "system " + s.name + ": " + s.summary(
 // LoadGold reads a CoNLL-2012 file: documents between "#begin document" and "#end document", with
 // a word on each line and brackets such as (3, 3) or (3) in its last column.
 // A document's id is its name, followed by " part 1" and so on for the parts after the first.
-func LoadGold(path string) (*Gold, error) { return asGold(load(path)) }
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return asGold(read("gold", r)) }
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each CoNLL-2012 file that the patterns match, and names it after the file.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		c, err := load(path)
-		return asSystem(name, c, err)
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	c, err := read(name, r)
-	return asSystem(name, c, err)
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
+
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (g *Gold, err error) {
+		g = &Gold{}
+		g.source, err = open(g.parse)
+		return g, err
+	},
+	System: func(name string, open task.Opener) (s *System, err error) {
+		s = &System{name: name}
+		s.source, err = open(s.parse)
+		return s, err
+	},
 }
 
 // NewGold makes a gold standard with one document for each string. A document is either links
@@ -66,47 +72,29 @@ func ReadSystem(name string, r io.Reader) (*System, error) {
 //	coref.NewGold("A-B B-C B-D")   // three links, which make the chain A-B-C-D
 //	coref.NewGold("A-B-C D-E F")   // two chains and a singleton
 //	coref.NewGold("[1 Mary] lost [2 [1 her] keys], but [1 she] found [2 them].")
-func NewGold(documents ...string) (*Gold, error) { return asGold(typed("gold", documents)) }
+func NewGold(documents ...string) (*Gold, error) {
+	g := &Gold{}
+	if err := g.readTyped("gold", documents); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
 
 // NewSystem makes a system from documents written as for [NewGold], in the gold's order.
 func NewSystem(name string, documents ...string) (*System, error) {
-	c, err := typed(name, documents)
-	return asSystem(name, c, err)
-}
-
-func asGold(c *corpus, err error) (*Gold, error) {
-	if err != nil {
+	name, err := task.SystemName(name)
+	s := &System{name: name}
+	if err := cmp.Or(err, s.readTyped(name, documents)); err != nil {
 		return nil, err
 	}
-	return &Gold{*c}, nil
-}
-
-func asSystem(name string, c *corpus, err error) (*System, error) {
-	if err != nil {
-		return nil, err
-	}
-	if name, err = task.SystemName(name); err != nil {
-		return nil, err
-	}
-	return &System{name, *c}, nil
-}
-
-func load(path string) (c *corpus, err error) {
-	c = &corpus{origin: path}
-	c.source, err = textfile.Load(path, c.parse)
-	return c, err
-}
-
-func read(name string, r io.Reader) (c *corpus, err error) {
-	c = &corpus{origin: name}
-	c.source, err = textfile.Read(name, r, c.parse)
-	return c, err
+	return s, nil
 }
 
 type corpus struct {
 	origin    string // for messages
 	source    textfile.Source
 	documents []*document
+	columns   int // of a file's first word
 }
 
 // A mention covers the tokens from start up to end.

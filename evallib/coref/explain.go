@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/assign"
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/view"
+	"evalnb/evallib/progress"
 )
 
 // chainColour gives hues that are far apart for neighbouring chains.
@@ -51,7 +53,7 @@ func (o *overlap) highlights() (gold, system []marked.Span) {
 			systemColours[s] = unpairedColour
 		}
 	}
-	for _, e := range o.bestPairs(sharedMentions) {
+	for _, e := range assign.Best(o.edges(sharedMentions)) {
 		systemColours[e.Column] = cmp.Or(goldColours[e.Row], systemColours[e.Column])
 	}
 	spans := func(chains []chain, name func(int) string, colours []string) (all []marked.Span) {
@@ -121,7 +123,7 @@ func (t trial) partitions(caption string, chains, others []chain, name, otherNam
 
 // scores gives each measure for this document alone.
 func (o *overlap) scores() *evallib.Table {
-	counts := o.counts()
+	counts, _ := o.counts(new(progress.Task)) // which nothing interrupts
 	table := evallib.NewTable("Scores of this document", "measure", "precision", "recall", "f1")
 	for family := range slices.Chunk(catalog(), 3) {
 		if len(family) < 3 {

@@ -1,11 +1,13 @@
 package coref
 
 import (
+	"cmp"
 	"slices"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/assign"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/progress"
 )
 
 // Measures lists the measures that [Evaluate] knows.
@@ -59,7 +61,12 @@ func catalog() task.Catalog {
 }
 
 // counts gives all that the measures pool for one document.
-func (o *overlap) counts() map[string]float64 {
+func (o *overlap) counts(work *progress.Task) (map[string]float64, error) {
+	byMentions, mentionsErr := assign.Search(o.edges(sharedMentions), work)
+	bySimilarity, err := assign.Search(o.edges(o.similarity), work)
+	if err := cmp.Or(mentionsErr, err); err != nil {
+		return nil, err
+	}
 	var muc, b3Gold, b3System, leaGold, leaSystem float64
 	for _, c := range o.cells {
 		gold, system := len(o.gold[c.gold]), len(o.system[c.system])
@@ -77,10 +84,10 @@ func (o *overlap) counts() map[string]float64 {
 		"muc_correct": muc, "muc_gold": float64(goldMentions - len(o.gold)), "muc_system": float64(systemMentions - len(o.system)),
 		"b3_gold_credit": b3Gold, "b3_system_credit": b3System,
 		"lea_gold_credit": leaGold, "lea_system_credit": leaSystem,
-		"ceafm_credit": totalWeight(o.bestPairs(sharedMentions)), "ceafe_credit": totalWeight(o.bestPairs(o.similarity)),
+		"ceafm_credit": totalWeight(byMentions), "ceafe_credit": totalWeight(bySimilarity),
 	}
 	o.countLinks(counts)
-	return counts
+	return counts, nil
 }
 
 // b3 is what the shared mentions earn for a chain of this size: each the share of it that they make up.
@@ -112,13 +119,13 @@ func (o *overlap) similarity(c cell) float64 {
 	return 2 * float64(c.listed) / float64(len(o.gold[c.gold])+len(o.system[c.system]))
 }
 
-// bestPairs is CEAF's pairing of gold chains (rows) with system chains (columns).
-func (o *overlap) bestPairs(weight func(cell) float64) []assign.Edge {
+// edges are the ways in which CEAF can pair gold chains (rows) with system chains (columns).
+func (o *overlap) edges(weight func(cell) float64) []assign.Edge {
 	edges := make([]assign.Edge, len(o.cells))
 	for i, c := range o.cells {
 		edges[i] = assign.Edge{Row: c.gold, Column: c.system, Weight: weight(c)}
 	}
-	return assign.Best(edges)
+	return edges
 }
 
 func totalWeight(edges []assign.Edge) (total float64) {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
 )
 
 // mostRepeats is the number of repeated gold mentions that the reference scorer accepts in a response.
@@ -51,6 +53,7 @@ type trial struct {
 	named        bool
 	gold, system []chain
 	respelt      bool
+	likeness     string // why a name that the gold lacks may be one of its own
 }
 
 // Evaluate is the package's [Evaluate] with these settings.
@@ -81,6 +84,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	}
 	systems = slices.Clone(systems)
 	task.AddInput(&e, "gold", gold.source)
+	e.Warnings = slices.Concat(e.Warnings, names.LookAlikes("gold document", e.Items), task.SwapSigns(systems, gold.swapSign))
 	for i, system := range systems {
 		task.AddInput(&e, system.name, system.source)
 		if trials[i], err = s.pair(&e, gold, system); err != nil {
@@ -100,6 +104,15 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	return evallib.NewResults(e)
 }
 
+// swapSign knows that a key has all of CoNLL-2012's columns, where a response needs only the last.
+func (g *Gold) swapSign(s *System) string {
+	const annotated, bare = 12, 6
+	if s.columns >= annotated && g.columns > 0 && g.columns <= bare {
+		return "only the system has CoNLL-2012's columns of annotation"
+	}
+	return ""
+}
+
 func (s Scorer) pair(e *evallib.Evaluation, gold *Gold, system *System) ([]trial, error) {
 	positions, warnings, err := names.Pair(system.name, "document", e.Items, system.ids())
 	if err != nil {
@@ -113,6 +126,9 @@ func (s Scorer) pair(e *evallib.Evaluation, gold *Gold, system *System) ([]trial
 			if err := t.place(system.documents[positions[i]]); err != nil {
 				return nil, fmt.Errorf("%s, document %s: %w", system.origin, d.id, err)
 			}
+		}
+		if t.likeness != "" {
+			warnings = append(warnings, fmt.Sprintf("%s, document %s: %s", system.name, d.id, t.likeness))
 		}
 		if t.respelt {
 			respelt = append(respelt, d.id)
@@ -182,6 +198,14 @@ func (t *trial) placeNames(d *document) {
 		}
 		t.system = append(t.system, placed)
 	}
+	spelt := make([]string, all.Len())
+	for name, at := range positions {
+		spelt[at] = name
+	}
+	// A prefix is no sign here: m1 and n1 are plain names for different mentions.
+	if inGold := t.text.Len(); len(spelt) > inGold && names.LookAlikes("mention", spelt[:inGold]) == nil {
+		t.likeness = strings.Join(names.LookAlikes("mention", spelt), "; ")
+	}
 	t.text = all
 }
 
@@ -191,10 +215,13 @@ func (s Scorer) count(e *evallib.Evaluation, system *System, trials []trial) err
 		dropped, systemRepeats, goldRepeats int
 	}
 	rows := make([]row, len(trials))
+	work := progress.Start("pairing chains", 0)
+	defer work.Finish()
 	err := task.Parallel("scoring "+system.name, len(trials), func(i int) error {
 		o := newOverlap(trials[i].gold, trials[i].system)
-		rows[i] = row{o.counts(), o.dropped, o.systemRepeats, o.goldRepeats}
-		return nil
+		counts, err := o.counts(work)
+		rows[i] = row{counts, o.dropped, o.systemRepeats, o.goldRepeats}
+		return err
 	})
 	if err != nil {
 		return err

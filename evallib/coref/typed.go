@@ -2,34 +2,39 @@ package coref
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
 
-func typed(origin string, documents []string) (*corpus, error) {
-	if len(documents) == 0 {
-		return nil, fmt.Errorf(`%s: there is no document; give one such as "A-B-C D-E"`, origin)
+func (c *corpus) readTyped(origin string, documents []string) error {
+	if c.origin = origin; len(documents) == 0 {
+		return fmt.Errorf(`%s: there is no document; give one such as "A-B-C D-E"`, origin)
 	}
-	c := &corpus{origin: origin}
 	for i, text := range documents {
 		d := &document{id: strconv.Itoa(i + 1)}
-		read := d.readLinks
+		read, kind := d.readLinks, "mention"
 		if strings.ContainsAny(text, "[]") {
-			read = d.readMarkedText
+			read, kind = d.readMarkedText, "entity"
 		}
-		if err := read(textfile.Composed(text)); err != nil {
-			return nil, fmt.Errorf("%s, document %d: %w", origin, i+1, err)
+		labels, err := read(textfile.Composed(text))
+		if err != nil {
+			return fmt.Errorf("%s, document %d: %w", origin, i+1, err)
+		}
+		for _, warning := range names.LookAlikes(kind, labels) {
+			c.source.Warnings = append(c.source.Warnings, fmt.Sprintf("%s, document %d: %s", origin, i+1, warning))
 		}
 		c.documents = append(c.documents, d)
 	}
-	return c, nil
+	return nil
 }
 
-func (d *document) readMarkedText(text string) error {
+func (d *document) readMarkedText(text string) (labels []string, err error) {
 	spans, err := d.text.WriteBrackets(text, true)
 	positions := map[string]int{}
 	for _, s := range spans {
@@ -38,11 +43,11 @@ func (d *document) readMarkedText(text string) error {
 		}
 		d.chains[positions[s.Label]] = append(d.chains[positions[s.Label]], mention{s.Start, s.End})
 	}
-	return err
+	return slices.Collect(maps.Keys(positions)), err
 }
 
 // readLinks joins the names that are linked, directly or not, into chains.
-func (d *document) readLinks(text string) error {
+func (d *document) readLinks(text string) (labels []string, err error) {
 	d.named = true
 	positions := map[string]int{}
 	var leaders []int
@@ -56,7 +61,7 @@ func (d *document) readLinks(text string) error {
 	for linked := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;<>", r) }) {
 		linkedNames := strings.Split(linked, "-")
 		if slices.Contains(linkedNames, "") {
-			return fmt.Errorf("%s lacks a name; write a link as A-B, without spaces", textfile.Excerpt(linked))
+			return nil, fmt.Errorf("%s lacks a name; write a link as A-B, without spaces", textfile.Excerpt(linked))
 		}
 		for _, name := range linkedNames {
 			if _, ok := positions[name]; !ok {
@@ -72,5 +77,5 @@ func (d *document) readLinks(text string) error {
 		chains[leader(i)] = append(chains[leader(i)], mention{i, i + 1})
 	}
 	d.chains = slices.DeleteFunc(chains, func(c chain) bool { return c == nil })
-	return nil
+	return slices.Collect(maps.Keys(positions)), nil
 }

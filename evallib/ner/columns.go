@@ -12,16 +12,19 @@ const outside = 0 // the position of O in every tagSet
 type columnReader struct {
 	layout
 	*corpus
-	file      *textfile.File
-	known     map[string]uint32
-	fields    [][]byte
-	firstLine int // of the sentence being read; 0 between sentences
+	file           *textfile.File
+	known          map[string]uint32
+	fields         [][]byte
+	lastSentenceID string
+	firstLine      int // of the sentence being read; 0 between sentences
 }
 
 func (c *corpus) parseColumns(f *textfile.File, block textfile.Block) error {
 	l, ok := detectLayout(block.Data)
-	if !ok {
-		first, _, _ := bytes.Cut(bytes.TrimSpace(block.Data), []byte("\n"))
+	switch first, _, _ := bytes.Cut(bytes.TrimSpace(block.Data), []byte("\n")); {
+	case isJSON(first) || l.taggedSentences:
+		return f.Errorf(0, "a line holds a whole sentence or a list, as in %s; write a token and its tag on each line, and a blank line after each sentence", textfile.Excerpt(first))
+	case !ok:
 		return f.Errorf(0, "no column holds tags such as B-PER and O, and there is no ENAMEX or EM markup; the file begins %s", textfile.Excerpt(first))
 	}
 	c.tagSet = []tag{outside: {prefix: 'O'}}
@@ -37,7 +40,8 @@ func (c *corpus) parseColumns(f *textfile.File, block textfile.Block) error {
 			rest = rest[end+1:]
 		}
 	}
-	c.endSentence(r.firstLine)
+	c.unclosed, c.hasScores = c.endSentence(r.firstLine), r.scored
+	c.takeHeadings(r.layout)
 	if len(c.sentences) == 0 {
 		return f.Errorf(0, "there are no tokens")
 	}
@@ -45,6 +49,12 @@ func (c *corpus) parseColumns(f *textfile.File, block textfile.Block) error {
 		f.Warnf(0, "the tags have no B- or I-, so neighbouring tokens of one type count as one entity")
 	}
 	return nil
+}
+
+// isJSON also knows a list as Python prints it.
+func isJSON(line []byte) bool {
+	start := bytes.TrimLeft(line, "[{")
+	return len(start) < len(line) && len(start) > 2 && (start[0] == '"' || start[0] == '\'') && start[1] > ' ' && bytes.ContainsAny(line[len(line)-1:], "]},")
 }
 
 // skipTitle passes over first lines of words that can't be tokens with mistyped tags:
@@ -104,6 +114,13 @@ func (r *columnReader) readLine(line []byte, number int) error {
 		return nil
 	case r.sentencePerLine:
 		return r.readSentence(fields, number)
+	}
+	if r.sentenceID > 0 && len(fields) >= r.sentenceID {
+		// Some tables give the id on a sentence's first row only.
+		if id := fields[r.sentenceID-1]; len(id) > 0 && string(id) != r.lastSentenceID {
+			r.breakSentence()
+			r.lastSentenceID = string(id)
+		}
 	}
 	if r.firstLine == 0 {
 		r.firstLine = number

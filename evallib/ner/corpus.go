@@ -30,6 +30,10 @@ type corpus struct {
 	scheme      Scheme
 	joint       bool
 
+	// What else the columns show of who made them, and whether the file is whole.
+	heading, earlierHeading string
+	hasScores, unclosed     bool
+
 	// running marks text that we split into tokens ourselves, so that it pairs by characters.
 	running bool
 	choices []choice

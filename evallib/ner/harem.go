@@ -90,13 +90,10 @@ func (o options) credit(m *matching) (identified, classified float64) {
 	}
 	// Only nested entities can reach the cap of one half on a span's partial credit.
 	earned := make([]float64, len(gold))
-	first := 0
+	inGold := sweep{spans: gold}
 	for _, s := range system {
-		for first < len(gold) && gold[first].end <= s.start {
-			first++
-		}
 		own := 0.0
-		for g := first; g < len(gold) && gold[g].start < s.end; g++ {
+		for _, g := range inGold.overlapping(s.extent) {
 			shared := gold[g].shared(s.extent)
 			either := gold[g].end - gold[g].start + s.end - s.start - shared
 			share := min(partial*float64(shared)/float64(either), partial-own, partial-earned[g])
@@ -140,12 +137,13 @@ func (o options) chooseReadings(gold *corpus, system []span, scored func([]span)
 		return listed
 	})
 	var m matching
-	first := 0
+	inSystem := sweep{spans: system}
+	var offered []span
 	for _, c := range gold.choices {
-		for first < len(system) && system[first].end <= c.start {
-			first++
+		offered = offered[:0]
+		for _, i := range inSystem.overlapping(c.extent) {
+			offered = append(offered, system[i])
 		}
-		offered := without(startingIn(system[first:], extent{0, c.end}), func(s span) bool { return s.end <= c.start })
 		best, bestF := 0, -1.0
 		for i, reading := range c.readings {
 			m.match(scored(reading), offered)

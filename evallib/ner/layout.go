@@ -2,8 +2,8 @@ package ner
 
 import (
 	"bytes"
+	"math"
 	"slices"
-	"strings"
 
 	"evalnb/evallib/internal/textfile"
 )
@@ -21,6 +21,11 @@ type layout struct {
 	// sentencePerLine is a file of tags only, with a line for each sentence.
 	sentencePerLine bool
 	headerLine      int // lines up to this one are a title and a header
+	header          []string
+	sentenceID      int  // the column that numbers the sentences, counted from 1; 0 if there is none
+	scored          bool // a confidence follows the tag
+	// taggedSentences is a file with a sentence and then all its tags on each line, which is not read.
+	taggedSentences bool
 }
 
 func (l layout) split(dst [][]byte, line []byte) [][]byte {
@@ -49,7 +54,11 @@ func detectLayout(start []byte) (layout, bool) {
 	for _, separator := range []textfile.Separator{0, textfile.Tab, textfile.Comma, textfile.Semicolon, textfile.Spaces} {
 		l := layout{separator: separator}
 		rows := l.sample(start)
-		if tags := l.fit(rows); tags > most {
+		tags := l.fit(rows)
+		if l.taggedSentences {
+			return l, false
+		}
+		if tags > most {
 			if best, most = l, tags; tags == len(rows) {
 				break
 			}
@@ -70,6 +79,9 @@ func (l *layout) sample(start []byte) (rows [][][]byte) {
 		}
 		if len(rows) <= longestTitle && l.headerLine == 0 && isHeader(row) {
 			rows, l.headerLine = nil, number
+			for _, field := range row {
+				l.header = append(l.header, string(field))
+			}
 			continue
 		}
 		if string(row[len(row)-1]) != "O" {
@@ -80,16 +92,6 @@ func (l *layout) sample(start []byte) (rows [][][]byte) {
 		}
 	}
 	return rows
-}
-
-func isHeader(row [][]byte) bool {
-	has := func(headings string) bool {
-		return slices.ContainsFunc(row, func(field []byte) bool {
-			return slices.Contains(strings.Fields(headings), strings.ToLower(string(field)))
-		})
-	}
-	return has("token tokens word words form text") && !isTag(row[len(row)-1]) &&
-		has("tag tags label labels ne ner ner_tag ner_tags entity chunk gold system pred predicted prediction")
 }
 
 // fit finds the columns of l in rows, and returns the number of rows that then have a tag.
@@ -106,6 +108,7 @@ func (l *layout) fit(rows [][][]byte) int {
 		l.sentencePerLine = true
 		return len(rows)
 	}
+	l.taggedSentences = len(widths) > 1 && endInRunsOfTags(rows)
 	count := func(fromRight int, is func([]byte) bool) (n int) {
 		for _, row := range rows {
 			if len(row) >= fromRight && is(row[len(row)-fromRight]) {
@@ -123,10 +126,32 @@ func (l *layout) fit(rows [][][]byte) int {
 		}
 		l.twoTags = !l.bare && l.tag < l.width && 10*count(l.tag+1, isTag) >= 9*len(rows) &&
 			(l.tag+1 < l.width || count(l.tag+1, func(field []byte) bool { return len(field) > 1 }) > 0)
+		l.scored = l.tag > 1 && 10*count(l.tag-1, isFraction) >= 9*len(rows)
 		l.token = l.tokenColumn(rows)
+		l.followHeader()
 		return tags
 	}
 	return 0
+}
+
+func isFraction(field []byte) bool {
+	return bytes.ContainsAny(field, ".,") && textfile.IsNumber(string(field))
+}
+
+// endInRunsOfTags reports whether rows end in any number of tags, where columns would give most the same number.
+func endInRunsOfTags(rows [][][]byte) bool {
+	runs, commonest, shortest, longest := map[int]int{}, 0, math.MaxInt, 0
+	for _, row := range rows {
+		run := 0
+		for run < len(row) && isTag(bytes.Trim(row[len(row)-1-run], `"',[]`)) {
+			run++
+		}
+		if run > 0 {
+			runs[run]++
+			commonest, shortest, longest = max(commonest, runs[run]), min(shortest, run), max(longest, run)
+		}
+	}
+	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= len(rows)
 }
 
 // tokenColumn is the first column, or the second if the first numbers the tokens.

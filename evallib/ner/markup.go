@@ -11,12 +11,13 @@ import (
 	"sync"
 
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
 )
 
 // MUC's files are SGML, with bare ampersands and unclosed paragraphs, so an XML parser won't do.
 var (
 	markupTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?s:<!--.*?-->|<[?!][^<>]*>|<(/?)([A-Za-z][\w.:-]*)((?:\s(?:"[^"<]*"|[^<>])*)?)/?>)`)
+		return regexp.MustCompile(`^(?s:<[?!][^<>]*>|<(/?)([A-Za-z][\w.:-]*)((?:\s(?:"[^"<]*"|[^<>])*)?)/?>)`)
 	})
 	markupAttribute = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))`)
@@ -74,13 +75,18 @@ func (c *corpus) parseMarkup(f *textfile.File, text string) error {
 	c.running = true
 	r := markupReader{corpus: c, file: f, line: 1, firstLine: 1, idLines: map[string]int{}}
 	r.hasDocuments = regexp.MustCompile(`(?i)<DOC[\s>]`).MatchString(text)
+	task := progress.Start("reading markup", int64(len(text)))
+	defer task.Finish()
 	for text != "" {
 		plain, match := nextTag(text)
 		r.write(plain)
 		if text = text[len(plain):]; match == nil {
 			break
 		}
-		if err := r.readTag(match[1] == "/", strings.ToUpper(match[2]), match[3]); err != nil {
+		if strings.HasPrefix(match[0], "<!--") && !strings.HasSuffix(match[0], "-->") {
+			return f.Errorf(r.line, "a comment is never closed; is the file cut off?")
+		}
+		if err := cmp.Or(task.Add(int64(len(plain)+len(match[0]))), r.readTag(match[1] == "/", strings.ToUpper(match[2]), match[3])); err != nil {
 			return err
 		}
 		r.line += strings.Count(match[0], "\n")
@@ -105,8 +111,12 @@ func nextTag(text string) (plain string, match []string) {
 			return text, nil
 		}
 		at += next
+		if strings.HasPrefix(text[at:], "<!--") {
+			_, after, _ := strings.Cut(text[at:], "-->")
+			return text[:at], []string{text[at : len(text)-len(after)], "", "", ""}
+		}
 		near := text[at:min(at+longestTag, len(text))]
-		if end := strings.IndexByte(near[1:], '<'); end >= 0 && !strings.HasPrefix(near, "<!--") {
+		if end := strings.IndexByte(near[1:], '<'); end >= 0 {
 			near = near[:end+1]
 		}
 		if match := markupTag().FindStringSubmatch(near); match != nil {
@@ -255,6 +265,7 @@ func (r *markupReader) addEntity(e element, covered extent) {
 // addChoice lets a choice replace those inside it, so that choices never overlap.
 func (r *markupReader) addChoice(c choice) {
 	for len(r.choices) > 0 && r.choices[len(r.choices)-1].start >= c.start {
+		r.file.Warnf(r.line, "an optional or alternative entity lies inside another; only the outer one has a choice, and the inner must be found as it is marked")
 		r.choices = r.choices[:len(r.choices)-1]
 	}
 	for _, reading := range c.readings {

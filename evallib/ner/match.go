@@ -84,3 +84,25 @@ func one(is bool) float64 {
 
 func (t tally) muc() float64     { return (t.sameExtent + t.sameType) / 2 }
 func (t tally) partial() float64 { return (t.sameExtent + t.overlapping) / 2 }
+
+// A sweep finds the sorted spans that overlap each of some extents, which must come in the order of their starts.
+// It forgets a span once it is passed, so one long span doesn't make it look at all those inside again.
+type sweep struct {
+	spans []span
+	next  int   // the first that begins at or after the latest extent's start
+	open  []int // those before it that reach that start
+	found []int
+}
+
+// overlapping gives positions in order. They are overwritten by the next call.
+func (w *sweep) overlapping(e extent) []int {
+	for ; w.next < len(w.spans) && w.spans[w.next].start < e.start; w.next++ {
+		w.open = append(w.open, w.next)
+	}
+	w.open = slices.DeleteFunc(w.open, func(i int) bool { return w.spans[i].end <= e.start })
+	w.found = append(w.found[:0], w.open...)
+	for i := w.next; i < len(w.spans) && w.spans[i].start < e.end; i++ {
+		w.found = append(w.found, i)
+	}
+	return w.found
+}

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
@@ -41,31 +42,32 @@ func (s *System) String() string { return "system " + s.name + ": " + s.summary(
 // LoadGold reads a gold standard, telling its format by content. In columns, a line has a token
 // first and a tag such as B-PER last, and a blank line ends a sentence. If the last two columns
 // have the same entity types, the file is conlleval's joint one, and the gold is the last but one.
-func LoadGold(path string) (*Gold, error) { return asGold(load(path)) }
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return asGold(read("gold", r)) }
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, and names it after
 // the file. The formats are those of [LoadGold]; the last column of tags is the system's.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		c, err := load(path)
-		return asSystem(name, c, err)
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	c, err := read(name, r)
-	return asSystem(name, c, err)
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
+
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (*Gold, error) { return asGold(read(open)) },
+	System: func(name string, open task.Opener) (*System, error) {
+		c, err := read(open)
+		return asSystem(name, c, err)
+	},
 }
 
 // LoadJoint reads conlleval's input, whose last two columns are the gold's tag and the system's.
+// A header such as "token predicted gold" may put them the other way round.
 //
 //	gold, systems := ner.LoadJoint("output.txt")
 func LoadJoint(path string) (*Gold, []*System, error) {
-	c, err := load(path)
+	c, err := read(task.File(path))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -107,6 +109,10 @@ func asGold(c *corpus, err error) (*Gold, error) {
 
 func jointGold(c corpus) *Gold {
 	c.tags, c.earlierTags, c.joint = c.earlierTags, nil, true
+	c.heading, c.hasScores = c.earlierHeading, false
+	if c.endsInMidSentence() {
+		c.source.Warnings = append(slices.Clip(c.source.Warnings), c.origin+": its last sentence ends with neither a full stop, as the others do, nor a blank line; is the file cut off?")
+	}
 	c.decode()
 	return &Gold{c}
 }
@@ -122,19 +128,14 @@ func asSystem(name string, c *corpus, err error) (*System, error) {
 	return &System{name, *c}, nil
 }
 
-func load(path string) (c *corpus, err error) {
-	c = &corpus{origin: path}
-	c.source, err = textfile.Load(path, c.parse)
-	return c, err
-}
-
-func read(name string, r io.Reader) (c *corpus, err error) {
-	c = &corpus{origin: name}
-	c.source, err = textfile.Read(name, r, c.parse)
+func read(open task.Opener) (c *corpus, err error) {
+	c = &corpus{}
+	c.source, err = open(c.parse)
 	return c, err
 }
 
 func (c *corpus) parse(f *textfile.File) error {
+	c.origin = f.Name
 	first, ok := f.NextBlock(nil)
 	if !ok {
 		return f.Errorf(0, "the file is empty")
@@ -172,11 +173,7 @@ func typed(origin string, sentences []string) (*corpus, error) {
 }
 
 func (c *corpus) summary() string {
-	entities := fmt.Sprint(len(c.spans), " entities")
-	if len(c.spans) == 1 {
-		entities = "1 entity"
-	}
-	text := fmt.Sprintf("%s, %s, %s", names.Count(len(c.sentences), c.itemName()), names.Count(c.text.Len(), "token"), entities)
+	text := fmt.Sprintf("%s, %s, %s", names.Count(len(c.sentences), c.itemName()), names.Count(c.text.Len(), "token"), names.Count(len(c.spans), "entity"))
 	if types := labelsOf(c.spans); len(types) > 0 {
 		text += " (" + names.List(types, 10) + ")"
 	}

@@ -20,8 +20,10 @@ func (s Scorer) annotate(e *evallib.Evaluation, gold *Gold, trials []*trial, n n
 	task.AddInput(e, "gold", gold.source)
 	goldTypes := labelsOf(gold.everyReading())
 	e.Warnings = append(e.Warnings, names.LookAlikes("gold entity type", goldTypes)...)
+	e.Warnings = append(e.Warnings, names.LookAlikes("gold document", gold.ids)...)
 	note(gold.simulated, "The gold standard is simulated.")
-	note(gold.joint, "The gold is the last column but one of "+gold.origin+".")
+	note(gold.joint && gold.heading == "", "The gold is the last column but one of "+gold.origin+".")
+	note(gold.joint && gold.heading != "", fmt.Sprintf("The gold is the column headed %q of %s.", gold.heading, gold.origin))
 	note(len(s.Types) > 0, "Only these types are scored: "+strings.Join(s.Types, ", ")+".")
 	note(len(gold.choices) > 0, "Where the gold has alternatives, each system is scored on the one that suits it best.")
 	note(len(gold.omitted) > 0, "Entities that touch omitted text are not scored.")
@@ -42,7 +44,7 @@ func (s Scorer) annotate(e *evallib.Evaluation, gold *Gold, trials []*trial, n n
 		} else {
 			task.AddInput(e, t.system.name, source)
 		}
-		e.Warnings = slices.Concat(e.Warnings, t.warnings, t.doubts(goldTypes, n))
+		e.Warnings = append(append(e.Warnings, t.warnings...), t.doubts(goldTypes, n)...)
 		note(n.strict && t.systemScheme != t.goldScheme && t.systemScheme != "", fmt.Sprintf("Strict mode holds %s to %s.", t.system.name, t.systemScheme))
 		if t.system.simulated {
 			simulated = append(simulated, t.system.name)
@@ -57,17 +59,13 @@ func (t *trial) doubts(goldTypes []string, n needs) (warnings []string) {
 	unknown := slices.DeleteFunc(systemTypes, func(label string) bool { _, ok := slices.BinarySearch(goldTypes, label); return ok })
 	if len(unknown) > 0 {
 		warning := fmt.Sprintf("%s has %s that the gold never uses (%s), always counted as wrong", name, names.Count(len(unknown), "type"), names.List(unknown, 5))
-		if hint := names.NearMiss(goldTypes, unknown); hint != "" {
+		if hint := names.Likeness("type", goldTypes, unknown); hint != "" {
 			warning += "; " + hint
 		}
 		warnings = append(warnings, warning)
 	}
 	if t.tags == nil {
 		return warnings
-	}
-	broken := func(c *corpus) int { return countBroken(c.spans, c.scheme) }
-	if count := broken(t.gold); count > 0 && t.gold.scheme != IOB1 && broken(&t.system.corpus) == 0 && t.system.scheme == t.gold.scheme {
-		warnings = append(warnings, fmt.Sprintf("%s has well-formed %s tags, and the gold breaks that scheme %s; are the two swapped?", name, t.gold.scheme, names.Count(count, "time")))
 	}
 	if t.gold.scheme != t.system.scheme && len(t.system.spans) > 0 && (n.accuracy || n.strict && t.systemScheme != t.system.scheme) {
 		warnings = append(warnings, fmt.Sprintf("%s seems to use %s and the gold %s, which can lower accuracy and the strict_ measures but no other", name, t.system.scheme, t.gold.scheme))

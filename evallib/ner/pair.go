@@ -84,7 +84,7 @@ func (p *placement) pairTokens(gold *corpus, system *System) error {
 	switch {
 	case len(g) != len(s):
 		return fmt.Errorf("%s has %s and the gold has %d, so their tags can't be paired: %s",
-			system.origin, names.Count(len(s), "token"), len(g), cmp.Or(firstUnequalSentence(gold, system), example, "is a file cut off?"))
+			system.origin, names.Count(len(s), "token"), len(g), cmp.Or(firstUnequalSentence(gold, system), "is a file cut off?"))
 	case differing > 0 && 2*differing > len(g) && firstUnequalSentence(gold, system) != "":
 		return fmt.Errorf("%s is not the gold's text, or not in its order: %d of %d tokens differ; %s", system.origin, differing, len(g), example)
 	case differing > 0:
@@ -112,7 +112,7 @@ func firstUnequalSentence(gold *corpus, system *System) string {
 	for i := range min(len(g), len(s)) {
 		if want, got := g[i].end-g[i].start, s[i].end-s[i].start; got != want {
 			text := fmt.Sprintf("the sentence at %s has %s, and the one at %s has %d", system.place(s[i].start), names.Count(got, "token"), gold.place(g[i].start), want)
-			if i == len(s)-1 && got < want {
+			if i == len(s)-1 && got < want || i == len(g)-1 && got > want {
 				text += "; is the file cut off?"
 			}
 			return text
@@ -207,7 +207,7 @@ func (p *placement) placeText(gold *corpus, system *System, g, s extent) error {
 
 func wordsAt(c *corpus, token, end int) string {
 	if token >= end {
-		return "no more words"
+		return "no more words (is it cut off?)"
 	}
 	return textfile.Excerpt(c.text.Words(token, min(token+5, end)))
 }

@@ -11,7 +11,11 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/limit"
 )
+
+// The averages over types keep four counts for each type in each sentence.
+var typeLimit = limit.Limit{Variable: "EVALNB_MAX_ENTITY_TYPES", Default: 1000}
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
 type Scorer struct {
@@ -70,9 +74,8 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 		return nil, err
 	}
 	n := needsOf(e.Measures)
-	const mostTypes = 1000
-	if n.types && len(types) > mostTypes {
-		return nil, fmt.Errorf("there are %d entity types, too many to average over; is the last column really tags? If so, choose up to %d with Scorer.Types", len(types), mostTypes)
+	if n.types && int64(len(types)) > typeLimit.Value() {
+		return nil, fmt.Errorf("there are %d entity types to average over, which is more than %v; is the last column really tags? Scorer.Types can choose some", len(types), typeLimit)
 	}
 	err = task.Parallel("scoring entities", len(trials), func(i int) error {
 		e.Systems[i] = evallib.SystemCounts{Name: systems[i].name, Counts: trials[i].count(n, types)}
@@ -86,6 +89,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	}
 	n.strict = n.strict || s.Strict
 	s.annotate(&e, gold, trials, n)
+	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
 	return evallib.NewResults(e)
 }
 

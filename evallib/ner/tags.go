@@ -170,6 +170,9 @@ func (c *corpus) earlierColumn() columnKind {
 		}
 		return types
 	}
+	if authorOf(c.earlierHeading) == byAnnotators && authorOf(c.heading) == bySystem {
+		return sameTypes
+	}
 	earlier, last := typesOf(c.earlierTags), typesOf(c.tags)
 	for label := range last {
 		if earlier[label] {

@@ -4,6 +4,8 @@ package assign
 import (
 	"container/heap"
 	"math"
+
+	"evalnb/evallib/progress"
 )
 
 // An Edge allows a row to be paired with a column. Both count from 0.
@@ -18,8 +20,19 @@ type Edge struct {
 // It is the Hungarian method on a sparse graph: each row is added along a shortest augmenting
 // path, so the work for a row depends on its rivals and not on the size of the whole problem.
 func Best(edges []Edge) []Edge {
+	chosen, _ := Search(edges, new(progress.Task))
+	return chosen
+}
+
+// Search is [Best] for a problem that may be large. It stops if the task is interrupted.
+func Search(edges []Edge, task *progress.Task) ([]Edge, error) {
 	s := newSolver(edges)
 	for row := range s.arcs {
+		if row%64 == 0 {
+			if err := task.Add(0); err != nil {
+				return nil, err
+			}
+		}
 		s.add(row)
 	}
 	chosen := make([]Edge, 0, len(s.taken))
@@ -28,7 +41,7 @@ func Best(edges []Edge) []Edge {
 			chosen = append(chosen, Edge{row, a.column, -a.cost})
 		}
 	}
-	return chosen
+	return chosen, nil
 }
 
 type arc struct {

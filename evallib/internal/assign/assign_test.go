@@ -1,11 +1,15 @@
 package assign
 
 import (
-	"fmt"
+	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"evalnb/evallib/internal/tasktest"
+	"evalnb/evallib/progress"
 )
 
 func bruteForce(edges []Edge, row, rows int, used uint) float64 {
@@ -50,17 +54,22 @@ func TestBestIgnoresWeightsThatAreNotNumbers(t *testing.T) {
 	}
 }
 
+func TestSearchIsInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer progress.Watch(ctx, nil)()
+	cancel()
+	if _, err := Search([]Edge{{0, 0, 1}}, progress.Start("pairing", 0)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func BenchmarkScaleBest(b *testing.B) {
-	for _, rows := range []int{10_000, 100_000} {
+	tasktest.Scale(b, "sparse", 10_000, func(rows int) func() error {
 		random := rand.New(rand.NewPCG(1, 1))
 		edges := make([]Edge, 3*rows)
 		for i := range edges {
 			edges[i] = Edge{i / 3, random.IntN(rows), float64(1 + random.IntN(5))}
 		}
-		b.Run(fmt.Sprint(rows), func(b *testing.B) {
-			for b.Loop() {
-				Best(edges)
-			}
-		})
-	}
+		return func() error { _, err := Search(edges, new(progress.Task)); return err }
+	})
 }
