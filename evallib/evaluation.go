@@ -69,7 +69,7 @@ func NewResults(e Evaluation) (*Results, error) {
 }
 
 func assemble(e Evaluation) (*Results, error) {
-	r := &Results{e: e.clone(), version: version.Number}
+	r := &Results{e: e.clone(), version: version.Number, index: &itemIndex{}}
 	r.e.ItemName = cmp.Or(e.ItemName, "item")
 	if err := r.checkNames(); err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (r *Results) scoresOf(system SystemCounts) ([]Scores, error) {
 		if err != nil {
 			return nil, fmt.Errorf("measure %s: %w", m.Name, err)
 		}
-		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, skipped: system.Skipped, columns: columns, origin: &r.e}
+		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, index: r.index, skipped: system.Skipped, columns: columns, origin: &r.e}
 		if !m.Pooling.CanPool() {
 			value, ok := system.Values[m.Name]
 			if !ok {

@@ -13,6 +13,7 @@ import (
 type Results struct {
 	e       Evaluation
 	version string
+	index   *itemIndex
 	scores  [][]Scores // by system, then measure
 
 	positions []int // of the systems before Select; nil if all are still here
@@ -59,7 +60,7 @@ func (r *Results) BySystem(measure string) Scores {
 	m := r.measureIndex(measure)
 	across := r.e.Measures[m]
 	across.Pooling = Mean("value")
-	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), columns: [][]float64{r.values(m)}, origin: &r.e}
+	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), index: &itemIndex{}, columns: [][]float64{r.values(m)}, origin: &r.e}
 }
 
 // Counts gives all that was counted for a system, with a row for each of [Results.Items].
@@ -73,7 +74,7 @@ func (r *Results) Select(systems ...string) *Results {
 	for i, name := range systems {
 		rows[i], positions[i] = r.systemIndex(name), r.Position(name)
 	}
-	selected := &Results{e: r.e, version: r.version, scores: pick(r.scores, rows), positions: positions}
+	selected := &Results{e: r.e, version: r.version, index: r.index, scores: pick(r.scores, rows), positions: positions}
 	selected.e.Systems = pick(r.e.Systems, rows)
 	if err := selected.checkNames(); err != nil {
 		panic(err)
@@ -99,7 +100,7 @@ func (r *Results) Position(system string) int {
 
 // Explain shows why an item got its score. Results loaded from a file show its counts.
 func (r *Results) Explain(system, item string) View {
-	s, i := r.systemIndex(system), names.Index(r.e.ItemName, item, r.e.Items)
+	s, i := r.systemIndex(system), r.scores[0][0].row(item)
 	if r.e.Explain != nil {
 		return r.e.Explain(s, i)
 	}

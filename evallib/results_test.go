@@ -140,22 +140,3 @@ func TestCurvesOfOneList(t *testing.T) {
 	// With 4 unshared candidates each p is 2/70; with 3 it is 2/20.
 	wantEqual(t, "differs", must(r.DifferenceCurve("good", "bad", 0)).Differs, []bool{false, false, false, true, false, false, false, false})
 }
-
-func BenchmarkScaleResults(b *testing.B) {
-	for _, systems := range []int{100, 1000} {
-		e := evallib.Evaluation{Measures: []evallib.Measure{{Name: "f1", Pooling: f1}}}
-		for i := range 1000 {
-			e.Items = append(e.Items, fmt.Sprint(i))
-		}
-		column := slices.Repeat([]float64{1}, len(e.Items))
-		for i := range systems {
-			e.Systems = append(e.Systems, evallib.SystemCounts{Name: fmt.Sprint(i), Counts: evallib.Counts{"matched": column, "gold": column, "system": column}})
-		}
-		b.Run(fmt.Sprint(systems, "_systems"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(must(evallib.NewResults(e)).MIMEBundle())
-			}
-		})
-	}
-}

@@ -20,7 +20,8 @@ type Scores struct {
 	itemName string
 	length   int
 	ids      []string // nil if items pair by position
-	skipped  []bool   // nil if none is
+	index    *itemIndex
+	skipped  []bool // nil if none is
 	columns  [][]float64
 	origin   *Evaluation // nil for a user's own numbers
 
@@ -65,7 +66,7 @@ func NewCountScores(name string, items []string, counts Counts, measure Measure)
 	if err := errors.Join(counts.checkLength(length), checkDistinct("item", items)); err != nil {
 		return Scores{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return Scores{system: name, measure: measure.clone(), length: length, ids: slices.Clone(items), columns: columns}, nil
+	return Scores{system: name, measure: measure.clone(), length: length, ids: slices.Clone(items), index: &itemIndex{}, columns: columns}, nil
 }
 
 func checkDistinct(kind string, all []string) error {
@@ -158,7 +159,7 @@ func (s Scores) Values() []float64 {
 
 // Item gives the score of the item with that id. Items without ids are called "1", "2" and so on.
 func (s Scores) Item(id string) float64 {
-	return s.itemValue(names.Index(s.ItemName(), id, s.allIDs()), make([]float64, len(s.columns)))
+	return s.itemValue(s.row(id), make([]float64, len(s.columns)))
 }
 
 func (s Scores) allIDs() []string {
@@ -193,30 +194,17 @@ func (s Scores) Subset(items ...string) Scores {
 	if err := checkDistinct(s.ItemName(), items); err != nil {
 		panic(err)
 	}
-	ids := s.allIDs()
-	position := positions(ids)
 	rows := make([]int, len(items))
 	for i, id := range items {
-		row, ok := position[id]
-		if !ok {
-			panic(names.Unknown(s.ItemName(), id, ids))
-		}
-		rows[i] = row
+		rows[i] = s.row(id)
 	}
 	return s.take(rows)
-}
-
-func positions(ids []string) map[string]int {
-	position := make(map[string]int, len(ids))
-	for i, id := range ids {
-		position[id] = i
-	}
-	return position
 }
 
 func (s Scores) take(rows []int) Scores {
 	taken := s
 	taken.length = len(rows)
+	taken.index = &itemIndex{}
 	taken.ids, taken.skipped, taken.values = pick(s.ids, rows), pick(s.skipped, rows), pick(s.values, rows)
 	taken.columns = make([][]float64, len(s.columns))
 	for c, column := range s.columns {

@@ -181,3 +181,12 @@ func TestAColumnOfCountsHasOneFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryKindOfScoresFindsItsItems(t *testing.T) {
+	res := must(evallib.NewResults(largeEvaluation(3, 4)))
+	byID := must(evallib.NewItemScores("s", []string{"a", "b", "c"}, []float64{1, 2, 3}))
+	wantEqual(t, "look-ups", []float64{
+		byID.Item("b"), byID.Subset("c", "b").Item("c"), evallib.NewScores("s", []float64{4, 5}).Item("2"),
+		res.BySystem("f1").Item("system 2"), res.Select("system 1").Scores("system 1", "f1").Item("item 3"),
+	}, []float64{2, 3, 5, 1, 1})
+}

@@ -94,8 +94,14 @@ func completedLabel(start string, fields []string) (label string, ok bool) {
 	return fields[at], true
 }
 
-func (f *File) warnOfCut() {
-	if sign := f.blocks.signOfCut; sign != "" {
-		f.Warnf(int(f.blocks.unendedLine.Load()), "this last line has no line end, and %s: is the file cut off?", sign)
+func (f *File) warnOfCut(storedSize int64) {
+	// A full disk or a killed program leaves whole buffers.
+	const buffer = 4096
+	line, sign := int(f.blocks.unendedLine.Load()), f.blocks.signOfCut
+	if sign == "" && storedSize%buffer == 0 {
+		sign = "the file's size is a multiple of 4,096 bytes"
+	}
+	if line > 0 && sign != "" {
+		f.Warnf(line, "this last line has no line end, and %s: is the file cut off?", sign)
 	}
 }

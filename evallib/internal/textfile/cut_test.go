@@ -42,6 +42,13 @@ func TestACutInsideTheLastField(t *testing.T) {
 	}
 }
 
+func TestACutAfterWholeBuffers(t *testing.T) {
+	text := strings.Repeat("q1,a free text\n", 1000)
+	if got := warningsOf(t, text[:8192]); !strings.Contains(got, "multiple of 4,096") {
+		t.Errorf("got %q, want a warning of the cut", got)
+	}
+}
+
 func TestWholeFilesWithoutAFinalLineEnd(t *testing.T) {
 	for _, whole := range []string{
 		"1 0 a 10\n1 0 b 10\n1 0 c 0\n1 0 d 1",

@@ -130,7 +130,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 		return Source{}, f.readFailure(err)
 	}
 	f.warnOfEncoding()
-	f.warnOfCut()
+	f.warnOfCut(stored.consumed)
 	return Source{Path: f.Name, SHA256: digest, Warnings: f.warnings}, nil
 }
 

@@ -211,18 +211,3 @@ func TestPaths(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func BenchmarkScaleLines(b *testing.B) {
-	for _, lines := range []int{1e6, 1e7} {
-		text := strings.Repeat("301 Q0 FT911-3 1 12.5 run\n", lines)
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, err := textfile.Read("run", strings.NewReader(text), func(*textfile.File) error { return nil }); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

@@ -63,7 +63,7 @@ func (t *Table) split(text string) (hashRows []Row) {
 		fields, open = t.Separator.Split(fields[:0], text[:end])
 		isHash := strings.HasPrefix(strings.TrimLeft(text[:end], " \t"), "#")
 		if open && !isHash {
-			if joined, longer, ok := t.Separator.splitAcrossLines(text, end); ok {
+			if joined, longer, ok := t.Separator.splitAcrossLines(text); ok {
 				fields, line, end = joined, line+strings.Count(text[:longer], "\n"), longer
 			}
 		}
@@ -87,17 +87,29 @@ func (t *Table) split(text string) (hashRows []Row) {
 	return hashRows
 }
 
-// splitAcrossLines reads on past end until a row's quotes close. Line breaks inside
+// splitAcrossLines reads on past the first line's end until its quotes close. Line breaks inside
 // quotes are a habit of CSV; with tabs or spaces a lone quote is more likely a word.
-func (s Separator) splitAcrossLines(text string, end int) (fields []string, rowEnd int, ok bool) {
+func (s Separator) splitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
 	const mostLines = 100
-	for lines := 1; (s == Comma || s == Semicolon) && lines < mostLines && end+1 < len(text); lines++ {
-		end += 1 + strings.IndexByte(text[end+1:], '\n')
-		if fields, open := s.Split(nil, text[:end]); !open {
-			return fields, end, true
+	if s != Comma && s != Semicolon {
+		return nil, 0, false
+	}
+	ends := string(rune(s)) + "\n"
+	for rest := text; ; rest = rest[1:] {
+		if rest = s.trimPadding(rest); rest[0] == '"' {
+			field, after, closed := unquote(rest)
+			if after = s.trimPadding(after); closed && strings.ContainsAny(after[:1], ends) {
+				rest = after
+			} else if !closed || strings.Contains(field, "\n") {
+				return nil, 0, false
+			}
+		}
+		if rest = rest[strings.IndexAny(rest, ends):]; rest[0] == '\n' {
+			row := text[:len(text)-len(rest)]
+			fields, open := s.Split(nil, row)
+			return fields, len(row), !open && strings.Count(row, "\n") < mostLines
 		}
 	}
-	return nil, 0, false
 }
 
 func filled(fields []string) int {
