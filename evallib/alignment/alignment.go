@@ -41,23 +41,23 @@ func (s *System) String() string { return "system " + s.name + ": " + s.summary(
 //	0-0 1-2 2p1    a line for each pair of sentences; p or ? marks a possible link (Pharaoh)
 //	7 1 2 S        a line for each link: sentence, source, target, and S or P (NAACL)
 //	[0]:[0, 1]     a line for each bead of source and target sentences
-func LoadGold(path string) (*Gold, error) { return asGold(load(path)) }
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return asGold(read("gold", r)) }
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, and names it after the file.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		c, err := load(path)
-		return asSystem(name, c, err)
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	c, err := read(name, r)
-	return asSystem(name, c, err)
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
+
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (*Gold, error) { return asGold(read(open)) },
+	System: func(name string, open task.Opener) (*System, error) {
+		c, err := read(open)
+		return asSystem(name, c, err)
+	},
 }
 
 // LoadGoldDocuments reads a sentence alignment that has a file for each document.
@@ -110,6 +110,9 @@ type corpus struct {
 	pairs     []pair
 	documents []document
 	numbered  bool // the NAACL format, whose words count from 1
+	hasScores bool // beside the links or beads
+	// mayLackLinks marks a file whose last sentence a cut could have shortened, and left well formed.
+	mayLackLinks bool
 }
 
 // A Link joins a source word to a target word, both counted from 0.
@@ -127,6 +130,7 @@ type bead [2][]int
 
 type document struct {
 	name      string
+	file      string // empty if it was typed
 	beads     []bead
 	sentences [2][]string
 }
@@ -162,16 +166,9 @@ func (c *corpus) summary() string {
 	return text
 }
 
-func load(path string) (*corpus, error) {
-	c := &corpus{origin: path}
-	source, err := textfile.Load(path, c.parse)
-	c.sources = []textfile.Source{source}
-	return c, err
-}
-
-func read(name string, r io.Reader) (*corpus, error) {
-	c := &corpus{origin: name}
-	source, err := textfile.Read(name, r, c.parse)
+func read(open task.Opener) (*corpus, error) {
+	c := &corpus{}
+	source, err := open(c.parse)
 	c.sources = []textfile.Source{source}
 	return c, err
 }
@@ -183,14 +180,14 @@ func loadDocuments(patterns []string) (*corpus, error) {
 	}
 	all := &corpus{origin: strings.Join(patterns, ", ")}
 	for _, file := range files {
-		c, err := load(file.Path)
+		c, err := read(task.File(file.Path))
 		if err != nil {
 			return nil, err
 		}
 		if c.documents == nil {
 			return nil, fmt.Errorf("%s has no beads such as [0]:[0, 1]; read a word alignment with LoadGold or LoadSystems", file.Path)
 		}
-		c.documents[0].name = file.Name
+		c.documents[0].name, all.hasScores = file.Name, all.hasScores || c.hasScores
 		all.documents, all.sources = append(all.documents, c.documents[0]), append(all.sources, c.sources[0])
 	}
 	return all, nil

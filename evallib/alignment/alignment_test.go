@@ -7,12 +7,15 @@ import (
 	"log"
 	"math/rand/v2"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"evalnb/evallib"
 	"evalnb/evallib/alignment"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/internal/texttest"
+	"evalnb/internal/testenv"
 )
 
 func Example() {
@@ -37,17 +40,11 @@ func Example() {
 	// aer 0.571
 }
 
-func score(gold, system string, measures ...string) (*evallib.Results, error) {
-	g, err := alignment.ReadGold(strings.NewReader(gold))
-	if err != nil {
-		return nil, err
-	}
-	s, err := alignment.ReadSystem("s", strings.NewReader(system))
-	if err != nil {
-		return nil, err
-	}
-	return alignment.Evaluate(g, []*alignment.System{s}, measures...)
+var files = tasktest.Task[alignment.Gold, alignment.System]{
+	LoadGold: alignment.LoadGold, ReadGold: alignment.ReadGold, LoadSystems: alignment.LoadSystems, ReadSystem: alignment.ReadSystem, Evaluate: alignment.Evaluate,
 }
+
+var score = files.Score
 
 // The gold has the pairs of Santos's ESSLLI 2007 course, slide 54: (s1, t1), (s2, t2), (s2, t3).
 func TestSimard(t *testing.T) {
@@ -61,11 +58,12 @@ func TestSimard(t *testing.T) {
 
 func TestPairsEqualBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	text := []string{"a", "bb", "ccc", "dddd", "eeeee"}
+	const sentences = 12
+	text := strings.Fields(tasktest.Lines(sentences, func(i int) string { return strings.Repeat("a", i+1) }))
 	draw := func() (lines []string, areas map[[2]int]float64) {
-		lines, areas = []string{"[0]:[0]"}, map[[2]int]float64{{0, 0}: 1}
+		lines, areas = []string{"[1]:[1]", "[0]:[0]"}, map[[2]int]float64{{0, 0}: 1, {1, 1}: 4}
 		for range 4 {
-			source, target := random.Perm(5)[:random.IntN(4)], random.Perm(5)[:random.IntN(4)]
+			source, target := random.Perm(sentences)[:random.IntN(6)], random.Perm(sentences)[:random.IntN(sentences)]
 			lines = append(lines, fmt.Sprintf("%v:%v", source, target))
 			for _, i := range source {
 				for _, j := range target {
@@ -113,6 +111,7 @@ func TestSavedForms(t *testing.T) {
 		"numbered lines":           "1\t0-0 1-1 0p1\n2\t\n3\t0-0 0-1\n",
 		"tabs around the words":    "a b\tc d\t0-0 1-1 0p1\nx\ty\t\nc\td e\t0-0 0-1\n",
 		"NAACL":                    "\n0003 1 1 S\n0001 1 1\n0001 2 2 S 0.9\n0001 1 2 P\n0002 0 1 S\n\n0003 1 2 1\n",
+		"NAACL with row names":     ",sentence,en,fr,mark\n0,1,1,1,S\n1,1,2,2,S\n2,1,1,2,P\n3,3,1,1,S\n4,3,1,2,S\n",
 		"NAACL with a header":      "sentence,source,target,type\n1,1,1,S\n1,2,2,S\n1,1,2,P\n3,1,1,S\n3,1,2,S\n",
 	} {
 		res, err := score(gold, systemLinks)
@@ -124,7 +123,7 @@ func TestSavedForms(t *testing.T) {
 }
 
 func TestMistakesAreNamed(t *testing.T) {
-	for _, c := range [][3]string{
+	files.Mistakes(t, [][3]string{
 		{cleanLinks, "0-0\n0-0\n", "s has 2 lines and the gold has 3"},
 		{cleanLinks, systemLinks + "0-0\n", "s has 4 lines"},
 		{cleanLinks, "0-0\n\n0-1 0-", `s:3: "0-" is not a link`},
@@ -133,17 +132,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		{cleanLinks, "1 1 1\n1 x 1\n", "s:2: \"1 x 1\" doesn't begin with three whole numbers"},
 		{cleanLinks, "1 1 1\n", "lacks 2 sentences"},
 		{cleanLinks, cleanBeads, "don't align the same things"},
-		{systemLinks, cleanLinks, "swapped?"},
+		{systemLinks, cleanLinks, "may be swapped: only the system marks possible links"},
 		{strings.Repeat("0-1 1-2\n", 20), strings.Repeat("1-0 2-1\n", 20), "source and target swapped"},
 		{cleanBeads, "[0]:[0]\n[1]:[1,", "is not a bead"},
 		{cleanBeads, "[0]:[0]\n[9]:[9]\n[0]:[0]\n", "s:3: the numbers start again"},
 		{"[0]:[0]\n[50]:[50]\n", cleanBeads, "is it cut off"},
-	} {
-		res, err := score(c[0], c[1])
-		if !strings.Contains(fmt.Sprint(err), c[2]) && (err != nil || !strings.Contains(strings.Join(res.Warnings(), "\n"), c[2])) {
-			t.Errorf("%q: got %v %v, want %q", c[1], res, err, c[2])
-		}
-	}
+		{cleanLinks, "sentence,source,target,type\n1,1,1,1\n", `s:2: "1" is not S or P`},
+	})
 	if _, err := score(cleanBeads, cleanBeads, "char_f1"); !strings.Contains(fmt.Sprint(err), "WithTextFiles") {
 		t.Errorf("char_f1 without text gave %v", err)
 	}
@@ -191,37 +186,36 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func benchmarkScale(b *testing.B, systems bool, write func(file *strings.Builder, i int), measures ...string) {
-	for _, n := range []int{10_000, 100_000} {
-		lines, copies := n, 1
-		if systems {
-			lines, copies = 400, n/100
-		}
-		var file strings.Builder
-		for i := range lines {
-			write(&file, i)
-		}
-		b.Run(fmt.Sprint(lines, "x", copies), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				outputs := make([]*alignment.System, copies)
-				for i := range outputs {
-					outputs[i] = must(alignment.ReadSystem(fmt.Sprint(i), strings.NewReader(file.String())))
-				}
-				must(alignment.Evaluate(must(alignment.ReadGold(strings.NewReader(file.String()))), outputs, measures...))
-			}
-		})
+func BenchmarkScaleEvaluate(b *testing.B) {
+	same := func(line func(i int) string) func(n int) (gold, system string) {
+		return func(n int) (string, string) { text := tasktest.Lines(n, line); return text, text }
 	}
-}
-
-func BenchmarkScaleOneSentence(b *testing.B) {
-	benchmarkScale(b, false, func(file *strings.Builder, i int) { fmt.Fprintf(file, "%d-%d ", i, i*7%1000) })
-}
-
-func BenchmarkScaleOneDocument(b *testing.B) {
-	benchmarkScale(b, false, func(file *strings.Builder, i int) { fmt.Fprintf(file, "[%d]:[%d, %d]\n", i, 2*i, 2*i+1) }, "lax_f1", "pair_f1")
-}
-
-func BenchmarkScaleSystems(b *testing.B) {
-	benchmarkScale(b, true, func(file *strings.Builder, _ int) { file.WriteString("0-0 1-2 2-1 3-3 4p4\n") })
+	pharaoh := func(int) string { return "0-0 1-2 2-1 3-3 4p4" }
+	files.ScaleTexts(b, "pharaoh", 5000, same(pharaoh))
+	files.ScaleTexts(b, "naacl", 10_000, same(func(i int) string { return fmt.Sprint(1+i%(1+i/10), 1+i%30, 1+i%29, " S") }))
+	files.ScaleTexts(b, "table", 10_000, same(func(i int) string {
+		if i == 0 {
+			return "sentence,source,target"
+		}
+		return fmt.Sprintf("%d,%d,%d", 1+i/20, 1+i%20, 1+i%19)
+	}))
+	files.ScaleTexts(b, "one-sentence", 10_000, func(n int) (string, string) {
+		text := strings.ReplaceAll(tasktest.Lines(n, func(i int) string { return fmt.Sprintf("%d-%d", i, i*7%1000) }), "\n", " ")
+		return text, text
+	})
+	files.ScaleTexts(b, "one-document", 5000, same(func(i int) string { return fmt.Sprintf("[%d]:[%d, %d]", i, 2*i, 2*i+1) }), "lax_f1", "pair_f1")
+	files.ScaleTexts(b, "one-sentence-in-every-bead", 5000, same(func(i int) string { return fmt.Sprintf("[0]:[%d]", i) }), "lax_f1", "pair_f1")
+	files.ScaleTexts(b, "one-bead-over-all", 5000, func(n int) (string, string) {
+		all := strings.ReplaceAll(tasktest.Lines(n, strconv.Itoa), "\n", " ")
+		diagonal := tasktest.Lines(n, func(i int) string { return fmt.Sprintf("[%d]:[%d]", i, i) })
+		return fmt.Sprintf("[%s]:[%s]\n%s", all, all, diagonal), diagonal
+	}, "lax_f1", "pair_f1")
+	files.ScaleSystems(b, "systems", tasktest.Lines(400, pharaoh), tasktest.Lines(400, pharaoh))
+	beads := tasktest.Lines(200, func(i int) string { return fmt.Sprintf("[%d]:[%d]", i, i) })
+	files.ScaleSystems(b, "systems-of-beads", beads, beads)
+	tasktest.Scale(b, "text-files", 5000, func(n int) func() error {
+		gold := must(alignment.ReadGold(strings.NewReader(tasktest.Lines(n, pharaoh))))
+		path := testenv.WriteFile(b, "text", strings.Repeat("a b c d e ||| v w x y z\n", n))
+		return func() error { _, err := gold.WithTextFiles(path); return err }
+	})
 }

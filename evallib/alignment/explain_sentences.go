@@ -16,11 +16,17 @@ import (
 // explain draws the document's beads, and lists the gold beads that the system lacks, from one of them on.
 func (t *trial) explain(system string, from int) evallib.View {
 	const mostRows = 30
-	counts := map[string]float64{}
-	t.count(func(_ int, count string, n float64) { counts[count] += n })
+	var identical, overlapping int
+	for _, b := range t.system.beads {
+		if strict, lax := t.gold.judge(b); strict {
+			identical++
+		} else if lax {
+			overlapping++
+		}
+	}
 	page := &view.Page{}
-	page.Heading(fmt.Sprintf("%s, document %s: of its %s, %.0f are the gold's and %.0f more overlap one",
-		system, t.name, names.Count(len(t.system.beads), "bead"), counts["strict_right"], counts["lax_right"]-counts["strict_right"]))
+	page.Heading(fmt.Sprintf("%s, document %s: of its %s, %d are the gold's and %d more overlap one",
+		system, t.name, names.Count(len(t.system.beads), "bead"), identical, overlapping))
 	const mostDrawn = 5000
 	if len(t.gold.beads)+len(t.system.beads) <= mostDrawn {
 		page.Drawing("", "the gold's beads and the system's, as paths through the two texts", t.path())
@@ -85,7 +91,7 @@ func (d *document) excerpt(b bead, side int) string {
 // path draws each bead as the rectangle of its sentence pairs, with the source down and the target across.
 func (t *trial) path() string {
 	const left, top, side, legendWidth = 56.0, 44.0, 520.0, 190.0
-	gold, system := t.gold.extent(), t.system.extent()
+	gold, system := t.gold.extent, t.system.extent
 	rows, columns := max(gold[sourceSide], system[sourceSide], 1), max(gold[targetSide], system[targetSide], 1)
 	cell := min(24, side/float64(max(rows, columns)))
 	width, height := cell*float64(columns), cell*float64(rows)

@@ -10,10 +10,10 @@ import (
 	"evalnb/evallib/internal/textfile"
 )
 
-type format int
+type notation int
 
 const (
-	unknown format = iota
+	unknown notation = iota
 	pharaoh
 	naacl
 	beads
@@ -21,25 +21,52 @@ const (
 
 type reader struct {
 	*corpus
-	format    format
+	notation  notation
 	fields    []string
 	positions map[int]int // of each NAACL sentence in pairs
 	seen      map[string]bool
+	key       []byte
+
+	// The lines in NAACL's notation that lack S, P and a confidence.
+	bareLines, lastBareLine int
 }
 
 func (c *corpus) parse(f *textfile.File) error {
+	c.origin = f.Name
 	r := reader{corpus: c}
-	for titles := 0; f.Scan(); {
-		if r.format == unknown && titles < textfile.MostTitleLines && textfile.IsTitle(f.Text()) && formatOf(f.Text()) != unknown {
-			f.WarnOfTitle(f.Line(), f.Text())
-			titles++
-			continue
-		}
-		if err := r.readLine(f.Text(), f.Line()); err != nil {
-			return f.Errorf(f.Line(), "%w", err)
-		}
+	block, _ := f.NextBlock(nil)
+	read := r.readLines
+	if hasHeader(block.Data) {
+		read = r.readTable
+	}
+	if err := read(f, block); err != nil {
+		return err
 	}
 	r.finish()
+	if c.documents != nil {
+		c.documents[0].file = f.Name
+	}
+	c.mayLackLinks = c.numbered || f.EndsUnended()
+	return nil
+}
+
+func (r *reader) readLines(f *textfile.File, block textfile.Block) error {
+	number, titles := 0, 0
+	for more := true; more; block, more = f.NextBlock(block.Data) {
+		for line := range strings.Lines(string(block.Data)) {
+			line, number = strings.TrimSuffix(line, "\n"), number+1
+			if r.notation == unknown && titles < textfile.MostTitleLines && textfile.IsTitle(line) {
+				f.WarnOfTitle(number, line)
+				titles++
+			} else if err := r.readLine(line, number); err != nil {
+				return f.Errorf(number, "%w", err)
+			}
+		}
+	}
+	const enoughLines = 5
+	if f.EndsUnended() && r.bareLines == 1 && r.lastBareLine == number && number >= enoughLines {
+		f.Warnf(number, "this last line has no line end, and is the only one without S, P or a confidence: is the file cut off?")
+	}
 	return nil
 }
 
@@ -48,24 +75,21 @@ func (r *reader) readLine(line string, number int) error {
 	if strings.HasPrefix(text, "#") && !strings.Contains(text, "|||") && !strings.Contains(text, "\t") {
 		return nil
 	}
-	if r.format == unknown && text != "" {
+	if r.notation == unknown && text != "" {
 		if strings.Trim(text, ",;") == "" || strings.HasPrefix(text, "sep=") { // as a spreadsheet writes
 			return nil
 		}
-		if r.format = formatOf(text); r.format == unknown {
-			return nil
-		}
-		if r.format != pharaoh {
+		if r.notation = notationOf(text); r.notation != pharaoh {
 			r.pairs = nil
 		}
 	}
 	switch {
-	case r.format == unknown || r.format == pharaoh:
+	case r.notation == unknown || r.notation == pharaoh:
 		return r.readLinks(line, number)
 	case strings.Trim(text, ",;") == "":
 		return nil
-	case r.format == naacl:
-		return r.readNumberedLink(text, number)
+	case r.notation == naacl:
+		return r.readNumberedLink(naaclFields(text), number)
 	}
 	return r.readBead(text)
 }
@@ -74,8 +98,8 @@ func naaclFields(line string) []string {
 	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;\"", r) })
 }
 
-// formatOf tells the format from the first line that has content; a header leaves it unknown.
-func formatOf(line string) format {
+// notationOf tells the notation from the first line that has content.
+func notationOf(line string) notation {
 	fields := naaclFields(line)
 	isIndex := func(text string) bool { _, ok := parseIndex(text); return ok }
 	switch {
@@ -85,8 +109,6 @@ func formatOf(line string) format {
 		return pharaoh
 	case len(fields) <= 6 && isIndex(fields[0]) && isIndex(fields[1]) && isIndex(fields[2]):
 		return naacl
-	case strings.HasPrefix(strings.ToLower(fields[0]), "sent") && !strings.ContainsAny(line, "0123456789") && len(fields) <= 5:
-		return unknown
 	}
 	return pharaoh
 }
@@ -151,8 +173,7 @@ func (r *reader) readLinks(line string, number int) error {
 	return nil
 }
 
-func (r *reader) readNumberedLink(line string, number int) error {
-	fields := naaclFields(line)
+func (r *reader) readNumberedLink(fields []string, number int) error {
 	var indexes [3]int
 	for i := range indexes {
 		ok := i < len(fields)
@@ -160,14 +181,19 @@ func (r *reader) readNumberedLink(line string, number int) error {
 			indexes[i], ok = parseIndex(fields[i])
 		}
 		if !ok {
-			return fmt.Errorf("%s doesn't begin with three whole numbers: sentence, source word and target word", textfile.Excerpt(line))
+			return fmt.Errorf("%s doesn't begin with three whole numbers: sentence, source word and target word", textfile.Excerpt(strings.Join(fields, " ")))
 		}
+	}
+	if len(fields) == len(indexes) {
+		r.bareLines, r.lastBareLine = r.bareLines+1, number
 	}
 	sure := true
 	for _, field := range fields[3:] {
 		if _, isConfidence := textfile.ParseNumber(field); strings.EqualFold(field, "P") {
 			sure = false
-		} else if !isConfidence && !strings.EqualFold(field, "S") {
+		} else if isConfidence {
+			r.hasScores = r.hasScores || strings.Trim(field, "0.") != "1" // a gold may give 1 throughout
+		} else if !strings.EqualFold(field, "S") {
 			return fmt.Errorf("%s is not S, P or a confidence", textfile.Excerpt(field))
 		}
 	}
@@ -189,6 +215,7 @@ func (r *reader) readBead(line string) error {
 	if len(parts) < 2 || len(parts) > 3 { // a third part is the aligner's score
 		return malformed()
 	}
+	r.hasScores = r.hasScores || len(parts) == 3
 	var b bead
 	for side := range b {
 		list, opened := strings.CutPrefix(strings.TrimSpace(parts[side]), "[")
@@ -214,8 +241,8 @@ func (r *reader) readBead(line string) error {
 	if n := len(d.beads); n > 0 && b.first() == 0 && d.beads[n-1].first() >= farIn && d.beads[0].first() == 0 {
 		return errors.New("the numbers start again from 0; give each document a file, and use LoadGoldDocuments and LoadSystemDocuments")
 	}
-	if key := b.String(); !r.seen[key] && len(b[sourceSide])+len(b[targetSide]) > 0 {
-		r.seen[key], d.beads = true, append(d.beads, b)
+	if r.key = appendKey(r.key[:0], b[:]...); !r.seen[string(r.key)] && len(b[sourceSide])+len(b[targetSide]) > 0 {
+		r.seen[string(r.key)], d.beads = true, append(d.beads, b)
 	}
 	return nil
 }

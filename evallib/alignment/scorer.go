@@ -73,6 +73,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			return nil, err
 		}
 	}
+	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
 	evaluate := s.evaluateWords
 	if gold.documents != nil {
 		evaluate = s.evaluateSentences

@@ -42,7 +42,7 @@ func (s Scorer) evaluateWords(e *evallib.Evaluation, gold *corpus, systems []cor
 	err = task.Parallel("scoring links", len(systems), func(i int) (err error) {
 		if links[i], warnings[i], err = pairUp(gold, &systems[i], e.Systems[i].Name); err == nil {
 			e.Systems[i].Counts = countLinks(gold.pairs, links[i])
-			warnings[i] = append(warnings[i], doubts(gold, &systems[i], links[i], e.Systems[i].Name)...)
+			warnings[i] = append(warnings[i], linkDoubts(gold, &systems[i], links[i], e.Systems[i].Name)...)
 		}
 		return err
 	})
@@ -177,42 +177,6 @@ func countLinks(gold []pair, links [][]Link) evallib.Counts {
 		}
 	}
 	return counts
-}
-
-// doubts looks for the mistakes that still give a plausible number.
-func doubts(gold, system *corpus, links [][]Link, name string) (warnings []string) {
-	const sample, clearGain = 500, 10
-	hits := func(move func(Link) Link) (n int) {
-		for i, p := range gold.pairs[:min(sample, len(gold.pairs))] {
-			for _, l := range links[i] {
-				if has(p.all, move(l)) {
-					n++
-				}
-			}
-		}
-		return n
-	}
-	best, advice := hits(func(l Link) Link { return l })+clearGain, ""
-	for _, other := range []struct {
-		advice string
-		move   func(Link) Link
-	}{
-		{"with source and target swapped; check its direction", func(l Link) Link { return Link{l.Target, l.Source} }},
-		{"with 1 added to each position; check GoldBase and SystemBase", func(l Link) Link { return Link{l.Source + 1, l.Target + 1} }},
-		{"with 1 taken from each position; check GoldBase and SystemBase", func(l Link) Link { return Link{l.Source - 1, l.Target - 1} }},
-	} {
-		if n := hits(other.move); n > best {
-			best, advice = n, other.advice
-		}
-	}
-	if advice != "" {
-		warnings = append(warnings, name+" would match more gold links "+advice)
-	}
-	goldSure, goldAll, _ := gold.size()
-	if sure, all, _ := system.size(); sure < all && goldSure == goldAll {
-		warnings = append(warnings, name+" marks possible links and the gold doesn't; all its links count alike, but are the two swapped?")
-	}
-	return warnings
 }
 
 func linkBreakdown(system evallib.SystemCounts) *evallib.Table {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"evalnb/evallib/coref"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/internal/testenv"
 )
 
@@ -112,31 +113,40 @@ func BenchmarkPeerPerlRepeats(b *testing.B) {
 	}
 }
 
-func BenchmarkScaleOneDocument(b *testing.B) {
-	for _, mentions := range []int{20_000, 200_000} {
-		gold, system := randomFiles(b, 1, 1, mentions, 0)
-		b.Run(fmt.Sprint(mentions), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(scoreFiles(coref.Scorer{}, gold, system))
-			}
-		})
+func BenchmarkScaleEvaluate(b *testing.B) {
+	texts := func(documents, mentions int) (gold, system string) {
+		gold, system = randomFiles(b, 1, documents, mentions, 0)
+		return contents(gold), contents(system)
 	}
+	files.ScaleTexts(b, "documents", 350, func(n int) (string, string) { return texts(n, 57) }, allMeasures()...)
+	files.ScaleTexts(b, "one-document", 10_000, func(n int) (string, string) { return texts(1, n) }, allMeasures()...)
+	gold, system := texts(10, 50)
+	files.ScaleSystems(b, "systems", gold, system)
+	// Each chain overlaps two on the other side, so that all of them are rivals in CEAF.
+	tasktest.Scale(b, "typed-links", 10_000, func(n int) func() error {
+		links := func(shift int) string {
+			return tasktest.Lines(n, func(i int) string { return fmt.Sprintf("m%d-m%d", 2*i+shift, 2*i+shift+1) })
+		}
+		gold, system := links(0), links(1)
+		return func() error {
+			_, err := coref.Evaluate(must(coref.NewGold(gold)), []*coref.System{must(coref.NewSystem("s", system))})
+			return err
+		}
+	})
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	key, response := randomFiles(b, 1, 10, 50, 0)
-	gold := must(coref.LoadGold(key))
-	for _, n := range []int{100, 1000} {
-		systems := make([]*coref.System, n)
-		for i := range systems {
-			systems[i] = must(coref.ReadSystem(fmt.Sprint(i), strings.NewReader(contents(response))))
+func BenchmarkScaleAnaphora(b *testing.B) {
+	judging := func(anaphors, systems int) func() error {
+		gold, answers, resolvers := make([]coref.Anaphor, anaphors), map[string]string{}, make([]coref.Resolver, systems)
+		for i := range gold {
+			gold[i] = coref.Anaphor{ID: fmt.Sprint("it", i), Antecedents: []string{fmt.Sprint("noun", i)}}
+			answers[gold[i].ID] = fmt.Sprint("noun", i+i%3/2)
 		}
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(coref.Evaluate(gold, systems))
-			}
-		})
+		for i := range resolvers {
+			resolvers[i] = coref.Resolver{Name: fmt.Sprint(i), Answers: answers}
+		}
+		return func() error { _, err := coref.EvaluateAnaphora(gold, resolvers); return err }
 	}
+	tasktest.Scale(b, "anaphors", 5000, func(n int) func() error { return judging(n, 1) })
+	tasktest.Scale(b, "resolvers", 100, func(n int) func() error { return judging(100, n) })
 }

@@ -83,8 +83,10 @@ func (r *conllReader) readLine(line []byte) error {
 		return nil // a comment, and not the word #
 	}
 	if r.document == nil {
-		if len(r.documents) == 0 && !r.splitCell(cell) {
-			return nil // a title
+		// A title may end in a remark such as (2019).
+		if len(r.documents) == 0 && (!r.splitCell(cell) || cell[0] == '(' && textfile.IsTitle(string(line)) && r.file.Line() <= textfile.MostTitleLines) {
+			r.file.WarnOfTitle(r.file.Line(), string(line))
+			return nil
 		}
 		return r.file.Errorf(r.file.Line(), `this line is outside every document; each must open with "#begin document (name); part 000"`)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/coref"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/internal/texttest"
 )
 
@@ -93,16 +94,12 @@ func TestAnaphora(t *testing.T) {
 const clean = "#begin document (bc/é); part 000\nd\t0\t0\tJosé\t(1\nd\t0\t1\tSá\t1)\n\nd\t0\t0\the\t(1)\nd\t0\t1\t#\t-\n#end document\n" +
 	"#begin document (bc/é); part 001\nd\t1\t0\tit\t(1)\nd\t1\t1\titself\t(1)\n#end document\n"
 
+var files = tasktest.Task[coref.Gold, coref.System]{
+	LoadGold: coref.LoadGold, ReadGold: coref.ReadGold, LoadSystems: coref.LoadSystems, ReadSystem: coref.ReadSystem, Evaluate: coref.Evaluate,
+}
+
 func score(gold, system string) (*evallib.Results, error) {
-	g, err := coref.ReadGold(strings.NewReader(gold))
-	if err != nil {
-		return nil, err
-	}
-	s, err := coref.ReadSystem("s", strings.NewReader(system))
-	if err != nil {
-		return nil, err
-	}
-	return coref.Evaluate(g, []*coref.System{s}, allMeasures()...)
+	return files.Score(gold, system, allMeasures()...)
 }
 
 func TestSavedForms(t *testing.T) {
@@ -117,7 +114,7 @@ func TestSavedForms(t *testing.T) {
 	}
 	for name, r := range map[string]*strings.Replacer{
 		"OntoNotes' columns": strings.NewReplacer("\t(1\n", "   NNP  (TOP(S(NP*  -  -  Speaker#1  (PERSON*  (ARG0*  (1\n", "\t", "   "),
-		"comments, a title":  strings.NewReplacer("#begin document (bc/é); part 000", "Test set\n# begin document (bc/é); part 0\n# a comment"),
+		"comments":           strings.NewReplacer("#begin document (bc/é); part 000", "# Test set\n# begin document (bc/é); part 0\n# a comment"),
 		"words and brackets": strings.NewReplacer("d\t0\t0\t", "", "d\t0\t1\t", "", "\t-", "\t_"),
 		"named entities":     strings.NewReplacer("(1", "(person-1", "\t1)", "\tperson-1)"),
 	} {
@@ -141,10 +138,51 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"(bc/é); part 000", "(BC/é); part 000", "differ only by case"},
 		{"#begin document (bc/é); part 000\n", "", "outside every document"},
 	} {
-		res, err := score(clean, strings.Replace(clean, c[0], c[1], 1))
-		if got := fmt.Sprint(err); !strings.Contains(got, c[2]) && (err != nil || !strings.Contains(strings.Join(res.Warnings(), "\n"), c[2])) {
-			t.Errorf("%.20q: got %v %v, want %q", c[1], res, err, c[2])
+		files.Mistakes(t, [][3]string{{clean, strings.Replace(clean, c[0], c[1], 1), c[2]}})
+	}
+}
+
+func TestSwappedFiles(t *testing.T) {
+	output := strings.Replace(clean, "he\t(1)", "he\t-", 1)
+	files.SwappedFileNames(t, clean, output)
+	annotated := strings.ReplaceAll(clean, "José\t", "José\tNNP\t(TOP(S(NP*\t-\t-\t-\tSpeaker#1\t(PERSON*\t")
+	files.Mistakes(t, [][3]string{
+		{annotated, output, ""},
+		{output, annotated, "may be swapped: only the system has CoNLL-2012's columns"},
+		{strings.Replace(clean, "he\t(1)", "he\t(1)|(2)", 1), clean, "are the gold and the system swapped?"},
+	})
+}
+
+func TestEveryCutIsNoticed(t *testing.T) {
+	output := strings.Replace(clean, "he\t(1)", "he\t-", 1)
+	for _, whole := range []string{clean, output} {
+		for end := range len(whole) - 1 {
+			if whole == clean && files.Complaints(whole[:end], output) == "" || whole == output && files.Complaints(clean, whole[:end]) == "" {
+				t.Errorf("%q went unnoticed", whole[:end])
+			}
 		}
+	}
+}
+
+func TestLookAlikes(t *testing.T) {
+	named := strings.NewReplacer("(1", "(person-1", "\t1)", "\tperson-1)").Replace(clean)
+	files.Mistakes(t, [][3]string{
+		{clean, named, ""},
+		{clean, strings.Replace(named, "he\t(person", "he\t(Person", 1), `s:1: these entities differ only by case or spacing, and count as different: "Person-1" and "person-1"`},
+		{clean, strings.Replace(clean, "he\t(1)", "he\t(01)", 1), `"01" and "1"`},
+	})
+	for _, c := range [][2]string{{"A-B a-C", "A-B"}, {"A-B-C", "a-B-C"}, {"[x Mary] saw [x her]", "[x Mary] saw [X her]"}} {
+		if got := fmt.Sprint(typed(coref.Scorer{}, c[0], c[1]).Warnings()); !strings.Contains(got, "only by case") {
+			t.Errorf("%q: %s", c, got)
+		}
+	}
+	gold := []coref.Anaphor{{ID: "she", Antecedents: []string{"Mary"}}}
+	res := must(coref.EvaluateAnaphora(gold, []coref.Resolver{{Name: "s", Answers: map[string]string{"she": "**Mary**"}}}))
+	if got := fmt.Sprint(res.Warnings()); !strings.Contains(got, "only by punctuation") {
+		t.Errorf("an answer in bold: %s", got)
+	}
+	if _, err := coref.EvaluateAnaphora(append(gold, gold...), []coref.Resolver{{Name: "s"}}); !strings.Contains(fmt.Sprint(err), "two anaphors have the ID") {
+		t.Errorf("a repeated ID gave %v", err)
 	}
 }
 

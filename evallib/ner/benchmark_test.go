@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/ner"
 	"evalnb/internal/testenv"
 )
@@ -102,45 +103,44 @@ func BenchmarkPeerSeqevalSchemes(b *testing.B) {
 	}
 }
 
-func BenchmarkScaleOneSentence(b *testing.B) {
-	for _, tokens := range []int{50_000, 500_000} {
-		gold, system := randomFiles(b, tokens, tokens, "BI")
-		b.Run(fmt.Sprint(tokens), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(ner.Evaluate(must(ner.LoadGold(gold)), must(ner.LoadSystems(system)), allMeasures()...)).Explain("s", "1")
-			}
-		})
+func BenchmarkScaleEvaluate(b *testing.B) {
+	columns := func(tokens, sentenceLength int) (gold, system string) {
+		gold, system = randomFiles(b, tokens, sentenceLength, "BI")
+		return contents(gold), contents(system)
 	}
+	same := func(text string) (gold, system string) { return text, text }
+	all := allMeasures()
+	files.ScaleTexts(b, "columns", 50_000, func(n int) (string, string) { return columns(n, 20) }, all...)
+	files.ScaleTexts(b, "one-sentence", 25_000, func(n int) (string, string) { return columns(n, n) }, all...)
+	files.ScaleTexts(b, "joint-csv", 20_000, func(n int) (string, string) {
+		return same("token,gold,system\n" + strings.Repeat("a,B-A,B-A\nb,I-A,O\nc,O,O\n.,O,O\n,,\n", n/4))
+	})
+	files.ScaleTexts(b, "muc", 1000, func(n int) (string, string) {
+		return same(strings.Repeat(`a <ENAMEX TYPE="A" ALT="c" STATUS="OPT">b c</ENAMEX> d &amp; e`+"\n", n))
+	}, all...)
+	files.ScaleTexts(b, "harem-one-document", 1000, func(n int) (string, string) {
+		return same("<DOC>" + strings.Repeat(`a <ALT><EM CATEG="A|B">b c</EM>|<EM CATEG="A">b</EM> c</ALT> <OMITIDO>d</OMITIDO> `, n) + "</DOC>")
+	}, all...)
+	files.ScaleTexts(b, "inside-one-entity", 2000, func(n int) (string, string) {
+		return `<EM CATEG="B">x ` + strings.Repeat(`<ALT><EM CATEG="A">a b</EM>|a b</ALT> c `, n) + "</EM>",
+			`x <EM CATEG="B">` + strings.Repeat(`a <EM CATEG="A">b c</EM> `, n) + "</EM>"
+	}, all...)
+	gold, system := columns(5000, 20)
+	files.ScaleSystems(b, "systems", gold, system)
 }
 
-func BenchmarkScaleOneDocument(b *testing.B) {
-	for _, n := range []int{2_000, 20_000} {
-		text := "<DOC>" + strings.Repeat(`a <ALT><EM CATEG="A|B">b c</EM>|<EM CATEG="A">b</EM> c</ALT> <OMITIDO>d</OMITIDO> `, n) + "</DOC>"
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(score(text, text, allMeasures()...))
-			}
-		})
+func BenchmarkScaleSimulate(b *testing.B) {
+	simulating := func(sentences int) (*ner.Gold, []*ner.System, error) {
+		return ner.Simulator{Sentences: sentences, Seed: 1}.Simulate(map[string]float64{"weak": 0.6, "strong": 0.8})
 	}
-}
-
-func BenchmarkScaleSystems(b *testing.B) {
-	for _, n := range []int{100, 1000} {
-		quality := map[string]float64{}
-		for i := range n {
-			quality[fmt.Sprint(i)] = 0.8
-		}
-		gold, systems, err := ner.Simulator{Seed: 1}.Simulate(quality)
+	tasktest.Scale(b, "sentences", 5000, func(n int) func() error {
+		return func() error { _, _, err := simulating(n); return err }
+	})
+	tasktest.Scale(b, "compare-scorings", 2000, func(n int) func() error {
+		gold, systems, err := simulating(n)
 		if err != nil {
 			b.Fatal(err)
 		}
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(ner.Evaluate(gold, systems))
-			}
-		})
-	}
+		return func() error { _, err := ner.CompareScorings(gold, systems); return err }
+	})
 }

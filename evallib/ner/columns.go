@@ -57,28 +57,31 @@ func isJSON(line []byte) bool {
 	return len(start) < len(line) && len(start) > 2 && (start[0] == '"' || start[0] == '\'') && start[1] > ' ' && bytes.ContainsAny(line[len(line)-1:], "]},")
 }
 
-// skipTitle passes over first lines of words that can't be tokens with mistyped tags:
-// they have no tag, and more columns than the others or a blank line under them.
+// skipTitle passes over the lines above the header or, without one, over first lines of words that have no tag.
 func (r *columnReader) skipTitle(block textfile.Block) {
-	if r.headerLine > 0 || r.bare {
+	headed := r.headerLine > 0
+	if r.bare && !headed {
 		return
 	}
 	var below []byte
 	for rest, number, titles := block.Data, block.FirstLine, 0; len(rest) > 0 && titles < textfile.MostTitleLines; number++ {
 		var line []byte
 		line, rest, _ = bytes.Cut(rest, []byte("\n"))
-		next, _, _ := bytes.Cut(rest, []byte("\n"))
-		words := textfile.Fields(nil, line)
-		hasTag := slices.ContainsFunc(r.split(nil, line), isTag)
-		if len(words) == 0 || words[0][0] == '#' && !hasTag {
+		fields := r.split(nil, line)
+		hasTag := slices.ContainsFunc(fields, isTag)
+		if headed && (number > r.headerLine || number == r.headerLine && r.header != nil) {
+			return
+		}
+		if len(fields) == 0 || bytes.HasPrefix(fields[0], []byte("#")) && !hasTag || bytes.HasPrefix(bytes.TrimLeft(line, `"`), []byte("sep=")) {
 			continue
 		}
-		isWideOrApart := len(words) > r.width || len(words) != r.width && len(r.split(nil, next)) == 0
-		if len(words) < 2 || string(words[0]) == documentStart || hasTag || !isWideOrApart {
+		isWide := len(textfile.Fields(nil, line)) > r.width && string(fields[0]) != documentStart
+		if !headed && (hasTag || !isWide && !textfile.IsTitle(string(line))) {
 			break
 		}
-		r.file.WarnOfTitle(number, string(line))
-		r.headerLine, below, titles = number, rest, titles+1
+		if r.file.WarnOfTitle(number, string(line)); !headed {
+			r.headerLine, below, titles = number, rest, titles+1
+		}
 	}
 	// In a short file, the title's words may have outvoted a column.
 	if l, ok := detectLayout(below); ok {
@@ -102,6 +105,10 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	case number <= r.headerLine || len(fields) > 0 && r.isComment(fields):
 		return nil
 	case len(fields) == 0:
+		r.breakSentence()
+		return nil
+	case r.repeatsHeader(fields):
+		r.file.WarnOfRepeatedHeader(number)
 		r.breakSentence()
 		return nil
 	case string(fields[0]) == documentStart:
@@ -128,7 +135,8 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	at := len(fields) - r.tag
 	// A token that is itself a space leaves a line that begins with one.
 	blankToken := len(fields) == r.width-1 && (line[0] == ' ' || line[0] == '\t')
-	if at < 0 || r.twoTags && (at < 1 || len(fields) < r.width && !blankToken) || at <= r.token && !blankToken {
+	lacksToken := at <= r.token && r.token < r.width-r.tag || r.token >= len(fields)
+	if at < 0 || r.twoTags && (at < 1 || len(fields) < r.width && !blankToken) || lacksToken && !blankToken {
 		return r.file.Errorf(number, "a token or a tag is missing in %s; other lines have %d columns", textfile.Excerpt(line), r.width)
 	}
 	if r.token >= 0 && !blankToken {

@@ -54,6 +54,10 @@ func TestLayouts(t *testing.T) {
 		"sentence a line":    "B-PER I-PER O O\nB-LOC O\n",
 		"suffixes":           "José PER-B\nSá PER-I\n, O\n#1 O\n\nÉvora LOC-B\nsleeps O\n",
 		"no prefixes":        "José PER\nSá PER\n, O\n#1 O\n\nÉvora LOC\nsleeps O\n",
+		"sentence ids":       "sentence_id,words,labels\n0,José,B-PER\n0,Sá,I-PER\n0,\",\",O\n0,#1,O\n1,Évora,B-LOC\n1,sleeps,O\n",
+		"ids on first rows":  "Sentence #,Word,POS,Tag\nSentence: 1,José,NNP,B-PER\n,Sá,NNP,I-PER\n,\",\",PUNCT,O\n,#1,CD,O\nSentence: 2,Évora,NNP,B-LOC\n,sleeps,VBZ,O\n",
+		"tags first":         "tag,token\nB-PER,José\nI-PER,Sá\nO,\",\"\nO,#1\n,\nB-LOC,Évora\nO,sleeps\n",
+		"the gold last":      "token y_pred y_true\nJosé O B-PER\nSá B-PER I-PER\n, O O\n#1 O O\n\nÉvora B-LOC B-LOC\nsleeps O O\n",
 		"empty rows":         "José;B-PER\nSá;I-PER\n,;O\n#1;O\n;\nÉvora;B-LOC\nsleeps;O\n",
 	} {
 		res, err := score(gold, cleanSystem)
@@ -67,7 +71,7 @@ func TestLayouts(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	edit := func(old, new string) string { return strings.Replace(cleanSystem, old, new, 1) }
-	for _, c := range []struct{ gold, system, want string }{
+	files.Mistakes(t, [][3]string{
 		{cleanGold, edit(", O\n", ""), "the sentence at s:1 has 3 tokens, and the one at gold:1 has 4"},
 		{cleanGold, edit("sleeps O\n", ""), "cut off"},
 		{cleanGold, edit("sleeps O\n", "sleeps"), "s:7: a token or a tag is missing"},
@@ -86,18 +90,16 @@ func TestMistakesAreNamed(t *testing.T) {
 		{cleanMarkup, strings.Repeat(`<EM ID="1">`, 10_001), "EVALNB_MAX_NESTING"},
 		{`<DOC DOCID="a"><EM ID="1">x</EM></DOC><DOC DOCID="b">y</DOC>`, `<DOC DOCID="a"><EM ID="1">x</EM></DOC>`, "lacks 1 document"},
 		{`<DOC DOCID="a"><EM ID="1">x</EM></DOC>`, `<DOC DOCID="A"><EM ID="1">x</EM></DOC>`, "differ only by case"},
-	} {
-		res, err := score(c.gold, c.system)
-		var got string
-		if err != nil {
-			got = err.Error()
-		} else {
-			got = strings.Join(res.Warnings(), "\n")
-		}
-		if !strings.Contains(got, c.want) {
-			t.Errorf("%.80q: got %q, want %q", c.system, got, c.want)
-		}
-	}
+		{cleanGold, edit("Évora B-PER", "Évora B-LOC."), "differ only by punctuation"},
+		{cleanGold, "José Sá , #1\tB-PER I-PER O O\nÉvora sleeps\tB-LOC O\n", "a line holds a whole sentence"},
+		{cleanGold, "text,tags\n\"José Sá left\",\"['B-PER', 'I-PER', 'O']\"\nHello,['O']\n", "a line holds a whole sentence"},
+		{cleanGold, `{"tokens": ["José", "Sá", "left"], "ner_tags": ["B-PER", "I-PER", "O"]}`, "a line holds a whole sentence"},
+		{cleanGold, "['B-PER', 'I-PER', 'O', 'O']\n['B-LOC', 'O']\n", "a line holds a whole sentence"},
+		{cleanMarkup, "<!-- " + cleanMarkup, "a comment is never closed"},
+		{`<DOC ID="a">x</DOC><DOC ID="A">y</DOC>`, `<DOC ID="a">x</DOC><DOC ID="A">y</DOC>`, "differ only by case"},
+		{`<DOC>x</DOC>`, `<DOC>x</DOC> y`, `outside every <DOC>: "y"`},
+		{`<ENAMEX TYPE="A" STATUS="OPT">a <ENAMEX TYPE="B" STATUS="OPT">b</ENAMEX></ENAMEX>`, `<ENAMEX TYPE="A">a</ENAMEX> b`, "only the outer one has a choice"},
+	})
 }
 
 func checkSane(t *testing.T, gold *ner.Gold, system *ner.System) {

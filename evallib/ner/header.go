@@ -60,10 +60,13 @@ func (l *layout) followHeader() {
 		l.header = nil
 		return
 	}
-	beforeTags := l.header[:l.width-l.tag]
-	if at := slices.IndexFunc(beforeTags, headsTokens); at >= 0 {
-		l.token, l.sentenceID = at, slices.IndexFunc(beforeTags[:at], headsSentences)+1
+	if at := slices.IndexFunc(l.header, headsTokens); at >= 0 && at != l.width-l.tag {
+		l.token, l.sentenceID = at, slices.IndexFunc(l.header[:at], headsSentences)+1
 	}
+}
+
+func (l *layout) repeatsHeader(fields [][]byte) bool {
+	return l.header != nil && slices.EqualFunc(l.header, fields, func(heading string, field []byte) bool { return heading == string(field) })
 }
 
 // takeHeadings notes the headings of the tags, and puts the gold's column before the system's.

@@ -3,10 +3,10 @@ package ner_test
 import (
 	"math"
 	"os"
-	"strings"
 	"testing"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/ner"
 )
 
@@ -33,18 +33,11 @@ func total(res *evallib.Results, system, count string) (sum float64) {
 	return sum
 }
 
-// score evaluates the text of two files, with the system called s.
-func score(gold, system string, measures ...string) (*evallib.Results, error) {
-	g, err := ner.ReadGold(strings.NewReader(gold))
-	if err != nil {
-		return nil, err
-	}
-	s, err := ner.ReadSystem("s", strings.NewReader(system))
-	if err != nil {
-		return nil, err
-	}
-	return ner.Evaluate(g, []*ner.System{s}, measures...)
+var files = tasktest.Task[ner.Gold, ner.System]{
+	LoadGold: ner.LoadGold, ReadGold: ner.ReadGold, LoadSystems: ner.LoadSystems, ReadSystem: ner.ReadSystem, Evaluate: ner.Evaluate,
 }
+
+var score = files.Score
 
 func typed(scorer ner.Scorer, gold, system string, measures ...string) *evallib.Results {
 	return must(scorer.Evaluate(must(ner.NewGold(gold)), []*ner.System{must(ner.NewSystem("s", system))}, measures...))

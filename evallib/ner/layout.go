@@ -29,6 +29,9 @@ type layout struct {
 }
 
 func (l layout) split(dst [][]byte, line []byte) [][]byte {
+	if len(line) > 0 && line[0] == '|' && bytes.Contains(line, []byte("---")) && len(bytes.Trim(line, "|-: ")) == 0 {
+		return dst // the rule under a Markdown table's header
+	}
 	if l.separator == 0 {
 		return textfile.Fields(dst, line)
 	}
@@ -51,7 +54,11 @@ func isTag(field []byte) bool {
 func detectLayout(start []byte) (layout, bool) {
 	var best layout
 	most := 0
-	for _, separator := range []textfile.Separator{0, textfile.Tab, textfile.Comma, textfile.Semicolon, textfile.Spaces} {
+	separators := []textfile.Separator{0, textfile.Tab, textfile.Comma, textfile.Semicolon, textfile.Spaces}
+	if top := start[:min(len(start), 4<<10)]; bytes.Contains(top, []byte("---")) && textfile.DetectSeparator(top) == textfile.Bar {
+		separators = []textfile.Separator{textfile.Bar}
+	}
+	for _, separator := range separators {
 		l := layout{separator: separator}
 		rows := l.sample(start)
 		tags := l.fit(rows)
@@ -69,16 +76,17 @@ func detectLayout(start []byte) (layout, bool) {
 
 // sample splits the first lines that hold tokens, and notes a header.
 func (l *layout) sample(start []byte) (rows [][][]byte) {
-	const enoughRows, longestTitle = 2000, 4
-	number, entities := 0, 0
+	const enoughRows = 2000
+	number, entities, tagged := 0, 0, false
 	for line := range bytes.Lines(start) {
 		number++
 		row := l.split(nil, bytes.TrimSuffix(line, []byte("\n")))
-		if len(row) == 0 || string(row[0]) == documentStart || bytes.HasPrefix(row[0], []byte("#")) && !isTag(row[len(row)-1]) {
+		if len(row) == 0 || l.repeatsHeader(row) || string(row[0]) == documentStart || bytes.HasPrefix(row[0], []byte("#")) && !isTag(row[len(row)-1]) {
 			continue
 		}
-		if len(rows) <= longestTitle && l.headerLine == 0 && isHeader(row) {
-			rows, l.headerLine = nil, number
+		tagged = tagged || slices.ContainsFunc(row, func(field []byte) bool { return string(field) == "O" || len(field) > 1 && isTag(field) })
+		if !tagged && len(rows) <= textfile.MostTitleLines && isHeader(row) {
+			rows, l.header, l.headerLine = nil, nil, number
 			for _, field := range row {
 				l.header = append(l.header, string(field))
 			}
@@ -138,12 +146,18 @@ func isFraction(field []byte) bool {
 	return bytes.ContainsAny(field, ".,") && textfile.IsNumber(string(field))
 }
 
+// lastItem takes a tag out of the quotes and brackets of a list, and from behind the column before.
+func lastItem(field []byte) []byte {
+	field = bytes.TrimRight(field, `"',]`)
+	return field[bytes.LastIndexAny(field, `"',;[`)+1:]
+}
+
 // endInRunsOfTags reports whether rows end in any number of tags, where columns would give most the same number.
 func endInRunsOfTags(rows [][][]byte) bool {
 	runs, commonest, shortest, longest := map[int]int{}, 0, math.MaxInt, 0
 	for _, row := range rows {
 		run := 0
-		for run < len(row) && isTag(bytes.Trim(row[len(row)-1-run], `"',[]`)) {
+		for run < len(row) && isTag(lastItem(row[len(row)-1-run])) {
 			run++
 		}
 		if run > 0 {

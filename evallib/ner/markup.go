@@ -131,6 +131,7 @@ func (r *markupReader) write(plain string) {
 	}
 	for line := range strings.Lines(plain) {
 		if r.hasDocuments && len(r.open) == 0 || r.inDocumentID {
+			r.warnOfSkipped(strings.TrimSpace(line))
 			line = line[len(strings.TrimRight(line, "\n")):]
 		}
 		for r.alternatives != nil && r.alternatives.depth == len(r.open) && strings.Contains(line, "|") {
@@ -145,6 +146,16 @@ func (r *markupReader) write(plain string) {
 				r.firstLine = r.line
 			}
 		}
+	}
+}
+
+func (r *markupReader) warnOfSkipped(text string) {
+	switch {
+	case text == "" || text[0] == '#' || r.inDocumentID:
+	case len(r.idLines) == 0:
+		r.file.WarnOfTitle(r.line, text)
+	default:
+		r.file.Warnf(r.line, "skipped, since it is outside every <DOC>: %s", textfile.Excerpt(text))
 	}
 }
 

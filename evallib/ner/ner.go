@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
@@ -110,9 +109,6 @@ func asGold(c *corpus, err error) (*Gold, error) {
 func jointGold(c corpus) *Gold {
 	c.tags, c.earlierTags, c.joint = c.earlierTags, nil, true
 	c.heading, c.hasScores = c.earlierHeading, false
-	if c.endsInMidSentence() {
-		c.source.Warnings = append(slices.Clip(c.source.Warnings), c.origin+": its last sentence ends with neither a full stop, as the others do, nor a blank line; is the file cut off?")
-	}
 	c.decode()
 	return &Gold{c}
 }

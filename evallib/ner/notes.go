@@ -24,6 +24,8 @@ func (s Scorer) annotate(e *evallib.Evaluation, gold *Gold, trials []*trial, n n
 	note(gold.simulated, "The gold standard is simulated.")
 	note(gold.joint && gold.heading == "", "The gold is the last column but one of "+gold.origin+".")
 	note(gold.joint && gold.heading != "", fmt.Sprintf("The gold is the column headed %q of %s.", gold.heading, gold.origin))
+	// conlleval's own sample ends so, which is why this is no warning.
+	note(gold.joint && gold.endsInMidSentence(), gold.origin+" seems to stop in the middle of a sentence; check that it is not cut off.")
 	note(len(s.Types) > 0, "Only these types are scored: "+strings.Join(s.Types, ", ")+".")
 	note(len(gold.choices) > 0, "Where the gold has alternatives, each system is scored on the one that suits it best.")
 	note(len(gold.omitted) > 0, "Entities that touch omitted text are not scored.")

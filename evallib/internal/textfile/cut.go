@@ -105,3 +105,6 @@ func (f *File) warnOfCut(storedSize int64) {
 		f.Warnf(line, "this last line has no line end, and %s: is the file cut off?", sign)
 	}
 }
+
+// EndsUnended reports, once the file has been read, whether its last line had no line end.
+func (f *File) EndsUnended() bool { return f.blocks.unendedLine.Load() > 0 }
