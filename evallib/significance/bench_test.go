@@ -2,7 +2,9 @@ package significance
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -83,46 +85,96 @@ func BenchmarkPeerBootstrap(b *testing.B) {
 	race(b, "scipy", low, seconds, 0.0002, func() float64 { return must(Bootstrap{Replicates: peerDraws}.ConfidenceInterval(x)).Low })
 }
 
-func BenchmarkScaleItems(b *testing.B) {
-	for _, items := range []int{5000, 50_000} {
-		results := simulate(2, items, 0, 1)
-		x, y, f, g := results.Scores("s0", "ap"), results.Scores("s1", "ap"), results.Scores("s0", "F"), results.Scores("s1", "F")
-		for _, c := range []struct {
-			name string
-			run  func(x, y evallib.Scores) (*Test, error)
-			x, y evallib.Scores
-		}{
-			{"paired", Randomization{}.Paired, f, g}, {"unpaired", Randomization{Shuffles: 199}.Unpaired, x, y},
-			{"independence", Randomization{Shuffles: 199}.Independence, x, y}, {"bootstrap", Bootstrap{Replicates: 999}.Shift, f, g},
-			{"montecarlo", MonteCarlo{Samples: 99}.Test, x, y}, {"t", PairedT, x, y}, {"wilcoxon", Wilcoxon, x, y}, {"kendall", Kendall, x, y},
-		} {
-			b.Run(fmt.Sprintf("%s/items=%d", c.name, items), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					must(c.run(c.x, c.y))
-				}
-			})
-		}
-	}
-}
-
-// All pairs grow with the square of the systems, and so do the shuffles that Holm's correction needs.
-func BenchmarkScaleCompare(b *testing.B) {
-	for _, c := range []struct {
-		name     string
-		systems  int
-		measures []string
-		Comparer
-	}{
-		{"three-measures", 17, nil, Comparer{}}, {"pairs", 129, []string{"ap"}, Comparer{}},
-		{"baseline", 100, []string{"ap"}, Comparer{Baseline: "s0"}}, {"baseline", 1000, []string{"ap"}, Comparer{Baseline: "s0"}},
-	} {
-		b.Run(fmt.Sprintf("%s/systems=%d", c.name, c.systems), func(b *testing.B) {
-			results := simulate(c.systems, 50, 0.4/float64(c.systems), 1)
+// scale runs a job at its usual size and at ten times that.
+func scale(b *testing.B, job string, size int, prepare func(size int) (run func() error)) {
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("%s/%dx", job, times), func(b *testing.B) {
+			run := prepare(times * size)
 			b.ReportAllocs()
 			for b.Loop() {
-				must(must(c.Compare(results, c.measures...)).MIMEBundle())
+				if err := run(); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}
+}
+
+// ofScores makes a job of a test or interval of two systems' scores under a measure.
+func ofScores[T any](measure string, run func(x, y evallib.Scores) (T, error)) func(int) func() error {
+	return func(items int) func() error {
+		results := simulate(2, items, 0, 1)
+		x, y := results.Scores("s0", measure), results.Scores("s1", measure)
+		return func() error { return second(run(x, y)) }
+	}
+}
+
+func ofOne(measure string, run func(evallib.Scores) (*Interval, error)) func(int) func() error {
+	return ofScores(measure, func(x, _ evallib.Scores) (*Interval, error) { return run(x) })
+}
+
+func ofCounts[T any](run func(n int) (T, error)) func(int) func() error {
+	return func(n int) func() error { return func() error { return second(run(n)) } }
+}
+
+func BenchmarkScaleItems(b *testing.B) {
+	few, bootstrap := Randomization{Shuffles: 99}, Bootstrap{Replicates: 999}
+	table := func(n int) [][]int { return [][]int{{n / 4, n/4 + 9}, {n / 4, n / 4}} }
+	jobs := map[string]func(int) func() error{
+		"paired": ofScores("ap", Randomization{}.Paired), "paired-F": ofScores("F", Randomization{}.Paired),
+		"paired-median": ofScores("ap", Randomization{Shuffles: 99, Statistic: Median}.Paired),
+		"unpaired":      ofScores("ap", few.Unpaired), "independence": ofScores("ap", few.Independence),
+		"independence-kendall": ofScores("ap", Randomization{Shuffles: 9, Statistic: KendallTau}.Independence),
+		"monte-carlo":          ofScores("ap", MonteCarlo{Samples: 99}.Test),
+		"bootstrap-shift":      ofScores("F", bootstrap.Shift), "bootstrap-normal": ofScores("ap", bootstrap.Normal),
+		"bootstrap-difference": ofScores("ap", bootstrap.DifferenceInterval), "bootstrap-interval": ofOne("F", bootstrap.ConfidenceInterval),
+		"bca":        ofOne("F", Bootstrap{Replicates: 999, Kind: BCa}.ConfidenceInterval),
+		"bca-median": ofOne("ap", Bootstrap{Replicates: 99, Kind: BCa, Statistic: Median}.ConfidenceInterval),
+		"interval":   ofOne("ap", ConfidenceInterval), "difference-interval": ofScores("ap", DifferenceInterval),
+		"paired-t": ofScores("ap", PairedT), "welch-t": ofScores("ap", WelchT), "wilcoxon": ofScores("ap", Wilcoxon), "sign": ofScores("ap", Sign),
+		"kendall": ofScores("ap", Kendall), "spearman": ofScores("ap", Spearman), "pearson": ofScores("ap", Pearson),
+		"fisher":            ofCounts(func(n int) (*Test, error) { return Fisher(n/4, n/4+9, n/4, n/4) }),
+		"chi-squared":       ofCounts(func(n int) (*Test, error) { return ChiSquared(table(n)) }),
+		"contingency":       ofCounts(func(n int) (*Test, error) { return few.Contingency(table(n)) }),
+		"contingency-exact": ofCounts(func(n int) (*Test, error) { return Randomization{Exact: true}.Contingency(table(n)) }),
+		"binomial-interval": ofCounts(func(n int) (*Interval, error) { return BinomialInterval(n/3, n) }),
+		"simulate":          ofCounts(func(n int) (*Test, error) { return MonteCarlo{Samples: n}.Simulate(2, (*rand.Rand).NormFloat64) }),
+		"mcnemar": func(n int) func() error {
+			x, y := plain(slices.Repeat([]float64{0, 1, 1, 0}, n/4)...), plain(slices.Repeat([]float64{1, 0, 1, 0}, n/4)...)
+			return func() error { return second(McNemar(x, y)) }
+		},
+		"adjust": func(n int) func() error {
+			p := simulate(1, n, 0, 1).Scores("s0", "ap").Values()
+			return func() error { return second(Adjust(p, Holm)) }
+		},
+	}
+	for _, job := range slices.Sorted(maps.Keys(jobs)) {
+		scale(b, job, 5000, jobs[job])
+	}
+}
+
+func comparing(c Comparer, measure string, systems, items int) func() error {
+	results := simulate(systems, items, 3/math.Sqrt(float64(items))/float64(systems), 1)
+	return func() error { return second(must(c.Compare(results, measure)).MIMEBundle()) }
+}
+
+// Ten times the systems are a hundred times the pairs, so those jobs are sized in pairs: 316 and 1,000 systems.
+func BenchmarkScaleCompare(b *testing.B) {
+	allPairs := func(c Comparer, measure string) func(int) func() error {
+		return func(pairs int) func() error { return comparing(c, measure, int(math.Sqrt(2*float64(pairs))), 50) }
+	}
+	scale(b, "pairs", 50_000, allPairs(Comparer{}, "ap"))
+	scale(b, "pairs-F", 50_000, allPairs(Comparer{}, "F"))
+	scale(b, "pairs-own-test", 5000, allPairs(Comparer{Test: PairedT}, "ap"))
+	scale(b, "tukey", 100, func(systems int) func() error {
+		return comparing(Comparer{Correction: Tukey, Shuffles: 999}, "ap", systems, 50)
+	})
+	scale(b, "baseline", 100, func(systems int) func() error { return comparing(Comparer{Baseline: "s0"}, "ap", systems, 50) })
+	scale(b, "items-17-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 17, items) })
+	scale(b, "items-50-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 50, items) })
+	scale(b, "list-pairs-and-groups", 5000, func(pairs int) func() error {
+		systems := int(math.Sqrt(2 * float64(pairs)))
+		c := must(Compare(simulate(systems, 50, 0.4/float64(systems), 1), "ap"))
+		return func() error { c.Groups("ap"); return second(c.PairTable("ap").MIMEBundle()) }
+	})
 }

@@ -2,6 +2,7 @@ package significance
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"evalnb/evallib"
+	"evalnb/internal/limit"
 )
 
 // Bootstrap draws samples of the items with replacement, as many as there are, and
@@ -47,12 +49,14 @@ const (
 func (k IntervalKind) name() string { return [...]string{"percentile", "BCa", "basic"}[k] }
 
 func (b *Bootstrap) check() error {
-	const mostReplicates = 100_000_000 // each is kept, to be sorted
+	most := limit.Limit{Variable: "EVALNB_MAX_REPLICATES", Default: 100_000_000} // each is kept, to be sorted
 	switch {
 	case b.Kind < Percentile || b.Kind > Basic:
 		return fmt.Errorf("unknown Kind %d: use significance.Percentile, BCa or Basic", b.Kind)
-	case b.Replicates == 1 || b.Replicates > mostReplicates:
-		return fmt.Errorf("the number of Replicates must lie between 2 and %s, not %d", commas(mostReplicates), b.Replicates)
+	case b.Replicates == 1:
+		return errors.New("one replicate can't vary; give a number of Replicates such as 9999, or leave it out")
+	case int64(b.Replicates) > most.Value():
+		return fmt.Errorf("%s Replicates are more than %v", commas(b.Replicates), most)
 	}
 	var badCount, badConfidence error
 	b.Replicates, badCount = draws("Replicates", b.Replicates)
@@ -61,7 +65,8 @@ func (b *Bootstrap) check() error {
 }
 
 // ConfidenceInterval gives a system's value with its bootstrap interval.
-func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
+func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (result *Interval, _ error) {
+	defer func() { result.inherit(s) }()
 	r, err := b.resampleOne(s)
 	if err != nil {
 		return nil, err
@@ -71,7 +76,8 @@ func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 
 // DifferenceInterval gives x's value minus y's with its bootstrap interval.
 // Both are computed on the same sample of items each time.
-func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (*Interval, error) {
+func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (result *Interval, _ error) {
+	defer func() { result.inherit(x, y) }()
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err
@@ -83,7 +89,8 @@ func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (*Interval, error) {
 // x − y so that their mean is 0, and counts those at least as extreme as Observed.
 // To test one system against a fixed value, let y have that value for every item.
 // [Randomization.Paired] is the safer test.
-func (b Bootstrap) Shift(x, y evallib.Scores) (*Test, error) {
+func (b Bootstrap) Shift(x, y evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(x, y) }()
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err
@@ -103,7 +110,8 @@ func (b Bootstrap) Shift(x, y evallib.Scores) (*Test, error) {
 
 // Normal is like [Bootstrap.Shift], but takes Observed, divided by the replicates'
 // standard deviation, to be standard normal.
-func (b Bootstrap) Normal(x, y evallib.Scores) (*Test, error) {
+func (b Bootstrap) Normal(x, y evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(x, y) }()
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err

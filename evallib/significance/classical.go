@@ -106,8 +106,8 @@ func (c *Classical) pairMeans(test string, a, b evallib.Scores) (pairing, error)
 }
 
 // itemDifferences gives x − y, with 0 where they differ only by rounding error.
-func itemDifferences(x, y []float64) []float64 {
-	differences := subtract(x, y)
+func itemDifferences(into, x, y []float64) []float64 {
+	differences := subtractInto(into, x, y)
 	for i, d := range differences {
 		differences[i] = settle(d, roundoff*(math.Abs(x[i])+math.Abs(y[i])))
 	}
@@ -115,7 +115,8 @@ func itemDifferences(x, y []float64) []float64 {
 }
 
 // PairedT is the function [PairedT] with these settings.
-func (c Classical) PairedT(a, b evallib.Scores) (*Test, error) {
+func (c Classical) PairedT(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	p, err := c.pairMeans("the t test", a, b)
 	if err != nil {
 		return nil, err
@@ -130,7 +131,8 @@ func (c Classical) PairedT(a, b evallib.Scores) (*Test, error) {
 }
 
 // WelchT is the function [WelchT] with these settings.
-func (c Classical) WelchT(a, b evallib.Scores) (*Test, error) {
+func (c Classical) WelchT(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -170,13 +172,14 @@ func (c Classical) student(t *Test, p pairing, e estimate) *Test {
 }
 
 // Wilcoxon is the function [Wilcoxon] with these settings.
-func (c Classical) Wilcoxon(a, b evallib.Scores) (*Test, error) {
+func (c Classical) Wilcoxon(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	const mostExact = 500
 	p, err := c.pairMeans("Wilcoxon's test", a, b)
 	if err != nil {
 		return nil, err
 	}
-	differences := itemDifferences(p.a.columns[0], p.b.columns[0])
+	differences := itemDifferences(nil, p.a.columns[0], p.b.columns[0])
 	zeros := "zero differences ranked, then dropped (Pratt)"
 	if !c.Pratt {
 		differences, zeros = slices.DeleteFunc(differences, func(d float64) bool { return d == 0 }), "zero differences dropped"
@@ -214,7 +217,8 @@ func (c Classical) Wilcoxon(a, b evallib.Scores) (*Test, error) {
 }
 
 // Sign is the function [Sign] with these settings.
-func (c Classical) Sign(a, b evallib.Scores) (*Test, error) {
+func (c Classical) Sign(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	v, err := pairVariables(a, b, c.CommonItems)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/progress"
+	"evalnb/evallib/significance/internal/signflip"
 )
 
 // A Comparer holds the settings of [Compare].
@@ -21,8 +22,9 @@ type Comparer struct {
 	Correction Correction
 	Level      float64 // a pair differs if its adjusted p is at most this; 0 means 0.05
 
-	// Shuffles is at least 9,999 by default, and grows with the number of pairs so that
-	// the correction can still reject.
+	// Shuffles is at least 9,999 by default, and grows with the number of pairs so that the
+	// correction can still reject. With over 1,000 pairs (100 with a Baseline), the default
+	// computes p without shuffling, from the items' rounded differences.
 	Shuffles int
 	Seed     uint64
 
@@ -35,6 +37,8 @@ type Comparer struct {
 // Compare tests every pair of systems under each measure, or under those named, with
 // the two-sided paired randomization test. Each measure's pairs are one family for
 // Holm's correction, at the 0.05 level. [Comparer] has the settings.
+//
+//	significance.Compare(res, "map").Pair("dense", "bm25", "map").AdjustedP
 func Compare(results *evallib.Results, measures ...string) (*Comparison, error) {
 	return Comparer{}.Compare(results, measures...)
 }
@@ -48,12 +52,9 @@ func (c Comparer) Compare(results *evallib.Results, measures ...string) (*Compar
 	if err != nil {
 		return nil, err
 	}
-	pairs := c.pairCount(len(results.Systems()))
 	comparison := &Comparison{Baseline: c.Baseline, Level: c.Level, Warnings: results.Warnings(), notes: results.Notes()}
 	if c.Test == nil {
-		if err := c.chooseShuffles(pairs, comparison); err != nil {
-			return nil, err
-		}
+		comparison.Warnings = append(comparison.Warnings, c.chooseShuffles(c.pairCount(len(results.Systems())))...)
 	}
 	var leftOut []error
 	for _, measure := range chosen {
@@ -68,18 +69,14 @@ func (c Comparer) Compare(results *evallib.Results, measures ...string) (*Compar
 		if err != nil {
 			return nil, err
 		}
-		for _, warning := range f.warnings {
-			if !slices.Contains(comparison.Warnings, warning) {
-				comparison.Warnings = append(comparison.Warnings, warning)
-			}
-		}
+		comparison.Warnings = joinWarnings(comparison.Warnings, f.warnings)
 		f.samples = nil
 		comparison.families = append(comparison.families, f)
 	}
 	if len(comparison.families) == 0 {
 		return nil, fmt.Errorf("no measure can be compared: %w", errors.Join(leftOut...))
 	}
-	comparison.Method = c.describe(comparison.families)
+	comparison.Method = markSimulated(c.describe(comparison.families), comparison.notes)
 	return comparison, nil
 }
 
@@ -127,142 +124,81 @@ func (c Comparer) pairCount(systems int) int {
 	return systems * (systems - 1) / 2
 }
 
-func (c *Comparer) chooseShuffles(pairs int, comparison *Comparison) error {
+// chooseShuffles sets the default, but leaves 0 where p is better computed than sampled:
+// the shuffles that are needed grow with the pairs, so their work grows with the pairs' square.
+func (c *Comparer) chooseShuffles(pairs int) (warnings []string) {
 	const headroom, step, most = 5, 10_000, 1_000_000
+	mostPairs := 1000
+	if c.Baseline != "" { // these pairs can't share their shuffles' sums, so each costs more
+		mostPairs = 100
+	}
 	needed := math.Ceil(c.Correction.penalty(pairs)/c.Level - 1e-6) // shuffles + 1
-	switch {
-	case c.Shuffles == 0 && needed > most:
-		return fmt.Errorf("%s with %v need over a million shuffles each; set a Baseline, use Correction: significance.Tukey or Test: significance.PairedT, or set Shuffles to %.0f or more",
-			counted(pairs, "pair"), c.Correction.name(), needed)
-	case c.Shuffles == 0:
-		c.Shuffles = min(int(math.Ceil(headroom*needed/step))*step, most) - 1
-	case float64(c.Shuffles+1) < needed:
-		effect := "no pair can be significant"
-		if c.Correction == BenjaminiHochberg || c.Correction == BenjaminiYekutieli {
-			effect = "no pair can be significant on its own"
+	if c.Shuffles == 0 && c.Correction != Tukey && (pairs > mostPairs || needed > most) {
+		if needed > 1/signflip.LeastP {
+			return []string{fmt.Sprintf("no p is given as less than %g, so with %s, %s", signflip.LeastP, counted(pairs, "pair"), c.Correction.noneSignificant())}
 		}
-		comparison.Warnings = append(comparison.Warnings, fmt.Sprintf("with %s and %s, %s under %v; that takes %s shuffles or more",
-			counted(c.Shuffles, "shuffle"), counted(pairs, "pair"), effect, c.Correction.name(), commas(int(needed)-1)))
+		return nil
+	}
+	if c.Shuffles == 0 {
+		c.Shuffles = int(min(math.Ceil(headroom*needed/step)*step, most)) - 1
+	}
+	if float64(c.Shuffles+1) < needed {
+		return []string{fmt.Sprintf("with %s and %s, %s; that takes %s shuffles or more",
+			counted(c.Shuffles, "shuffle"), counted(pairs, "pair"), c.Correction.noneSignificant(), commas(int(min(needed, 1e18))-1))}
 	}
 	return nil
 }
 
-// A family is the tests of one measure.
-type family struct {
-	measure evallib.Measure
-	systems []string // best first
-	values  []float64
-	samples []*sample
-	length  int      // the number of items compared
-	indices [][2]int // each pair's systems
-	pairs   []Pair
-	groups  [][]int
-
-	items, test, intervals string // for the caption
-	warnings               []string
-}
-
-func (c Comparer) newFamily(results *evallib.Results, measure string) (*family, error) {
-	var scores []evallib.Scores
-	f := &family{measure: results.Scores(results.Systems()[0], measure).Measure()}
+func (c Comparer) testFamily(f *family) (err error) {
 	switch {
-	case f.measure.Descriptive:
-		return nil, untestable{fmt.Errorf("%s describes the data and doesn't rank systems, so it has no test", measure)}
-	case !f.measure.Pooling.CanPool():
-		return nil, untestable{fmt.Errorf("%s is not pooled from its items, so they can't be shuffled", measure)}
+	case c.Test != nil:
+		f.p, err = c.testEachPair(f)
+	case c.Correction == Tukey:
+		f.p, err = c.tukey(f)
+	case c.Shuffles == 0:
+		f.p, err = f.convolvePairs()
+	default:
+		f.p, err = c.shufflePairs(f)
 	}
-	for _, system := range results.Systems() {
-		switch s := results.Scores(system, measure); {
-		case !isUndefined(s.Value()):
-			scores = append(scores, s)
-		case system == c.Baseline:
-			return nil, untestable{fmt.Errorf("%s is undefined for the baseline, so it has no test", measure)}
-		default:
-			f.warnings = append(f.warnings, s.Name()+" is undefined, so it is compared with no other")
-		}
+	if f.adjusted = f.p; err == nil && c.Correction != Tukey {
+		f.adjusted, err = Adjust(f.p, c.Correction)
 	}
-	if len(scores) < 2 {
-		return nil, untestable{fmt.Errorf("%s is defined for fewer than 2 systems, so it has no test", measure)}
-	}
-	scores, loss, err := align(c.CommonItems, scores...)
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range scores {
-		x, err := newSample(s)
-		if err == nil {
-			err = x.checkDefined()
-		}
-		if err != nil {
-			return nil, err
-		}
-		f.samples = append(f.samples, x)
-	}
-	slices.SortStableFunc(f.samples, func(a, b *sample) int {
-		if f.measure.LowerIsBetter {
-			a, b = b, a
-		}
-		return cmp.Compare(b.value(), a.value())
-	})
-	for _, s := range f.samples {
-		f.systems, f.values = append(f.systems, s.System()), append(f.values, s.value())
-	}
-	f.items, f.warnings = f.samples[0].items(), append(f.warnings, loss...)
-	f.choosePairs(slices.Index(f.systems, c.Baseline))
-	return f, nil
-}
-
-func (f *family) choosePairs(baseline int) {
-	for a := range f.systems {
-		if baseline >= 0 && a != baseline {
-			f.indices = append(f.indices, [2]int{a, baseline})
-		}
-		for b := a + 1; baseline < 0 && b < len(f.systems); b++ {
-			f.indices = append(f.indices, [2]int{a, b})
-		}
-	}
-}
-
-func (f *family) pairing(k int) pairing {
-	return pairing{a: f.samples[f.indices[k][0]], b: f.samples[f.indices[k][1]]}
-}
-
-func (c Comparer) testFamily(f *family) error {
-	test := c.shufflePairs
-	if c.Test != nil {
-		test = c.testEachPair
-	} else if c.Correction == Tukey {
-		test = c.tukey
-	}
-	p, err := test(f)
 	if err != nil {
 		return err
 	}
-	adjusted := p
-	if c.Correction != Tukey {
-		if adjusted, err = Adjust(p, c.Correction); err != nil {
-			return err
+	// Swapping no item, or all, is always as extreme as the data.
+	needed := 1 + math.Ceil(math.Log2(c.Correction.penalty(f.pairs.len())/c.Level))
+	if c.Test == nil && c.Correction != Tukey && float64(f.length()) < needed {
+		f.warnings = append(f.warnings, fmt.Sprintf("with %s and %s, %s; that takes %s or more",
+			f.items, counted(f.pairs.len(), "pair"), c.Correction.noneSignificant(), counted(int(min(needed, 1e4)), f.samples[0].ItemName())))
+	}
+	return f.prepareIntervals(c.Seed)
+}
+
+// detached gives the systems' scores without their results, whose warnings each test would otherwise sift again.
+func (f *family) detached() (scores []evallib.Scores, err error) {
+	scores = make([]evallib.Scores, len(f.samples))
+	for i, s := range f.samples {
+		if scores[i], err = evallib.NewCountScores(s.System(), s.Items(), s.Counts(), s.Measure()); err != nil {
+			return nil, err
 		}
 	}
-	f.pairs = make([]Pair, len(p))
-	for k, index := range f.indices {
-		// The margin keeps 3 × (1/60) from missing 0.05.
-		f.pairs[k] = Pair{A: f.systems[index[0]], B: f.systems[index[1]], P: p[k], AdjustedP: adjusted[k], Significant: adjusted[k] <= c.Level*(1+roundoff)}
-	}
-	if c.Baseline == "" {
-		f.findGroups()
-	}
-	return c.describePairs(f)
+	return scores, nil
 }
 
 func (c Comparer) testEachPair(f *family) ([]float64, error) {
-	task := progress.Start("Testing pairs", int64(len(f.indices)))
+	const mostWarnings = 5
+	scores, err := f.detached()
+	if err != nil {
+		return nil, err
+	}
+	task := progress.Start("Testing pairs", int64(f.pairs.len()))
 	defer task.Finish()
-	p := make([]float64, len(f.indices))
-	var undefined []string
+	p := make([]float64, f.pairs.len())
+	var undefined, warnings []string
 	for k := range p {
-		pair := f.pairing(k)
-		t, err := c.Test(pair.a.Scores, pair.b.Scores)
+		a, b := f.pairs.at(k)
+		t, err := c.Test(scores[a], scores[b])
 		if err = cmp.Or(err, task.Add(1)); err != nil {
 			return nil, err
 		}
@@ -272,17 +208,16 @@ func (c Comparer) testEachPair(f *family) ([]float64, error) {
 		if t.Alternative != TwoSided && c.Baseline == "" {
 			return nil, errors.New("a one-sided Test needs a Baseline: among all pairs the data would pick its direction, which halves p unfairly")
 		}
-		f.test = fmt.Sprintf("%s, %v", cmp.Or(t.Name, "your test"), t.Alternative)
-		if t.settings != "" {
-			f.test += ", " + t.settings
+		if k == 0 {
+			f.test = strings.TrimSuffix(fmt.Sprintf("%s, %v, %s", cmp.Or(t.Name, "your test"), t.Alternative, t.settings), ", ")
 		}
 		if p[k] = t.P; math.IsNaN(t.P) {
-			p[k], undefined = 1, append(undefined, pair.sides())
-		} else if k == 0 {
-			f.warnings = append(f.warnings, t.Warnings...)
+			p[k], undefined = 1, append(undefined, f.systems[a]+" − "+f.systems[b])
+		} else if len(warnings) < mostWarnings {
+			warnings = joinWarnings(warnings, t.Warnings)
 		}
 	}
-	if undefined != nil {
+	if f.warnings = append(f.warnings, warnings...); undefined != nil {
 		f.warnings = append(f.warnings, fmt.Sprintf("%s: p is undefined for %s, and is taken as 1", f.measure.Name, names.List(undefined, 3)))
 	}
 	return p, nil
@@ -298,7 +233,7 @@ func (c Comparer) describe(families []*family) string {
 		}
 		return strings.Join(all, " or ")
 	}
-	scope := distinct(func(f *family) string { return counted(len(f.pairs), "pair") })
+	scope := distinct(func(f *family) string { return counted(f.pairs.len(), "pair") })
 	if c.Baseline != "" {
 		scope += " with " + c.Baseline
 	}
@@ -306,6 +241,15 @@ func (c Comparer) describe(families []*family) string {
 	if c.Correction == Tukey {
 		correction = "it allows for all pairs of a measure"
 	}
-	return fmt.Sprintf("%s, on %s; %s; significant at p ≤ %g", capital(distinct(func(f *family) string { return f.test })),
-		distinct(func(f *family) string { return f.items }), correction, c.Level)
+	test := capital(distinct(func(f *family) string { return f.test })) + ", on " + distinct(func(f *family) string { return f.items })
+	var linearised []string
+	for _, f := range families {
+		if f.isLinearised {
+			linearised = append(linearised, f.measure.Name)
+		}
+	}
+	if linearised != nil {
+		test += ", with a linear approximation of " + strings.Join(linearised, ", ")
+	}
+	return fmt.Sprintf("%s; %s; significant at p ≤ %g", test, correction, c.Level)
 }

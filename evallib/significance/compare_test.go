@@ -65,7 +65,6 @@ func TestShufflesGrowWithTheFamily(t *testing.T) {
 	if c := must(Comparer{Shuffles: 9999}.Compare(results, "ap")); len(c.Groups("ap")) != 1 || !warns(c.Warnings, "takes 10,559 shuffles") {
 		t.Error(c)
 	}
-	wantError(t, second(Compare(simulate(400, 2, 0, 1))), "set a Baseline")
 }
 
 func TestBaselineAndOwnTest(t *testing.T) {

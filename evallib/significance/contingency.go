@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"evalnb/evallib/significance/internal/resample"
+	"evalnb/internal/limit"
 )
 
 // A contingency is a table of counts, without its empty rows and columns.
@@ -89,7 +90,7 @@ func ChiSquared(table [][]int) (*Test, error) {
 //
 //	significance.Randomization{}.Contingency([][]int{{30, 10}, {20, 25}})
 func (r Randomization) Contingency(table [][]int) (*Test, error) {
-	const mostShuffled = 10_000_000
+	most := limit.Limit{Variable: "EVALNB_MAX_SHUFFLED_ITEMS", Default: 10_000_000}
 	shuffles, badSetting := r.check()
 	c, err := newContingency(table)
 	kind := cmp.Or(r.Statistic, chiSquared)
@@ -100,8 +101,8 @@ func (r Randomization) Contingency(table [][]int) (*Test, error) {
 		return nil, errors.New("a table of counts takes no Custom, Strata or Less; give each item's two values to Independence")
 	case kind != chiSquared && kind != AbsoluteDeviation:
 		return nil, kind.misfit("a table of counts", "AbsoluteDeviation")
-	case c.total > mostShuffled:
-		return nil, fmt.Errorf("the table counts %s, and %s is the most that can be shuffled; use ChiSquared", counted(c.total, "item"), commas(mostShuffled))
+	case !r.Exact && int64(c.total) > most.Value():
+		return nil, fmt.Errorf("the table counts %s, more to shuffle than %v; use ChiSquared", counted(c.total, "item"), most)
 	}
 	r.Alternative = Greater
 	t := r.newTest("randomization test of independence", c.describe(), shuffles)

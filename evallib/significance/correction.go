@@ -79,6 +79,14 @@ func Adjust(p []float64, correction Correction) ([]float64, error) {
 	return adjusted, correction.check()
 }
 
+// noneSignificant words what follows when no p can be small enough.
+func (c Correction) noneSignificant() string {
+	if c == BenjaminiHochberg || c == BenjaminiYekutieli {
+		return "no pair can be significant on its own under " + c.name()
+	}
+	return "no pair can be significant under " + c.name()
+}
+
 func harmonic(n int) float64 {
 	sum := 0.0
 	for k := range n {

@@ -59,7 +59,8 @@ func pairVariables(x, y evallib.Scores, common bool) (v variables, err error) {
 	return v, err
 }
 
-func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (*Test, error) {
+func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(x, y) }()
 	if err := c.check(); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ func McNemarCounts(onlyA, onlyB int) (*Test, error) { return Classical{}.McNemar
 func Fisher(a, b, c, d int) (*Test, error) { return Classical{}.Fisher(a, b, c, d) }
 
 // McNemar is the function [McNemar] with these settings.
-func (c Classical) McNemar(a, b evallib.Scores) (*Test, error) {
+func (c Classical) McNemar(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	v, err := pairVariables(a, b, c.CommonItems)
 	if err != nil {
 		return nil, err

@@ -1,231 +1,154 @@
 package significance
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
+	"evalnb/evallib"
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/significance/internal/resample"
 )
 
-// isMonotone reports whether the difference of two pooled values grows with that of
-// one count's totals when items are swapped, so that the totals can be tested in their place.
-func (s *sample) isMonotone() bool { return s.isLinear() || s.pooling.IsGeometricMean() }
+// A family is the tests of one measure. It keeps only two numbers for each pair,
+// of which there may be half a million, and works out the rest when asked.
+type family struct {
+	measure evallib.Measure
+	systems []string // best first
+	pairs   pairList
+	level   float64
 
-// shufflePairs gives each pair the p of [Randomization.Paired] with the same seed. All pairs
-// swap the same items, so the sums over those items are needed only once per system.
-func (c Comparer) shufflePairs(f *family) ([]float64, error) {
-	f.test = fmt.Sprintf("paired randomization test, two-sided, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
-	first := f.samples[0]
-	var columns [][]float64
-	for _, s := range f.samples {
-		for i, column := range s.columns {
-			columns = append(columns, subtract(column, first.columns[i])) // the zeros that this leaves cost nothing
-		}
-	}
-	var counts [resample.Lanes][]extremes
-	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.SwapBatch(4 * len(columns)), Serial: first.pooling.IsCustom()}
-	err := job.Run(func(batch resample.Batch) error {
-		sums, err := resample.SwapSums(columns, c.Seed, batch)
-		if err != nil {
-			return err
-		}
-		if counts[batch.Lane] == nil {
-			counts[batch.Lane] = make([]extremes, len(f.indices))
-		}
-		width := len(first.columns)
-		moved := resample.Grid(width, batch.Len())
-		for k, index := range f.indices {
-			a, b := sums[index[0]*width:][:width], sums[index[1]*width:][:width]
-			if first.isMonotone() {
-				counts[batch.Lane][k].addTotals(f.pairing(k), a[0], b[0])
-				continue
-			}
-			counts[batch.Lane][k].addPooled(f.pairing(k), a, b, moved)
-			if err := batch.Interrupted(); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	p, someUndefined := make([]float64, len(f.indices)), false
-	for k := range p {
-		var extreme, undefined int
-		for _, lane := range counts {
-			if lane != nil {
-				extreme, undefined = extreme+lane[k].extreme, undefined+lane[k].undefined
-			}
-		}
-		p[k], someUndefined = sampledP(float64(extreme), float64(c.Shuffles-undefined)), someUndefined || undefined > 0
-	}
-	if someUndefined {
-		f.warnUndefined()
-	}
-	return p, err
+	// These are by system.
+	samples            []*sample // nil once the pairs are tested
+	values, tolerances []float64
+	itemValues         [][]float64
+	replicates         [][]float64 // of the bootstrap; nil where t gives the intervals
+
+	p, adjusted []float64 // by pair
+	critical    float64   // t's
+
+	items, test, intervals string // for the caption
+	isLinearised           bool   // a sum over the items was tested in the measure's place
+	warnings               []string
 }
 
-func (f *family) warnUndefined() {
-	f.warnings = append(f.warnings, f.measure.Name+" is undefined in some shuffles; p counts only the others")
+// A pairList numbers the pairs that are tested: all, row by row, or those with a baseline.
+type pairList struct {
+	systems  int
+	baseline int // -1 if there is none
 }
 
-type extremes struct{ extreme, undefined int }
-
-func (e *extremes) addTotals(p pairing, a, b []float64) {
-	half := (p.a.totals[0] - p.b.totals[0]) / 2
-	cut := math.Abs(half) - roundoff*(p.a.sizes[0]+p.b.sizes[0])/2
-	var within uint64
-	b = b[:len(a)]
-	for s := range a {
-		within += math.Float64bits(math.Abs(half+b[s]-a[s])-cut) >> 63 // the sign, without a branch
+func (l pairList) len() int {
+	if l.baseline >= 0 {
+		return l.systems - 1
 	}
-	e.extreme += len(a) - int(within)
+	return l.rowStart(l.systems)
 }
 
-func (e *extremes) addPooled(p pairing, a, b, moved [][]float64) {
-	for c, gains := range moved {
-		for s := range gains {
-			gains[s] = b[c][s] - a[c][s]
-		}
+func (l pairList) rowStart(a int) int { return a * (2*l.systems - a - 1) / 2 }
+
+func (l pairList) at(k int) (a, b int) {
+	if l.baseline < 0 {
+		a = sort.Search(l.systems, func(a int) bool { return l.rowStart(a+1) > k })
+		return a, a + 1 + k - l.rowStart(a)
 	}
-	cut := math.Abs(p.difference()) - p.tolerance()
-	for _, v := range p.swapped(moved) {
-		if isUndefined(v) {
-			e.undefined++
-		} else if math.Abs(v) >= cut {
-			e.extreme++
-		}
+	if k >= l.baseline {
+		k++
 	}
+	return k, l.baseline
 }
 
-// tukey sets each pair's difference against the range of all systems' values after
-// each item's counts are shuffled among the systems.
-func (c Comparer) tukey(f *family) ([]float64, error) {
-	f.test = fmt.Sprintf("randomised Tukey HSD test, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
-	first, systems := f.samples[0], len(f.samples)
-	width, items := len(first.columns), first.Len()
-	rows := resample.Grid(items, systems*width)
-	for s, sample := range f.samples {
-		for i, column := range sample.columns {
-			for item, count := range column {
-				rows[item][s*width+i] = count
-			}
-		}
-	}
-	cuts := make([]float64, len(f.indices))
-	for k := range cuts {
-		cuts[k] = math.Abs(f.pairing(k).difference()) - f.pairing(k).tolerance()
-	}
-	sorted := slices.Sorted(slices.Values(cuts))
-	var lanes [resample.Lanes][]float64 // shuffles by the number of cuts that their range reaches
-	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.BatchSize(items * systems * width), Serial: first.pooling.IsCustom()}
-	err := job.Run(func(batch resample.Batch) error {
-		if lanes[batch.Lane] == nil {
-			lanes[batch.Lane] = make([]float64, len(cuts)+1)
-		}
-		totals, order := make([]float64, systems*width), make([]int, systems)
-		for shuffle := batch.From; shuffle < batch.To; shuffle++ {
-			dealRows(resample.NewStream(c.Seed, shuffle), rows, order, totals)
-			low, high := math.Inf(1), math.Inf(-1)
-			for own := range slices.Chunk(totals, width) {
-				value := first.pooling.Pool(own, float64(items))
-				low, high = min(low, value), max(high, value)
-			}
-			if spread := high - low; !isUndefined(spread) {
-				reached, _ := slices.BinarySearch(sorted, math.Nextafter(spread, math.Inf(1)))
-				lanes[batch.Lane][reached]++
-			}
-		}
-		return nil
-	})
-	atLeast := make([]float64, len(cuts)+2)
-	for reached := len(cuts); reached >= 0; reached-- {
-		atLeast[reached] = atLeast[reached+1]
-		for _, lane := range lanes {
-			if lane != nil {
-				atLeast[reached] += lane[reached]
-			}
-		}
-	}
-	if int(atLeast[0]) < c.Shuffles {
-		f.warnUndefined()
-	}
-	p := make([]float64, len(cuts))
-	for k, cut := range cuts {
-		position, _ := slices.BinarySearch(sorted, cut)
-		p[k] = sampledP(atLeast[position+1], atLeast[0])
-	}
-	return p, err
-}
-
-// dealRows totals each system's counts after dealing each row's to the systems at random.
-func dealRows(stream resample.Stream, rows [][]float64, order []int, totals []float64) {
-	width := len(totals) / len(order)
-	clear(totals)
-	for s := range order {
-		order[s] = s * width
-	}
-	for _, row := range rows {
-		resample.Shuffle(&stream, order)
-		for s, from := range order {
-			for i := range width {
-				totals[s*width+i] += row[from+i]
-			}
-		}
-	}
-}
-
-// describePairs fills in each pair's difference, interval, wins, ties and losses.
-func (c Comparer) describePairs(f *family) error {
-	first, confidence := f.samples[0], 1-c.Level
-	f.length = first.Len()
-	values := make([][]float64, len(f.samples))
-	for s, sample := range f.samples {
-		values[s] = sample.Values()
-	}
-	bounds := func(int) (low, high float64) { return math.NaN(), math.NaN() }
-	cost := first.Len()
+// index is the inverse of at, or -1 if a is not tested against b in this order.
+func (l pairList) index(a, b int) int {
 	switch {
-	case first.Len() < 2:
-		f.intervals = "One item gives no interval"
-	case first.isLinear():
-		f.intervals = percent(confidence) + " paired t intervals, not corrected"
-		critical := numeric.StudentCritical(float64(first.Len()-1), confidence)
-		bounds = func(k int) (low, high float64) {
-			e := f.pairing(k).meanDifference()
-			pool := func(v float64) float64 {
-				return first.pooling.Pool([]float64{v * float64(first.Len())}, float64(first.Len()))
-			}
-			return pool(e.value - critical*e.standardError), pool(e.value + critical*e.standardError)
-		}
-	default:
-		const replicates = 1999
-		f.intervals = fmt.Sprintf("%s percentile bootstrap intervals (%s replicates), not corrected", percent(confidence), commas(replicates))
-		pooled, err := f.bootstrap(c.Seed, replicates)
-		if err != nil {
-			return err
-		}
-		cost += 16 * replicates
-		bounds = func(k int) (low, high float64) {
-			differences := sortedDefined(subtract(pooled[f.indices[k][0]], pooled[f.indices[k][1]]))
-			if len(differences) == 0 {
-				return math.NaN(), math.NaN()
-			}
-			return quantile(differences, c.Level/2), quantile(differences, 1-c.Level/2)
+	case l.baseline < 0 && a < b:
+		return l.rowStart(a) + b - a - 1
+	case b != l.baseline || a == b:
+		return -1
+	case a > b:
+		return a - 1
+	}
+	return a
+}
+
+func (c Comparer) newFamily(results *evallib.Results, measure string) (*family, error) {
+	var scores []evallib.Scores
+	f := &family{measure: results.Scores(results.Systems()[0], measure).Measure(), level: c.Level}
+	switch {
+	case f.measure.Descriptive:
+		return nil, untestable{fmt.Errorf("%s describes the data and doesn't rank systems, so it has no test", measure)}
+	case !f.measure.Pooling.CanPool():
+		return nil, untestable{fmt.Errorf("%s is not pooled from its items, so they can't be shuffled", measure)}
+	}
+	for _, system := range results.Systems() {
+		switch s := results.Scores(system, measure); {
+		case !isUndefined(s.Value()):
+			scores = append(scores, s)
+		case system == c.Baseline:
+			return nil, untestable{fmt.Errorf("%s is undefined for the baseline, so it has no test", measure)}
+		default:
+			f.warnings = append(f.warnings, s.Name()+" is undefined, so it is compared with no other")
 		}
 	}
-	job := resample.Job{Label: "Intervals of " + f.measure.Name, Steps: len(f.pairs), Batch: resample.BatchSize(cost), Serial: first.pooling.IsCustom()}
-	return job.Run(func(batch resample.Batch) error {
-		for k := batch.From; k < batch.To; k++ {
-			p := &f.pairs[k]
-			p.Difference = f.pairing(k).difference()
-			p.Low, p.High = bounds(k)
-			if p.Wins, p.Ties, p.Losses = countSigns(values[f.indices[k][0]], values[f.indices[k][1]]); f.measure.LowerIsBetter {
-				p.Wins, p.Losses = p.Losses, p.Wins
-			}
+	if len(scores) < 2 {
+		return nil, untestable{fmt.Errorf("%s is defined for fewer than 2 systems, so it has no test", measure)}
+	}
+	scores, loss, err := align(c.CommonItems, scores...)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range scores {
+		x, err := newSample(s)
+		if err == nil {
+			err = x.checkDefined()
 		}
-		return nil
+		if err != nil {
+			return nil, err
+		}
+		f.samples = append(f.samples, x)
+	}
+	slices.SortStableFunc(f.samples, func(a, b *sample) int {
+		if f.measure.LowerIsBetter {
+			a, b = b, a
+		}
+		return cmp.Compare(b.value(), a.value())
 	})
+	for _, s := range f.samples {
+		f.systems, f.values = append(f.systems, s.System()), append(f.values, s.value())
+		f.tolerances, f.itemValues = append(f.tolerances, s.tolerance()), append(f.itemValues, s.Values())
+	}
+	f.items, f.warnings = f.samples[0].items(), append(f.warnings, loss...)
+	f.pairs = pairList{len(f.systems), slices.Index(f.systems, c.Baseline)}
+	return f, nil
+}
+
+func (f *family) length() int { return len(f.itemValues[0]) }
+
+func (f *family) tolerance(a, b int) float64 { return f.tolerances[a] + f.tolerances[b] }
+
+func (f *family) difference(a, b int) float64 {
+	return settle(f.values[a]-f.values[b], f.tolerance(a, b))
+}
+
+// isSignificant has a margin that keeps 3 × (1/60) from missing 0.05.
+func (f *family) isSignificant(k int) bool { return f.adjusted[k] <= f.level*(1+roundoff) }
+
+// prepareIntervals does the work that all pairs' intervals share.
+func (f *family) prepareIntervals(seed uint64) (err error) {
+	const replicates = 1999
+	switch confidence := 1 - f.level; {
+	case f.length() < 2:
+		f.intervals = "One item gives no interval"
+	case f.samples[0].isLinear():
+		f.intervals = percent(confidence) + " paired t intervals, not corrected"
+		f.critical = numeric.StudentCritical(float64(f.length()-1), confidence)
+	default:
+		f.intervals = fmt.Sprintf("%s percentile bootstrap intervals (%s replicates, seed %d), not corrected", percent(confidence), commas(replicates), seed)
+		f.replicates, err = f.bootstrap(seed, replicates)
+	}
+	return err
 }
 
 // bootstrap gives each system's value on the same samples of the items.
@@ -237,47 +160,54 @@ func (f *family) bootstrap(seed uint64, replicates int) ([][]float64, error) {
 	first, sampler := f.samples[0], resample.NewSampler(columns)
 	pooled, width := resample.Grid(len(f.samples), replicates), len(first.columns)
 	job := resample.Job{Label: "Resampling", Steps: replicates, Batch: resample.BatchSize(sampler.Cost()), Serial: first.pooling.IsCustom()}
-	return pooled, job.Run(func(batch resample.Batch) error {
-		sampler.Each(seed, batch, func(i int, totals []float64) {
-			for s := range pooled {
-				pooled[s][i] = first.pooling.Pool(totals[s*width:][:width], float64(first.Len()))
-			}
-		})
-		return nil
+	return pooled, sampler.Run(job, seed, func(i int, totals []float64) {
+		for s := range pooled {
+			pooled[s][i] = first.pooling.Pool(totals[s*width:][:width], float64(first.Len()))
+		}
 	})
 }
 
-// findGroups covers the pairs that don't differ with groups in which no pair does.
-// Each grows from a pair not yet covered, so two systems share a group exactly when
-// they don't differ, even if a system that lies between them differs from one.
-func (f *family) findGroups() {
-	n := len(f.systems)
-	differ, covered := make([]bool, n*n), make([]bool, n*n)
-	for k, index := range f.indices {
-		differ[index[0]*n+index[1]], differ[index[1]*n+index[0]] = f.pairs[k].Significant, f.pairs[k].Significant
+// describe gives the pairs numbered from up to to. An interrupt panics, as in any look-up.
+func (f *family) describe(from, to int) []Pair {
+	pairs, cost := make([]Pair, to-from), 8*f.length()
+	if f.replicates != nil {
+		cost += 16 * len(f.replicates[0])
 	}
-	grow := func(a, b int) {
-		group := slices.Compact([]int{a, b})
-		for step := range n {
-			s := (a + step) % n
-			if s != a && s != b && !slices.ContainsFunc(group, func(member int) bool { return differ[s*n+member] }) {
-				group = append(group, s)
+	err := resample.Job{Label: "Intervals of " + f.measure.Name, Steps: len(pairs), Batch: resample.BatchSize(cost)}.Run(func(batch resample.Batch) error {
+		var scratch []float64
+		for i := batch.From; i < batch.To; i++ {
+			k, p := from+i, &pairs[i]
+			a, b := f.pairs.at(k)
+			*p = Pair{A: f.systems[a], B: f.systems[b], Difference: f.difference(a, b), P: f.p[k], AdjustedP: f.adjusted[k], Significant: f.isSignificant(k)}
+			p.Low, p.High = f.interval(a, b, &scratch)
+			if p.Wins, p.Ties, p.Losses = countSigns(f.itemValues[a], f.itemValues[b]); f.measure.LowerIsBetter {
+				p.Wins, p.Losses = p.Losses, p.Wins
 			}
 		}
-		slices.Sort(group)
-		for _, s := range group {
-			for _, other := range group {
-				covered[s*n+other] = true
-			}
-		}
-		f.groups = append(f.groups, group)
+		return nil
+	})
+	if err != nil {
+		panic(err)
 	}
-	for a := range n {
-		for b := a; b < n; b++ {
-			if !differ[a*n+b] && !covered[a*n+b] {
-				grow(a, b)
-			}
+	return pairs
+}
+
+func (f *family) interval(a, b int, scratch *[]float64) (low, high float64) {
+	switch {
+	case f.length() < 2:
+	case f.replicates == nil:
+		x, y := f.itemValues[a], f.itemValues[b]
+		*scratch = subtractInto(*scratch, x, y)
+		e, n := estimateMean(*scratch, roundoff*(magnitude(x)+magnitude(y))), 1.0
+		if f.measure.Pooling.IsSum() {
+			n = float64(f.length())
+		}
+		return n * (e.value - f.critical*e.standardError), n * (e.value + f.critical*e.standardError)
+	default:
+		*scratch = slices.DeleteFunc(subtractInto(*scratch, f.replicates[a], f.replicates[b]), isUndefined)
+		if len(*scratch) > 0 {
+			return selectQuantile(*scratch, f.level/2), selectQuantile(*scratch, 1-f.level/2)
 		}
 	}
-	slices.SortFunc(f.groups, slices.Compare)
+	return math.NaN(), math.NaN()
 }

@@ -73,7 +73,8 @@ func (c Classical) BinomialInterval(successes, trials int) (*Interval, error) {
 }
 
 // ConfidenceInterval is the function [ConfidenceInterval] with these settings.
-func (c Classical) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
+func (c Classical) ConfidenceInterval(s evallib.Scores) (result *Interval, _ error) {
+	defer func() { result.inherit(s) }()
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -102,7 +103,8 @@ func (c Classical) ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 }
 
 // DifferenceInterval is the function [DifferenceInterval] with these settings.
-func (c Classical) DifferenceInterval(a, b evallib.Scores) (*Interval, error) {
+func (c Classical) DifferenceInterval(a, b evallib.Scores) (result *Interval, _ error) {
+	defer func() { result.inherit(a, b) }()
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -142,11 +144,7 @@ type estimate struct{ value, standardError, degrees float64 }
 
 func estimateMean(values []float64, noise float64) estimate {
 	n := float64(len(values))
-	shifted := make([]float64, len(values)) // so that equal values have no deviation, however many they are
-	for i, v := range values {
-		shifted[i] = v - values[0]
-	}
-	return estimate{settle(mean(values), noise), settle(deviation(shifted), noise) / math.Sqrt(n), n - 1}
+	return estimate{settle(mean(values), noise), settle(deviation(values), noise) / math.Sqrt(n), n - 1}
 }
 
 func (s *sample) mean() estimate { return estimateMean(s.columns[0], s.itemTolerance()) }

@@ -28,7 +28,8 @@ type MonteCarlo struct {
 // Test draws samples as large as sample from population.
 //
 //	significance.MonteCarlo{Alternative: significance.Greater}.Test(tenPicked, allStocks)
-func (m MonteCarlo) Test(sample, population evallib.Scores) (*Test, error) {
+func (m MonteCarlo) Test(sample, population evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(sample, population) }()
 	p, err := separate(sample, population)
 	if err = cmp.Or(m.check(), err); err != nil {
 		return nil, err
@@ -106,23 +107,26 @@ func (m MonteCarlo) run(t *Test, dataSize float64, cost int, custom bool, newDra
 		cost *= interpretedCost
 	}
 	job := resample.Job{Label: "Sampling", Steps: m.Samples, Batch: resample.BatchSize(cost), Serial: custom}
-	drawBatch := func(from, to int) []float64 {
-		values, draw := make([]float64, to-from), newDraw()
+	drawBatch := func(draw func(*resample.Stream) float64, from, to int) []float64 {
+		values := make([]float64, to-from)
 		for i := range values {
 			stream := resample.NewStream(m.Seed, from+i)
 			values[i] = draw(&stream)
 		}
 		return values
 	}
-	first := drawBatch(0, min(job.Batch, m.Samples))
+	first := drawBatch(newDraw(), 0, min(job.Batch, m.Samples))
 	tallies := t.tallies(statisticTolerance(t.Observed, first, dataSize), false)
-	err := job.Run(func(batch resample.Batch) error {
-		values := first
-		if batch.From > 0 {
-			values = drawBatch(batch.From, batch.To)
+	err := job.RunWith(func() func(resample.Batch) error {
+		draw := newDraw()
+		return func(batch resample.Batch) error {
+			values := first
+			if batch.From > 0 {
+				values = drawBatch(draw, batch.From, batch.To)
+			}
+			tallies.Add(batch.Lane, values, nil, 1)
+			return nil
 		}
-		tallies.Add(batch.Lane, values, nil, 1)
-		return nil
 	})
 	if err != nil {
 		return nil, err

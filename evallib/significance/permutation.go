@@ -15,7 +15,8 @@ import (
 // Unpaired tests whether two groups of different items differ. A shuffle deals all items
 // into two groups of the same sizes and pools each. Observed is a's value minus b's.
 // The null distribution need not be centred on 0, so a two-sided P is twice the smaller tail.
-func (r Randomization) Unpaired(a, b evallib.Scores) (*Test, error) {
+func (r Randomization) Unpaired(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -117,7 +118,8 @@ func (p pairing) regrouper() func(labels []int) float64 {
 // A two-sided P is twice the smaller tail.
 //
 //	significance.Randomization{Alternative: significance.Less}.Independence(turnout, spread)
-func (r Randomization) Independence(x, y evallib.Scores) (*Test, error) {
+func (r Randomization) Independence(x, y evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(x, y) }()
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -239,18 +241,21 @@ func (test permutation) run(t *Test) (*Test, error) {
 	}
 	t.Observed = settle(t.Observed, test.tolerance)
 	tallies, next := t.tallies(test.tolerance, test.symmetric), test.Enumerator()
-	err := job.Run(func(batch resample.Batch) error {
-		statistic, values, labels := test.newStatistic(), make([]float64, batch.Len()), make([]int, len(test.Labels))
-		for i := range values {
-			if test.Exact {
-				labels = next()
-			} else {
-				test.Shuffled(test.Seed, batch.From+i, labels)
+	err := job.RunWith(func() func(resample.Batch) error {
+		statistic, labels := test.newStatistic(), make([]int, len(test.Labels))
+		return func(batch resample.Batch) error {
+			values := make([]float64, batch.Len())
+			for i := range values {
+				if test.Exact {
+					labels = next()
+				} else {
+					test.Shuffled(test.Seed, batch.From+i, labels)
+				}
+				values[i] = statistic(labels)
 			}
-			values[i] = statistic(labels)
+			tallies.Add(batch.Lane, values, nil, 1)
+			return nil
 		}
-		tallies.Add(batch.Lane, values, nil, 1)
-		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -264,13 +269,15 @@ const pilotDraws = 32
 func (test *permutation) estimateTolerance(observed float64, job resample.Job) error {
 	pilot := make([]float64, pilotDraws)
 	job.Steps = len(pilot)
-	err := job.Run(func(batch resample.Batch) error {
+	err := job.RunWith(func() func(resample.Batch) error {
 		statistic, labels := test.newStatistic(), make([]int, len(test.Labels))
-		for i := batch.From; i < batch.To; i++ {
-			test.Shuffled(0, i, labels)
-			pilot[i] = statistic(labels)
+		return func(batch resample.Batch) error {
+			for i := batch.From; i < batch.To; i++ {
+				test.Shuffled(0, i, labels)
+				pilot[i] = statistic(labels)
+			}
+			return nil
 		}
-		return nil
 	})
 	test.tolerance = statisticTolerance(observed, pilot, test.dataSize)
 	return err

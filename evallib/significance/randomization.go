@@ -82,7 +82,8 @@ func capital(text string) string {
 // as well as a mean. Observed is a's value minus b's; two-sided, both tails count.
 //
 // If a beats b on each of 5 items, 2 of the 32 arrangements are as extreme: the exact p is 0.0625.
-func (r Randomization) Paired(a, b evallib.Scores) (*Test, error) {
+func (r Randomization) Paired(a, b evallib.Scores) (result *Test, _ error) {
+	defer func() { result.inherit(a, b) }()
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -141,12 +142,9 @@ func differingItems(gains [][]float64) []int {
 
 func (p pairing) sampleSwaps(gains [][]float64, seed uint64, shuffles int, tallies *resample.Tallies) error {
 	job := resample.Job{Label: "Shuffling", Steps: shuffles, Batch: resample.SwapBatch(len(gains)), Serial: p.a.pooling.IsCustom()}
-	return job.Run(func(batch resample.Batch) error {
-		moved, err := resample.SwapSums(gains, seed, batch)
-		if err == nil {
-			tallies.Add(batch.Lane, p.swapped(moved), nil, 1)
-		}
-		return err
+	return resample.Swap(job, gains, seed, func(batch resample.Batch, moved [][]float64) error {
+		tallies.Add(batch.Lane, p.swapped(moved), nil, 1)
+		return nil
 	})
 }
 

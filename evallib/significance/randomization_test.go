@@ -152,6 +152,7 @@ func everyKind() map[string]func() (any, error) {
 		"bootstrap":    func() (any, error) { return Bootstrap{Kind: BCa}.DifferenceInterval(f, g) },
 		"monte carlo":  func() (any, error) { return MonteCarlo{}.Test(a.Subset(few...), a) },
 		"compare":      func() (any, error) { return Compare(results) },
+		"many systems": func() (any, error) { return Compare(simulate(46, 30, 0.005, 2), "ap") },
 		"tukey":        func() (any, error) { return Comparer{Correction: Tukey}.Compare(results, "ap") },
 	}
 }
@@ -192,6 +193,8 @@ func TestRefusals(t *testing.T) {
 	a, b, f := results.Scores("s0", "ap"), results.Scores("s1", "ap"), results.Scores("s0", "F")
 	for want, err := range map[string]error{
 		"EVALNB_MAX_ARRANGEMENTS":   second(Randomization{Exact: true}.Paired(a, b)),
+		"EVALNB_MAX_REPLICATES":     second(Bootstrap{Replicates: 1e9}.ConfidenceInterval(a)),
+		"EVALNB_MAX_SHUFFLED_ITEMS": second(Randomization{}.Contingency([][]int{{1e7, 1}, {1, 1}})),
 		"2^76.5":                    second(Randomization{Exact: true}.Unpaired(a, b)),
 		"2^159":                     second(Randomization{Exact: true}.Independence(a, b)),
 		"either Shuffles or Exact":  second(Randomization{Exact: true, Shuffles: 9}.Paired(a, b)),

@@ -133,9 +133,8 @@ func (r *resampling) drawTotals() error {
 		return err
 	}
 	sampler, items := resample.NewSampler(r.columns), float64(r.samples[0].Len())
-	return r.job("Resampling", r.Replicates, sampler.Cost()).Run(func(batch resample.Batch) error {
-		sampler.Each(r.Seed, batch, func(i int, totals []float64) { r.replicates[i] = r.ofTotals(totals, items) })
-		return nil
+	return sampler.Run(r.job("Resampling", r.Replicates, sampler.Cost()), r.Seed, func(i int, totals []float64) {
+		r.replicates[i] = r.ofTotals(totals, items)
 	})
 }
 
@@ -179,6 +178,12 @@ func statisticTolerance(observed float64, others []float64, dataSize float64) fl
 func (r *resampling) jackknife() ([]float64, error) {
 	all := r.allItems()
 	without := make([]float64, len(all))
+	if r.Statistic == Median {
+		for side, values := range r.values {
+			addMediansWithout(without, values, float64(1-2*side))
+		}
+		return without, nil
+	}
 	if !r.isPooled() {
 		return without, r.job("Leaving out each item", len(all), 16*len(all)).Run(func(batch resample.Batch) error {
 			for i := batch.From; i < batch.To; i++ {

@@ -188,8 +188,10 @@ func (s *sample) quantity() string {
 	return cmp.Or(s.Measure().Name, s.pooling.String())
 }
 
-func subtract(x, y []float64) []float64 {
-	differences := make([]float64, len(x))
+func subtract(x, y []float64) []float64 { return subtractInto(nil, x, y) }
+
+func subtractInto(differences, x, y []float64) []float64 {
+	differences = slices.Grow(differences[:0], len(x))[:len(x)]
 	for i := range x {
 		differences[i] = x[i] - y[i]
 	}
@@ -199,7 +201,9 @@ func subtract(x, y []float64) []float64 {
 func magnitude(values []float64) float64 {
 	largest := 0.0
 	for _, v := range values {
-		largest = max(largest, math.Abs(v))
+		if size := math.Abs(v); size > largest {
+			largest = size
+		}
 	}
 	return largest
 }

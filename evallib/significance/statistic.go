@@ -44,7 +44,7 @@ func customStatistic(of func(x, y []float64) float64) statistic {
 	return statistic{"your statistic", func(x, y []float64) float64 { return of(slices.Clone(x), slices.Clone(y)) }, true}
 }
 
-// twoSampleStatistic is the statistic of a paired or unpaired test that has one set.
+// twoSampleStatistic is the statistic of a paired or unpaired test that has one set. It may reorder its arguments.
 func (r Randomization) twoSampleStatistic() (statistic, error) {
 	switch {
 	case r.Custom != nil:
@@ -52,7 +52,7 @@ func (r Randomization) twoSampleStatistic() (statistic, error) {
 	case r.Statistic != Median:
 		return statistic{}, r.Statistic.misfit("a test of a difference", "Median")
 	}
-	return statistic{name: "difference in median", of: func(x, y []float64) float64 { return median(x) - median(y) }}, nil
+	return statistic{name: "difference in median", of: func(x, y []float64) float64 { return selectQuantile(x, 0.5) - selectQuantile(y, 0.5) }}, nil
 }
 
 // correlation is the statistic of a test of independence, and how it reads each variable.
@@ -75,17 +75,6 @@ func (r Randomization) correlation() (s statistic, prepare func([]float64) []flo
 
 func ranks(values []float64) []float64 { return rank.Mid(values, roundoff, 0) }
 
-func median(values []float64) float64 { return quantile(slices.Sorted(slices.Values(values)), 0.5) }
-
-// quantile interpolates linearly between the order statistics.
-func quantile(sorted []float64, share float64) float64 {
-	whole, part := math.Modf(share * float64(len(sorted)-1))
-	if i := int(whole); part > 0 {
-		return sorted[i] + part*(sorted[i+1]-sorted[i])
-	}
-	return sorted[int(whole)]
-}
-
 func mean(values []float64) float64 {
 	sum := 0.0
 	for _, v := range values {
@@ -95,10 +84,16 @@ func mean(values []float64) float64 {
 }
 
 // deviation is the standard deviation of a sample, which divides by n−1.
+// It measures from the first value, so that equal values have none, however many they are.
 func deviation(values []float64) float64 {
-	centre, squares := mean(values), 0.0
+	var centre, squares float64
 	for _, v := range values {
-		squares += (v - centre) * (v - centre)
+		centre += v - values[0]
+	}
+	centre /= float64(len(values))
+	for _, v := range values {
+		d := v - values[0] - centre
+		squares += d * d
 	}
 	return math.Sqrt(squares / float64(len(values)-1))
 }

@@ -41,18 +41,26 @@ func (s *Sampler) Cost() int {
 	return cost
 }
 
-// Each passes visit the columns' totals over each of the batch's samples.
-func (s *Sampler) Each(seed uint64, batch Batch, visit func(sample int, totals []float64)) {
-	totals := make([]float64, len(s.columns))
-	if len(s.columns) == 1 {
-		for sample := batch.From; sample < batch.To; sample++ {
-			totals[0] = drawSum(NewStream(seed, sample), s.columns[0].values)
-			visit(sample, totals)
+// Run passes visit the columns' totals over each of the job's samples.
+func (s *Sampler) Run(job Job, seed uint64, visit func(sample int, totals []float64)) error {
+	return job.RunWith(func() func(Batch) error {
+		totals, sum := make([]float64, len(s.columns)), s.summer(seed)
+		return func(batch Batch) error {
+			for sample := batch.From; sample < batch.To; sample++ {
+				sum(sample, totals)
+				visit(sample, totals)
+			}
+			return nil
 		}
-		return
+	})
+}
+
+func (s *Sampler) summer(seed uint64) func(sample int, totals []float64) {
+	if len(s.columns) == 1 {
+		return func(sample int, totals []float64) { totals[0] = drawSum(NewStream(seed, sample), s.columns[0].values) }
 	}
 	drawn, times := make([]int32, s.items), make([]float64, s.items)
-	for sample := batch.From; sample < batch.To; sample++ {
+	return func(sample int, totals []float64) {
 		Draw(seed, sample, drawn)
 		clear(times)
 		for _, item := range drawn {
@@ -61,7 +69,6 @@ func (s *Sampler) Each(seed uint64, batch Batch, visit func(sample int, totals [
 		for c, column := range s.columns {
 			totals[c] = column.dot(times)
 		}
-		visit(sample, totals)
 	}
 }
 

@@ -14,9 +14,9 @@ func TestOneColumnAndSeveralDrawTheSameSamples(t *testing.T) {
 			dense[i] = float64(i)
 		}
 		sparse[items/2] = 1
-		batch, drawn := Batch{From: 5, To: 9}, make([]int32, items)
+		job, drawn := Job{Steps: 4, Batch: 3, Serial: true}, make([]int32, items)
 		for _, columns := range [][][]float64{{dense}, {dense, sparse}} {
-			NewSampler(columns).Each(3, batch, func(sample int, totals []float64) {
+			err := NewSampler(columns).Run(job, 3, func(sample int, totals []float64) {
 				Draw(3, sample, drawn)
 				for c, column := range columns {
 					want := 0.0
@@ -28,6 +28,9 @@ func TestOneColumnAndSeveralDrawTheSameSamples(t *testing.T) {
 					}
 				}
 			})
+			if err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 }

@@ -79,3 +79,19 @@ func Grid(rows, length int) [][]float64 {
 	}
 	return grid
 }
+
+// RunWith is [Job.Run] for work that needs space of its own. newWork makes a function with
+// such space, which is then used for many batches, but never for two at once.
+func (j Job) RunWith(newWork func() func(Batch) error) error {
+	idle := make(chan func(Batch) error, Lanes)
+	return j.Run(func(batch Batch) error {
+		var work func(Batch) error
+		select {
+		case work = <-idle:
+		default:
+			work = newWork()
+		}
+		defer func() { idle <- work }()
+		return work(batch)
+	})
+}

@@ -4,15 +4,29 @@ import "slices"
 
 const wordItems = 64
 
-// SwapBatch is a batch size for [SwapSums] that pays for its tables and fits in the cache.
+// SwapBatch is a batch size for [Swap] that pays for its tables and fits in the cache.
 func SwapBatch(columns int) int { return min(max((1<<19)/max(columns, 1), 256), 4096) }
 
-// SwapSums tosses a coin for each item in each of the batch's shuffles. It returns,
-// for each column and shuffle, the sum over the items that came up heads.
-//
-// One random word tosses 64 items, and each of its bytes looks up the sum of eight.
-func SwapSums(columns [][]float64, seed uint64, batch Batch) ([][]float64, error) {
-	sums := Grid(len(columns), batch.Len())
+// Swap tosses a coin for each item in each of the job's shuffles. For each batch it passes use,
+// by column and shuffle, the sum over the items that came up heads. use may overwrite those.
+func Swap(job Job, columns [][]float64, seed uint64, use func(batch Batch, sums [][]float64) error) error {
+	return job.RunWith(func() func(Batch) error {
+		sums := Grid(len(columns), min(job.Batch, job.Steps))
+		return func(batch Batch) error {
+			for c := range sums {
+				sums[c] = sums[c][:batch.Len()]
+				clear(sums[c])
+			}
+			if err := addHeads(sums, columns, seed, batch); err != nil {
+				return err
+			}
+			return use(batch, sums)
+		}
+	})
+}
+
+// addHeads tosses 64 items with one random word, each of whose bytes looks up the sum of eight.
+func addHeads(sums, columns [][]float64, seed uint64, batch Batch) error {
 	tosses := make([]uint64, batch.Len())
 	var tables subsetTables
 	for first, items := 0, len(columns[0]); first < items; first += wordItems {
@@ -28,10 +42,10 @@ func SwapSums(columns [][]float64, seed uint64, batch Batch) ([][]float64, error
 			}
 		}
 		if err := batch.Interrupted(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return sums, nil
+	return nil
 }
 
 // subsetTables hold the sum of every subset of each eight items.

@@ -1,0 +1,167 @@
+package significance
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"evalnb/evallib/significance/internal/resample"
+)
+
+// isMonotone reports whether the difference of two pooled values grows with that of
+// one count's totals when items are swapped, so that the totals can be tested in their place.
+func (s *sample) isMonotone() bool { return s.isLinear() || s.pooling.IsGeometricMean() }
+
+// shufflePairs gives each pair the p of [Randomization.Paired] with the same seed. All pairs
+// swap the same items, so the sums over those items are needed only once per system.
+func (c Comparer) shufflePairs(f *family) ([]float64, error) {
+	f.test = fmt.Sprintf("paired randomization test, two-sided, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
+	first := f.samples[0]
+	var columns [][]float64
+	for _, s := range f.samples {
+		for i, column := range s.columns {
+			columns = append(columns, subtract(column, first.columns[i])) // the zeros that this leaves cost nothing
+		}
+	}
+	width := len(first.columns)
+	extreme, undefined := make([]atomic.Int64, f.pairs.len()), make([]atomic.Int64, f.pairs.len())
+	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.SwapBatch(4 * len(columns)), Serial: first.pooling.IsCustom()}
+	err := resample.Swap(job, columns, c.Seed, func(batch resample.Batch, sums [][]float64) error {
+		var moved [][]float64
+		if !first.isMonotone() {
+			moved = resample.Grid(width, batch.Len())
+		}
+		for k := range extreme {
+			a, b := f.pairs.at(k)
+			pair, ofA, ofB := pairing{a: f.samples[a], b: f.samples[b]}, sums[a*width:][:width], sums[b*width:][:width]
+			if moved == nil {
+				extreme[k].Add(pair.extremeTotals(ofA[0], ofB[0]))
+			} else {
+				far, none := pair.extremePooled(ofA, ofB, moved, math.Abs(f.difference(a, b))-f.tolerance(a, b))
+				extreme[k].Add(far)
+				undefined[k].Add(none)
+			}
+			if moved != nil || k%1024 == 0 {
+				if err := batch.Interrupted(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	p, someUndefined := make([]float64, len(extreme)), false
+	for k := range p {
+		p[k] = sampledP(float64(extreme[k].Load()), float64(c.Shuffles)-float64(undefined[k].Load()))
+		someUndefined = someUndefined || undefined[k].Load() > 0
+	}
+	if someUndefined {
+		f.warnUndefined()
+	}
+	return p, err
+}
+
+func (f *family) warnUndefined() {
+	f.warnings = append(f.warnings, f.measure.Name+" is undefined in some shuffles; p counts only the others")
+}
+
+// extremeTotals counts the shuffles that are as extreme as the data, given what each side gives up in each.
+func (p pairing) extremeTotals(a, b []float64) int64 {
+	half := (p.a.totals[0] - p.b.totals[0]) / 2
+	cut := math.Abs(half) - roundoff*(p.a.sizes[0]+p.b.sizes[0])/2
+	var within uint64
+	b = b[:len(a)]
+	for s := range a {
+		within += math.Float64bits(math.Abs(half+b[s]-a[s])-cut) >> 63 // the sign, without a branch
+	}
+	return int64(len(a)) - int64(within)
+}
+
+func (p pairing) extremePooled(a, b, moved [][]float64, cut float64) (extreme, undefined int64) {
+	for c, gains := range moved {
+		for s := range gains {
+			gains[s] = b[c][s] - a[c][s]
+		}
+	}
+	for _, v := range p.swapped(moved) {
+		if isUndefined(v) {
+			undefined++
+		} else if math.Abs(v) >= cut {
+			extreme++
+		}
+	}
+	return extreme, undefined
+}
+
+// tukey sets each pair's difference against the range of all systems' values after
+// each item's counts are shuffled among the systems.
+func (c Comparer) tukey(f *family) ([]float64, error) {
+	f.test = fmt.Sprintf("randomised Tukey HSD test, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
+	first, systems := f.samples[0], len(f.samples)
+	width, items := len(first.columns), first.Len()
+	rows := resample.Grid(items, systems*width)
+	for s, sample := range f.samples {
+		for i, column := range sample.columns {
+			for item, count := range column {
+				rows[item][s*width+i] = count
+			}
+		}
+	}
+	cuts := make([]float64, f.pairs.len())
+	for k := range cuts {
+		a, b := f.pairs.at(k)
+		cuts[k] = math.Abs(f.difference(a, b)) - f.tolerance(a, b)
+	}
+	sorted := slices.Clone(cuts)
+	slices.Sort(sorted)
+	byReach := make([]atomic.Int64, len(cuts)+1) // shuffles by the number of cuts that their range reaches
+	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.BatchSize(items * systems * width), Serial: first.pooling.IsCustom()}
+	err := job.RunWith(func() func(resample.Batch) error {
+		totals, order := make([]float64, systems*width), make([]int, systems)
+		return func(batch resample.Batch) error {
+			for shuffle := batch.From; shuffle < batch.To; shuffle++ {
+				dealRows(resample.NewStream(c.Seed, shuffle), rows, order, totals)
+				low, high := math.Inf(1), math.Inf(-1)
+				for own := range slices.Chunk(totals, width) {
+					value := first.pooling.Pool(own, float64(items))
+					low, high = min(low, value), max(high, value)
+				}
+				if spread := high - low; !isUndefined(spread) {
+					reached, _ := slices.BinarySearch(sorted, math.Nextafter(spread, math.Inf(1)))
+					byReach[reached].Add(1)
+				}
+			}
+			return nil
+		}
+	})
+	atLeast := make([]float64, len(cuts)+2)
+	for reached := len(cuts); reached >= 0; reached-- {
+		atLeast[reached] = atLeast[reached+1] + float64(byReach[reached].Load())
+	}
+	if int(atLeast[0]) < c.Shuffles {
+		f.warnUndefined()
+	}
+	p := make([]float64, len(cuts))
+	for k, cut := range cuts {
+		position, _ := slices.BinarySearch(sorted, cut)
+		p[k] = sampledP(atLeast[position+1], atLeast[0])
+	}
+	return p, err
+}
+
+// dealRows totals each system's counts after dealing each row's to the systems at random.
+func dealRows(stream resample.Stream, rows [][]float64, order []int, totals []float64) {
+	width := len(totals) / len(order)
+	clear(totals)
+	for s := range order {
+		order[s] = s * width
+	}
+	for _, row := range rows {
+		resample.Shuffle(&stream, order)
+		for s, from := range order {
+			for i := range width {
+				totals[s*width+i] += row[from+i]
+			}
+		}
+	}
+}
