@@ -1,11 +1,13 @@
 package retrieval
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/retrieval/internal/lists"
 	"evalnb/evallib/retrieval/internal/measure"
 )
 
@@ -36,18 +38,22 @@ func (s *System) matchWith(gold *Gold) (*match, error) {
 	if err := m.checkTopics(s); err != nil {
 		return nil, err
 	}
+	nearMisses := make([]string, len(gold.topics))
 	err := inBatches("judging "+s.name, len(gold.topics), func(t int) {
-		judged, ranked := gold.set.At(t), s.set.Of(gold.set.Topics[t])
-		pooled := make([]measure.Entry, 0, 64)
-		gold.topics[t].index.Match(ranked, func(position, at int) {
-			pooled = append(pooled, measure.Entry{Rank: position + 1, Grade: judged.Value(at)})
-		})
-		m.pooled[t] = slices.Clone(pooled)
+		index, judged, ranked := gold.topics[t].index, gold.set.At(t), s.set.Of(gold.set.Topics[t])
+		both := index.Match(make([]lists.Pair, 0, 128), ranked)
+		m.pooled[t] = make([]measure.Entry, len(both))
+		for i, pair := range both {
+			m.pooled[t][i] = measure.Entry{Rank: pair.There + 1, Grade: judged.Value(pair.Here)}
+		}
+		if goldOnly, systemOnly := index.Similar(ranked, both); goldOnly != nil {
+			nearMisses[t] = names.NearMiss(goldOnly, systemOnly)
+		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	m.checkDocuments(s)
+	m.checkDocuments(s, nearMisses)
 	m.checkEnds(s)
 	s.lastMatch.Store(m)
 	return m, nil
@@ -76,31 +82,21 @@ func (m *match) checkTopics(s *System) error {
 	return nil
 }
 
-// checkDocuments looks for ids that were meant to match. It tries a few topics, those
-// where nothing matched first, since looking at every id would cost more than scoring.
-func (m *match) checkDocuments(s *System) {
-	const mostTopics, mostDocuments = 3, 300
-	var unmatched, matched []int
-	for t, topic := range m.gold.set.Topics {
-		if len(m.pooled[t]) > 0 {
-			matched = append(matched, t)
-		} else if s.set.Of(topic).Len() > 0 {
-			unmatched = append(unmatched, t)
-		}
-	}
-	hint := ""
-	for _, t := range slices.Concat(unmatched[:min(len(unmatched), mostTopics)], matched[:min(len(matched), 1)]) {
-		ranked := s.set.Of(m.gold.set.Topics[t]).Documents(mostDocuments)
-		unjudged := slices.DeleteFunc(ranked, func(id string) bool { return m.gold.topics[t].index.Find(id) >= 0 })
-		if hint = names.NearMiss(m.gold.set.At(t).Documents(mostDocuments), unjudged); hint != "" {
-			break
+// checkDocuments takes, for each of the gold's topics, two ids that were probably meant to match, or "".
+func (m *match) checkDocuments(s *System, nearMisses []string) {
+	var topics []string
+	example := ""
+	for t, hint := range nearMisses {
+		if hint != "" {
+			topics, example = append(topics, m.gold.set.Topics[t]), cmp.Or(example, hint)
 		}
 	}
 	switch {
-	case matched == nil && hint == "":
+	case topics != nil:
+		m.warnings = append(m.warnings, fmt.Sprintf("%s has documents that count as unjudged in %s (%s), though %s",
+			s.name, names.Count(len(topics), "topic"), names.List(topics, 3), example))
+	case !slices.ContainsFunc(m.pooled, func(entries []measure.Entry) bool { return len(entries) > 0 }):
 		m.warnings = append(m.warnings, s.name+" retrieved no document that the gold lists, so it finds nothing relevant; are they of the same collection?")
-	case hint != "":
-		m.warnings = append(m.warnings, fmt.Sprintf("%s has documents that count as unjudged, though %s", s.name, hint))
 	}
 }
 

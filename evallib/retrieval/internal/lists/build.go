@@ -39,7 +39,7 @@ type jump struct{ offset, line int }
 
 // NewWriter may be called from any goroutine.
 func (b *Builder) NewWriter() *Writer {
-	w := &Writer{builder: b, numbers: map[string]Topic{}}
+	w := &Writer{builder: b, numbers: map[string]numbered{}}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.writers = append(b.writers, w)

@@ -12,17 +12,23 @@ import (
 // hashSeed differs between processes, so that no file can be made to collide. No result depends on it.
 var hashSeed = sync.OnceValue(rand.Uint64)
 
-// padding follows the last row of a chunk, since hashOf reads whole words.
-const padding = 8
+// padding follows the last row of a chunk, since hashOf reads whole words and touch reads ahead.
+const padding = 24
+
+// odd spreads the bits of what it multiplies.
+const odd = 0x9e3779b97f4a7c15
 
 // hashOf hashes the first length bytes of padded.
 func hashOf(padded []byte, length int, seed uint64) uint32 {
-	const odd = 0x9e3779b97f4a7c15
 	for ; length > 8; padded, length = padded[8:], length-8 {
 		high, low := bits.Mul64(seed^binary.LittleEndian.Uint64(padded), odd)
 		seed = high ^ low
 	}
-	high, low := bits.Mul64(seed^binary.LittleEndian.Uint64(padded)<<(uint(64-8*length)&63), odd)
+	return lastHash(binary.LittleEndian.Uint64(padded)<<(uint(64-8*length)&63), seed)
+}
+
+func lastHash(word, seed uint64) uint32 {
+	high, low := bits.Mul64(seed^word, odd)
 	return uint32((high ^ low) * odd >> (64 - hashBits))
 }
 
@@ -31,12 +37,27 @@ func hashOf(padded []byte, length int, seed uint64) uint32 {
 type Index struct {
 	list  List
 	slots []uint32 // position + 1, or 0
+
+	filter     filter
+	likenesses func() *likenessIndex
 }
+
+// A filter has a bit for each hash that it was given, among some sixty times as many.
+type filter []uint64
+
+func newFilter(hashes int) filter { return make(filter, min(hashes+1, 1<<hashBits/64)) }
+
+func (f filter) add(hash uint32) { f[home(hash, len(f))] |= 1 << (hash & 63) }
+
+func (f filter) mayHave(hash uint32) bool { return f[home(hash, len(f))]&(1<<(hash&63)) != 0 }
 
 // NewIndex indexes a list.
 func NewIndex(list List) *Index {
-	x := &Index{}
+	x := &Index{filter: newFilter(list.Len()), likenesses: sync.OnceValue(func() *likenessIndex { return newLikenessIndex(list) })}
 	x.fill(list)
+	for _, r := range list.refs {
+		x.filter.add(r.hash())
+	}
 	return x
 }
 
@@ -72,16 +93,30 @@ func (x *Index) fill(list List) (first, second int) {
 	return -1, -1
 }
 
-// Match calls found, in other's order, with the positions there and here of each document that both have.
-func (x *Index) Match(other List, found func(there, here int)) {
-	slots := x.slots
+// A Pair is a document's positions in another list and in an index's own.
+type Pair struct{ There, Here int }
+
+// Match appends, in other's order, the documents that both have.
+func (x *Index) Match(both []Pair, other List) []Pair {
+	kept := len(both)
 	for i, r := range other.refs {
-		if at := home(r.hash(), len(slots)); slots[at] != 0 {
-			if at = x.search(at, r.hash(), func() []byte { return other.Document(i) }); slots[at] != 0 {
-				found(i, int(slots[at]-1))
-			}
+		if x.filter.mayHave(r.hash()) {
+			both = append(both, Pair{There: i})
 		}
 	}
+	// Touching scattered rows in a loop of their own lets the cache misses overlap.
+	for i := kept; i < len(both); i++ {
+		both[i].Here = int(other.chunks.row(other.refs[both[i].There])[headerSize])
+	}
+	for _, pair := range both[kept:] {
+		hash := other.refs[pair.There].hash()
+		at := x.search(home(hash, len(x.slots)), hash, func() []byte { return other.Document(pair.There) })
+		if x.slots[at] != 0 {
+			both[kept] = Pair{pair.There, int(x.slots[at] - 1)}
+			kept++
+		}
+	}
+	return both[:kept]
 }
 
 // Find gives a document's position in the list, or -1.

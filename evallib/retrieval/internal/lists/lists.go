@@ -16,9 +16,10 @@ type Set struct {
 	Topics []string
 	Rows   int
 
-	position map[string]int
-	refs     [][]ref
-	chunks   chunks
+	position  map[string]int
+	refs      [][]ref
+	spellings []spelling
+	chunks    chunks
 }
 
 // A ref packs a row's chunk, its offset there, and a hash of its document.
@@ -46,6 +47,17 @@ const (
 )
 
 func (c chunks) row(r ref) []byte { return c[r.chunk()][r.offset():] }
+
+// touch reads from scattered rows in a short loop, so that their cache misses overlap.
+func (c chunks) touch(refs []ref) (sum byte) {
+	for _, r := range refs {
+		if r != follows {
+			row := (*[headerSize + padding]byte)(c.row(r))
+			sum += row[0] + row[len(row)-1]
+		}
+	}
+	return sum
+}
 
 func valueOf(row []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(row)) }
 
@@ -80,7 +92,7 @@ func (s *Set) Find(topic string) (int, bool) {
 }
 
 // At gives the list of the topic at a position.
-func (s *Set) At(position int) List { return List{s.refs[position], s.chunks} }
+func (s *Set) At(position int) List { return List{s.refs[position], s.chunks, s.spellings[position]} }
 
 // Of gives a topic's list, which is empty if the set lacks the topic.
 func (s *Set) Of(topic string) List {
@@ -92,8 +104,9 @@ func (s *Set) Of(topic string) List {
 
 // A List is one topic's documents: highest value first, then by id, bytewise descending.
 type List struct {
-	refs   []ref
-	chunks chunks
+	refs     []ref
+	chunks   chunks
+	spelling spelling
 }
 
 // Len is the number of documents.

@@ -3,8 +3,8 @@ package lists
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
 
 	"evalnb/evallib/internal/task"
@@ -42,24 +42,19 @@ func (s *Steps) add(other Steps) {
 // Finish orders each topic's list, once all writers are done.
 func (b *Builder) Finish() (*Set, Steps, error) {
 	s := b.group()
+	s.spellings = make([]spelling, len(s.Topics))
 	const batches = 64
 	steps := make([]Steps, min(batches, len(s.Topics)))
 	err := task.Parallel("ordering documents", len(steps), func(batch int) error {
 		o := orderer{seed: hashSeed()}
 		for t := batch * len(s.Topics) / len(steps); t < (batch+1)*len(s.Topics)/len(steps); t++ {
 			list := s.At(t)
-			falling := o.load(list)
+			o.load(list)
+			s.spellings[t] = o.spelling
 			if first, second := o.index.fill(list); second >= 0 {
 				return &DuplicateError{s.Topics[t], string(list.Document(first)), b.line(list.refs[first]), b.line(list.refs[second])}
 			}
-			if !falling {
-				slices.SortFunc(o.entries, byFallingValue)
-			}
-			found := o.steps(s.Topics[t])
-			if !falling || found.Tied > 0 {
-				o.breakTies(list)
-			}
-			steps[batch].add(found)
+			steps[batch].add(o.order(list, s.Topics[t]))
 		}
 		return nil
 	})
@@ -72,9 +67,11 @@ func (b *Builder) Finish() (*Set, Steps, error) {
 
 // An orderer is scratch space for one list at a time.
 type orderer struct {
-	entries []entry
-	index   Index
-	seed    uint64
+	entries  []entry
+	spelling spelling
+	index    Index
+	seed     uint64
+	touched  byte
 }
 
 type entry struct {
@@ -83,32 +80,50 @@ type entry struct {
 	rank  uint32
 }
 
-// load completes the references that group left open, and reports whether the values never rise.
-func (o *orderer) load(list List) (falling bool) {
-	o.entries = slices.Grow(o.entries[:0], list.Len())[:list.Len()]
-	entries, previous := o.entries, math.Inf(1)
-	// Touching scattered rows in a loop of their own lets the cache misses overlap.
-	for i, r := range list.refs {
-		if r != follows {
-			entries[i].rank = rankOf(list.chunks.row(r))
-		}
+// load completes the references that group left open.
+func (o *orderer) load(list List) {
+	if list.Len() > 1 && list.refs[1] != follows {
+		o.touched = list.chunks.touch(list.refs)
 	}
+	o.entries, o.spelling = slices.Grow(o.entries[:0], list.Len())[:list.Len()], spelling{}
 	var next ref
 	var row []byte
-	falling = true
 	for i, r := range list.refs {
 		if r != follows {
 			next, row = r, list.chunks.row(r)
 		}
-		start, end := extent(row)
-		e := entry{valueOf(row), next | ref(hashOf(row[start:], end-start, o.seed)), rankOf(row)}
-		if e.value > previous {
-			falling = false
+		header := (*[headerSize + 1 + 8]byte)(row)
+		length := int(header[headerSize])
+		end := headerSize + 1 + length
+		var hash uint32
+		if length <= 8 { // which spares the loops
+			word, unused := binary.LittleEndian.Uint64(header[headerSize+1:]), uint(64-8*length)&63
+			hash = lastHash(word<<unused, o.seed)
+			o.spelling.addStart(byte(word), length)
+			o.spelling.addWord(word, unused)
+		} else {
+			var start int
+			start, end = extent(row)
+			hash = hashOf(row[start:], end-start, o.seed)
+			o.spelling.add(row[start:], end-start)
 		}
-		entries[i], list.refs[i], previous = e, e.ref, e.value
+		list.refs[i] = next | ref(hash)
+		o.entries[i] = entry{valueOf(header[:]), next | ref(hash), rankOf(header[:])}
 		next, row = next+refAt(0, end), row[end:]
 	}
-	return falling
+}
+
+// order sorts the list that was loaded.
+func (o *orderer) order(list List, topic string) Steps {
+	steps, falling := o.steps(topic)
+	if !falling {
+		slices.SortFunc(o.entries, byFallingValue)
+		steps, _ = o.steps(topic)
+	}
+	if !falling || steps.Tied > 0 {
+		o.breakTies(list)
+	}
+	return steps
 }
 
 // breakTies takes entries in order of value, and leaves the list in its final order.
@@ -138,20 +153,25 @@ func byFallingValue(a, b entry) int {
 	return 0
 }
 
-func (o *orderer) steps(topic string) (s Steps) {
+// steps gives up where a value rises.
+func (o *orderer) steps(topic string) (s Steps, falling bool) {
+	along := 0
 	for i := 1; i < len(o.entries); i++ {
 		switch above, below := &o.entries[i-1], &o.entries[i]; {
+		case above.value > below.value && above.rank < below.rank:
+			along++
+		case above.value < below.value:
+			return s, false
 		case above.value == below.value:
 			s.Tied, s.TiedTopic = s.Tied+1, topic
-		case above.rank < below.rank:
-			s.Along++
 		case above.rank > below.rank:
 			s.Against, s.AgainstTopic = s.Against+1, topic
 		default:
 			s.Other++
 		}
 	}
-	return s
+	s.Along = along
+	return s, true
 }
 
 // Mapped is a copy of s with each value replaced, and ordered anew.

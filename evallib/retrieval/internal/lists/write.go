@@ -9,7 +9,8 @@ import (
 // A Writer adds rows from one goroutine.
 type Writer struct {
 	builder *Builder
-	numbers map[string]Topic
+	numbers map[string]numbered
+	latest  numbered
 	counts  []int // of rows, by topic
 	line    int   // of the next row
 	pending part
@@ -19,26 +20,29 @@ type Writer struct {
 	topic      Topic
 	rows, from int
 
-	lastName   string
-	lastNumber Topic
-
 	_ [64]byte // keeps two writers off one cache line
 }
 
 // A Topic stands for a topic's id while a set is built.
 type Topic int32
 
+type numbered struct {
+	id    string
+	topic Topic
+}
+
 // Number gives the Topic for an id, which must not be empty.
 func (w *Writer) Number(id []byte) Topic {
-	if string(id) != w.lastName {
-		n, ok := w.numbers[string(id)]
-		if w.lastName = string(id); !ok {
-			n = w.builder.number(w.lastName)
-			w.numbers[w.lastName], w.counts = n, append(w.counts, make([]int, max(0, int(n)+1-len(w.counts)))...)
+	if string(id) != w.latest.id {
+		var ok bool
+		if w.latest, ok = w.numbers[string(id)]; !ok {
+			name := string(id)
+			n := w.builder.number(name)
+			w.latest, w.counts = numbered{name, n}, append(w.counts, make([]int, max(0, int(n)+1-len(w.counts)))...)
+			w.numbers[name] = w.latest
 		}
-		w.lastNumber = n
 	}
-	return w.lastNumber
+	return w.latest.topic
 }
 
 // Turn sets the topic of the rows that follow.
