@@ -3,6 +3,7 @@ package alignment
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/names"
 )
@@ -131,6 +132,23 @@ func lastSentenceDoubts(gold, system *corpus, links [][]Link) []string {
 		}
 	}
 	return []string{fmt.Sprintf("%s links unusually few words of its last sentence, %d; is it cut off?", short.origin, gold.pairs[last].number)}
+}
+
+// textDoubts notices a text file with a line too many, such as a title, which shifts every sentence.
+func textDoubts(gold *corpus, indexes []*index) []string {
+	for i, d := range gold.documents {
+		for side, sentences := range d.sentences {
+			n := len(sentences)
+			for n > 0 && strings.TrimSpace(sentences[n-1]) == "" {
+				n--
+			}
+			if aligned := indexes[i].extent[side]; gold.texts != nil && n > aligned {
+				return []string{fmt.Sprintf("the %s text of document %s has %s, and the gold aligns the first %d; every line is a sentence, so has it a title or a comment, or is the gold cut off?",
+					sideName(side), d.name, names.Count(n, "line"), aligned)}
+			}
+		}
+	}
+	return nil
 }
 
 // beadDoubts notices files that are cut off, are for another text, or go the other way.

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"evalnb/evallib"
+	"evalnb/evallib/alignment"
 	"evalnb/evallib/internal/tasktest"
+	"evalnb/evallib/internal/texttest"
 	"evalnb/internal/testenv"
 )
 
@@ -107,4 +110,34 @@ func TestCutsInTheLastLine(t *testing.T) {
 		{naacl, links, "the only one without S, P or a confidence"},
 		{naacl + "\n", links, ""},
 	})
+}
+
+func TestTextFiles(t *testing.T) {
+	const source = "Già\n0123456789\n"
+	target := testenv.WriteFile(t, "target", "Yes.\nNo\n01234567\n")
+	evaluate := func(gold, path string, measure string) (*evallib.Results, error) {
+		g, err := must(alignment.ReadGold(strings.NewReader(gold))).WithTextFiles(path, target)
+		if err != nil {
+			return nil, err
+		}
+		return alignment.Evaluate(g, []*alignment.System{must(alignment.NewSystem("s", "[0]:[0, 1]", "[1]:[2]"))}, measure)
+	}
+	for form, path := range texttest.SavedForms(t, source) {
+		near(t, form, must(evaluate(cleanBeads, path, "char_recall")).Value("s", "char_recall"), 92.0/112, 1e-15)
+	}
+	for form, path := range texttest.BrokenForms(t, source) {
+		if _, err := evaluate(cleanBeads, path, "char_recall"); err == nil {
+			t.Errorf("%s was accepted", form)
+		}
+	}
+	for _, c := range [][3]string{
+		{cleanBeads, "Chapter 1\n" + source, "has it a title"},
+		{cleanBeads, "Già\n", "goes beyond the 1 sentence"},
+		{"0-0\n0-0\n0-0\n", "Chapter 1\na\nb\nc\n", "every line is a sentence"},
+		{"0-0\n0-0\n0-0\n", "a\nb\n", "has 2 sentences, and the gold aligns 3"},
+	} {
+		if got := fmt.Sprint(evaluate(c[0], testenv.WriteFile(t, "source", c[1]), "recall")); !strings.Contains(got, c[2]) {
+			t.Errorf("%q: got %s, want %q", c[1], got, c[2])
+		}
+	}
 }

@@ -113,6 +113,7 @@ func (s Scorer) evaluateSentences(e *evallib.Evaluation, gold *corpus, systems [
 		firstItems[i], indexes[i] = len(e.Items), newIndex(d.beads)
 		e.Items = append(e.Items, s.itemsOf(d, len(gold.documents) > 1)...)
 	}
+	e.Warnings = append(e.Warnings, textDoubts(gold, indexes)...)
 	if e.ItemName = "document"; s.PerBead {
 		e.ItemName = "bead"
 	}

@@ -100,7 +100,7 @@ func (c *corpus) setWords(side int, sentences []string) error {
 		switch {
 		case at >= len(sentences) && len(p.all) == 0:
 		case at < 0 || at >= len(sentences) || !c.numbered && len(sentences) > len(c.pairs):
-			return fmt.Errorf("the %s text has %s, and the gold aligns %d", sideName(side), names.Count(len(sentences), "sentence"), len(c.pairs))
+			return fmt.Errorf("the %s text has %s, and the gold aligns %d; every line is a sentence, even a blank one, a title or a comment", sideName(side), names.Count(len(sentences), "sentence"), len(c.pairs))
 		default:
 			p.words[side] = strings.Fields(withoutSentenceTags(sentences[at]))
 		}

@@ -18,7 +18,7 @@ func says(heading, words string) bool {
 }
 
 func headsTokens(heading string) bool {
-	return says(heading, "token tokens word words form text") && !says(heading, "id idx index no number")
+	return says(heading, "token tokens word words form text") && !says(heading, "id idx index no number") && !headsSentences(heading)
 }
 
 func headsSentences(heading string) bool { return says(heading, "sentence sent") }
