@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/internal/testenv"
 )
 
@@ -31,31 +32,42 @@ func BenchmarkPeerEVALB(b *testing.B) {
 	}
 }
 
+func BenchmarkScaleTrees(b *testing.B) {
+	gold, system := randomTreebanks(100)
+	for _, form := range []struct {
+		name    string
+		rewrite func(string) string
+	}{
+		{"one a line", strings.Clone},
+		{"indented", strings.NewReplacer(" (", "\n  (").Replace},
+		{"untagged", strings.NewReplacer("(NN cat)", "cat", "(DT the)", "the", "(", "[", ")", "]").Replace},
+	} {
+		parsing.ScaleTexts(b, form.name, 25, func(n int) (string, string) {
+			return strings.Repeat(form.rewrite(gold), n), strings.Repeat(form.rewrite(system), n)
+		}, "f1", "leaf_ancestor")
+	}
+	tasktest.Scale(b, "breakdown", 25, func(n int) func() error {
+		res := score(Scorer{}, strings.Repeat(gold, n), strings.Repeat(system, n))
+		return func() error { _, err := res.Breakdown("s").MIMEBundle(); return err }
+	})
+	parsing.ScaleSystems(b, "systems", gold, system)
+}
+
 func BenchmarkScaleOneSentence(b *testing.B) {
-	for _, words := range []int{20_000, 200_000} {
-		pairs := strings.Repeat("(NP (DT a) (NN b)) ", words/2)
-		b.Run(fmt.Sprint(words, "words"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				score(Scorer{}, "(S "+pairs+"(DT a))", "(S (DT a) "+strings.Repeat("(NP (NN b) (DT a)) ", words/2)+")", "f1", "leaf_ancestor")
-			}
-		})
+	parsing.ScaleTexts(b, "flat", 5000, func(n int) (string, string) {
+		return "(S " + strings.Repeat("(NP (DT a) (NN b)) ", n) + "(DT a))", "(S (DT a) " + strings.Repeat("(NP (NN b) (DT a)) ", n) + ")"
+	}, "f1", "leaf_ancestor")
+	for _, shape := range [][3]string{{"right-branching", "(S (NN a) (NN b) ", ")"}, {"left-branching", "(S ", " (NN a) (NN b))"}} {
+		parsing.ScaleTexts(b, shape[0], 990, func(n int) (string, string) {
+			deep := strings.Repeat(shape[1], n) + "(NN c)" + strings.Repeat(shape[2], n)
+			return "(S " + deep + ")", "(NP " + deep + ")"
+		}, "f1", "leaf_ancestor")
 	}
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	goldText, systemText := randomTreebanks(100)
-	gold := Must(ReadGold(strings.NewReader(goldText)))
-	for _, n := range []int{100, 1000} {
-		b.Run(fmt.Sprint(n, "systems"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				systems := make([]*System, n)
-				for i := range systems {
-					systems[i] = Must(ReadSystem(fmt.Sprint("s", i), strings.NewReader(systemText)))
-				}
-				Must(Evaluate(gold, systems))
-			}
-		})
-	}
+func BenchmarkScaleParameters(b *testing.B) {
+	tasktest.Scale(b, "file", 100, func(n int) func() error {
+		path := testenv.WriteFile(b, "p.prm", tasktest.Lines(n, func(i int) string { return fmt.Sprint("DELETE_LABEL L", i) }))
+		return func() error { _, err := LoadParameters(path); return err }
+	})
 }

@@ -11,7 +11,6 @@
 package constituency
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -28,20 +27,23 @@ type Gold struct{ trees }
 // System is a parser's trees for the sentences of a treebank.
 type System struct{ trees }
 
+var format = task.Format[Gold, System]{
+	Gold:   func(open task.Opener) (*Gold, error) { return asGold(tree.Read("", open)) },
+	System: func(name string, open task.Opener) (*System, error) { return asSystem(tree.Read(name, open)) },
+}
+
 // LoadGold reads a treebank from a file.
-func LoadGold(path string) (*Gold, error) { return asGold(tree.Load("", path)) }
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // LoadSystems reads one system from each file that the patterns match, such as "parses/*.trees".
 // A failed parse is written (()), or as a blank line.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) { return asSystem(tree.Load(name, path)) })
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return asGold(tree.Read("", r)) }
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // ReadSystem reads one system's trees from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return asSystem(tree.Read(name, r)) }
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold makes a treebank from one string per sentence:
 //
@@ -49,7 +51,13 @@ func ReadSystem(name string, r io.Reader) (*System, error) { return asSystem(tre
 func NewGold(trees ...string) (*Gold, error) { return asGold(tree.New("", trees)) }
 
 // NewSystem makes a system from one string per sentence; "" is a failed parse.
-func NewSystem(name string, trees ...string) (*System, error) { return asSystem(tree.New(name, trees)) }
+func NewSystem(name string, trees ...string) (*System, error) {
+	name, err := task.SystemName(name)
+	if err != nil {
+		return nil, err
+	}
+	return asSystem(tree.New(name, trees))
+}
 
 func asGold(b *tree.Bank, err error) (*Gold, error) {
 	if err != nil {
@@ -61,9 +69,6 @@ func asGold(b *tree.Bank, err error) (*Gold, error) {
 func asSystem(b *tree.Bank, err error) (*System, error) {
 	if err != nil {
 		return nil, err
-	}
-	if b.Name == "" {
-		return nil, errors.New("a system needs a name")
 	}
 	return &System{tree.Hold(b)}, nil
 }

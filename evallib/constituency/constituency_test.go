@@ -116,7 +116,6 @@ func TestPlausibleMistakesAreWarnedOf(t *testing.T) {
 	Warned(t, score(Scorer{}, rain, strings.Replace(rain, "NP", "np", 1)), "differ only by case")
 	Warned(t, score(Scorer{}, rain, "(S1 "+rain+")"), "root bracket S1")
 	Warned(t, score(Scorer{}, rain, rain), "same as the gold")
-	Warned(t, score(Scorer{}, rain, strings.Replace(rain, "(. .)", "(-NONE- *) (. .)", 1)), "swapped")
 	tagged := strings.Replace(rain, "NP", "NP-SBJ", 1)
 	Warned(t, score(Scorer{}, tagged, rain, "leaf_ancestor"), "function tags")
 	Near(t, "trimmed", score(Scorer{TrimLineages: true}, tagged, rain, "leaf_ancestor").Value("s", "leaf_ancestor"), 1, 0)
@@ -250,14 +249,4 @@ func FuzzParameters(f *testing.F) {
 			score(Scorer{Parameters: p}, rain, rain)
 		}
 	})
-}
-
-func TestExplainNamesEachFault(t *testing.T) {
-	text := score(Scorer{}, "[S [NP a b] c [PP d e]]", "[S a [VP b c] [NP d e]]").Explain("s", "1").String()
-	text = strings.Join(strings.Fields(text), " ")
-	for _, want := range []string{"Precision 1/3, recall 1/3, 1 crossing bracket", "gold NP a b missed", "system VP b c crosses a gold bracket", "system NP d e right words, other label"} {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in %s", want, text)
-		}
-	}
 }

@@ -1,13 +1,7 @@
 package constituency
 
 import (
-	"fmt"
-	"maps"
-	"math"
-	"slices"
-
 	"evalnb/evallib"
-	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
 	"evalnb/evallib/progress"
 )
@@ -22,9 +16,6 @@ func (c *comparison) count(p plan) (evallib.SystemCounts, []string, error) {
 	}
 	if p.leafAncestor {
 		columns = append(columns, "leaf_ancestor", "leaf_ancestor_sum", "leaves")
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.custom)) {
-		columns = append(columns, task.CustomCount(name))
 	}
 	values := make([][]float64, len(columns))
 	for i, name := range columns {
@@ -47,7 +38,6 @@ func (c *comparison) count(p plan) (evallib.SystemCounts, []string, error) {
 func (c *comparison) countBatch(first, end int, p plan, values [][]float64, skipped []bool, failed *failures) error {
 	work := progress.Start("comparing trees", 0)
 	defer work.Finish()
-	custom := slices.Sorted(maps.Keys(p.custom))
 	var row []float64
 	for i := first; i < end; i++ {
 		if err := work.Add(0); err != nil {
@@ -69,13 +59,6 @@ func (c *comparison) countBatch(first, end int, p plan, values [][]float64, skip
 			row = append(row, sum/float64(len(c.goldSpoken)), sum, float64(len(c.goldSpoken)))
 		} else if p.leafAncestor {
 			row = append(row, 0, 0, float64(len(c.goldSpoken)))
-		}
-		for _, name := range custom {
-			value := p.custom[name](c.sentence())
-			if math.IsNaN(value) || math.IsInf(value, 0) {
-				return fmt.Errorf("your measure %s gave %v for sentence %d of %s", name, value, i+1, c.system.bank.Name)
-			}
-			row = append(row, value)
 		}
 		for j, value := range row {
 			values[j][i] = value

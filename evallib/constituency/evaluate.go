@@ -82,8 +82,23 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	p := s.plan(e.Measures)
 	warnings := make([][]string, len(banks))
 	if err := p.each("scoring parsers", len(banks), func(i int) (err error) {
-		e.Systems[i], warnings[i], err = s.compare(goldBank, banks[i]).count(p)
+		c := s.compare(goldBank, banks[i])
+		e.Systems[i], warnings[i], err = c.count(p)
+		warnings[i] = slices.Concat(warnings[i], s.warnOfRoot(banks[i]), c.warnOfLabels(p))
 		return err
+	}); err != nil {
+		return nil, err
+	}
+	var c *comparison
+	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
+		if c == nil || c.system.bank != banks[system] {
+			c = s.compare(goldBank, banks[system])
+		}
+		if e.Systems[system].Skipped[item] {
+			return 0
+		}
+		c.turnTo(item)
+		return measure(c.sentence())
 	}); err != nil {
 		return nil, err
 	}
@@ -91,7 +106,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	e.Warnings = append(e.Warnings, s.warnOfRoot(goldBank)...)
 	for i, bank := range banks {
 		task.AddInput(&e, bank.Name, bank.Source)
-		e.Warnings = slices.Concat(e.Warnings, warnings[i], s.warnOfRoot(bank), s.compare(goldBank, bank).warnOfLabels(p))
+		e.Warnings = append(e.Warnings, warnings[i]...)
 	}
 	s.describe(&e, goldBank, p)
 	e.Explain = func(system, item int) evallib.View { return s.compare(goldBank, banks[system]).explain(item, p) }
@@ -119,22 +134,21 @@ func (s Scorer) prepare(gold *Gold, systems []*System) (Scorer, *tree.Bank, []*t
 // A plan is the work that the chosen measures need.
 type plan struct {
 	parseval, leafAncestor, short bool
-	custom                        map[string]func(Sentence) float64
 	each                          func(label string, n int, work func(int) error) error
 }
 
 func (s Scorer) plan(measures []evallib.Measure) plan {
-	p := plan{custom: map[string]func(Sentence) float64{}}
+	var p plan
 	for _, m := range measures {
-		if score, ok := s.Custom[m.Name]; ok {
-			p.custom[m.Name], p.parseval = score, true
+		if _, ok := s.Custom[m.Name]; ok {
+			p.parseval = true
 		} else if strings.HasPrefix(m.Name, "leaf_ancestor") {
 			p.leafAncestor = true
 		} else {
 			p.parseval, p.short = true, p.short || strings.HasPrefix(m.Name, "short_")
 		}
 	}
-	if p.each = task.Parallel; len(p.custom) > 0 || s.ReplacementCost != nil {
+	if p.each = task.Parallel; s.ReplacementCost != nil {
 		p.each = task.Serial
 	}
 	return p

@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
 	"evalnb/evallib/internal/view"
+	"evalnb/evallib/progress"
 )
 
 func (c *comparison) explain(sentence int, p plan) evallib.View {
@@ -17,16 +18,19 @@ func (c *comparison) explain(sentence int, p plan) evallib.View {
 	page := &view.Page{}
 	page.Heading(fmt.Sprintf("Sentence %d, %s", sentence+1, c.system.bank.Name))
 	page.Paragraph(c.outcome())
-	if max(len(c.gold.tree.Words), len(c.system.tree.Words)) <= drawing.MostWords {
+	drawn := drawing.Fits(page, max(len(c.gold.tree.Words), len(c.system.tree.Words)))
+	if drawn {
 		text := "gold:   " + c.gold.bracketed(sentence) + "\nsystem: " + c.system.bracketed(sentence)
 		page.Drawing(text, "The gold tree and the system's, with wrong brackets marked", c.draw(sentence))
 	}
 	if c.status == paired && c.matched < max(len(c.gold.brackets), len(c.system.brackets)) {
 		page.Add(c.errorTable())
 	}
-	if p.leafAncestor && c.status != tooLong && c.pairLeaves() {
+	if drawn && p.leafAncestor && c.status != tooLong && c.pairLeaves() {
 		if t, err := c.lineageTable(); err == nil {
 			page.Add(t)
+		} else {
+			page.Paragraph("The lineages are missing: " + err.Error())
 		}
 	}
 	return page
@@ -100,8 +104,15 @@ func (s *side) excerpt(start, end int) string {
 }
 
 func (c *comparison) breakdown() *evallib.Table {
-	counts := map[string]task.Tally{}
+	caption, counts := "Brackets of "+c.system.bank.Name+" by label", map[string]task.Tally{}
+	work := progress.Start("counting brackets by label", int64(len(c.gold.bank.Trees)))
+	defer work.Finish()
 	for i := range c.gold.bank.Trees {
+		if err := work.Add(1); err != nil {
+			empty := task.NewTallyTable(caption, "label")
+			empty.Warn("counting was interrupted, so there are no rows")
+			return empty
+		}
 		if c.turnTo(i); c.skips() {
 			continue
 		}
@@ -112,5 +123,5 @@ func (c *comparison) breakdown() *evallib.Table {
 			counts[b.category] = counts[b.category].WithSystem(b.verdict == matched)
 		}
 	}
-	return task.TableOfTallies("Brackets of "+c.system.bank.Name+" by label", "label", counts)
+	return task.TableOfTallies(caption, "label", counts)
 }

@@ -106,3 +106,36 @@ func TestWordsOfOnePhraseShareAnEditDistance(t *testing.T) {
 		t.Errorf("%d comparisons", calls)
 	}
 }
+
+// plainDistance is the textbook recurrence, on whole lineages.
+func plainDistance(gold, system []string) float64 {
+	d := make([][]float64, len(gold)+1)
+	for i := range d {
+		d[i] = make([]float64, len(system)+1)
+		for j := range d[i] {
+			if d[i][j] = float64(i + j); i > 0 && j > 0 {
+				d[i][j] = min(d[i-1][j]+1, d[i][j-1]+1, d[i-1][j-1]+gradedCost(gold[i-1], system[j-1]))
+			}
+			if i > 0 && j > 0 && gold[i-1] == system[j-1] {
+				d[i][j] = min(d[i][j], d[i-1][j-1])
+			}
+		}
+	}
+	return d[len(gold)][len(system)]
+}
+
+func TestLeafAncestorAgainstThePlainRecurrence(t *testing.T) {
+	goldText, systemText := randomTreebanks(200)
+	gold, system, words := Must(ReadGold(strings.NewReader(goldText))), Must(ReadSystem("s", strings.NewReader(systemText))), 0
+	for sentence := 1; sentence <= 200; sentence++ {
+		table := Must(Lineages(gold, system, fmt.Sprint(sentence)))
+		for i := range table.Len() {
+			g, s := strings.Fields(table.Cell(i, "gold lineage").Text), strings.Fields(table.Cell(i, "system lineage").Text)
+			Near(t, fmt.Sprint(g, s), table.Cell(i, "score").Value, 1-plainDistance(g, s)/float64(max(len(g)+len(s), 1)), 1e-12)
+			words++
+		}
+	}
+	if words < 1000 {
+		t.Errorf("only %d words were compared", words)
+	}
+}

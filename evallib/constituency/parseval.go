@@ -24,15 +24,14 @@ type comparison struct {
 	ignoreLabels bool
 
 	// Of the sentence in hand.
-	status                           status
-	matched, sameSpan, crossing      int
-	rightTags                        int
-	innermostStart, innermostEnd     []int32
-	enclosing                        []bracket
-	goldLineages, systemLineages     lineages
-	goldSpoken, systemSpoken         []int32
-	previousDistances, nextDistances []float64
-	lastEdit                         edit
+	status                       status
+	matched, sameSpan, crossing  int
+	rightTags                    int
+	innermostStart, innermostEnd []int32
+	enclosing                    []bracket
+	lineages                     lineages
+	goldLineages, systemLineages []lineage
+	goldSpoken, systemSpoken     []int32
 }
 
 // compare needs the Parameters to be set.

@@ -98,30 +98,43 @@ func (c *comparison) warnOfLabels(p plan) []string {
 		}
 		warn("was read as %v and the gold as %v, so %s; if that is wrong, set Scorer.Notation", system.Notation, gold.Notation, effect)
 	}
-	if c.ignoreLabels {
+	if warnings = append(warnings, tree.SwapWarnings(gold, system)...); c.ignoreLabels {
 		return warnings
 	}
-	for _, lookAlike := range names.LookAlikes("label", slices.Concat(gold.Labels, system.Labels)) {
-		warn("and the gold: %s", lookAlike)
+	warnings = append(warnings, tree.LookAlikes(gold, system)...)
+	if labels, brackets := c.foreignLabels(); labels != nil {
+		warn("has %s with labels that the gold never uses (%s), which can't match: are its trees still binarised, or in another scheme?", names.Count(brackets, "bracket"), names.List(labels, 5))
 	}
-	if p.leafAncestor && !c.TrimLineages && c.gold.hasFunctionTags() != c.system.hasFunctionTags() {
+	if p.leafAncestor && !c.TrimLineages && hasFunctionTags(gold) != hasFunctionTags(system) {
 		warn("and the gold don't both have function tags such as NP-SBJ, which lowers leaf_ancestor; Scorer.TrimLineages removes them")
-	}
-	if c.system.hasTraces() && !c.gold.hasTraces() {
-		warn("has traces (%s) and the gold has none: are gold and system swapped?", tree.Trace)
 	}
 	return warnings
 }
 
-func (s *side) hasFunctionTags() bool {
-	for _, t := range s.bank.Trees {
-		for _, p := range t.Phrases {
-			if s.facts[p.Label].category != s.bank.Labels[p.Label] {
-				return true
-			}
-		}
-	}
-	return false
+func hasFunctionTags(b *tree.Bank) bool {
+	phrases, _ := b.FunctionTags()
+	return phrases > 0
 }
 
-func (s *side) hasTraces() bool { return slices.Contains(s.bank.Labels, tree.Trace) }
+// foreignLabels gives the system's categories that the gold lacks, if they label too many brackets to be a parser's slips.
+func (c *comparison) foreignLabels() (labels []string, brackets int) {
+	const fewest, oneIn = 20, 10
+	known := map[string]bool{}
+	for _, facts := range c.gold.facts {
+		known[facts.category] = true
+	}
+	for _, pair := range c.Parameters.EqualLabels {
+		known[pair[0]], known[pair[1]] = true, true
+	}
+	all := 0
+	for i, n := range c.system.bank.PhrasesByLabel() {
+		facts := c.system.facts[i]
+		if all += n; n > 0 && !known[facts.category] && !facts.deletesBracket && !tree.IsWrapper(facts.category) {
+			labels, brackets = append(labels, facts.category), brackets+n
+		}
+	}
+	if brackets < fewest || brackets*oneIn < all {
+		return nil, 0
+	}
+	return slices.Compact(slices.Sorted(slices.Values(labels))), brackets
+}

@@ -11,7 +11,11 @@ import (
 	"golang.org/x/text/language"
 
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
+	"evalnb/internal/limit"
 )
+
+var overlapLimit = limit.Limit{Variable: "EVALNB_MAX_WORD_PAIRS", Default: 1 << 24}
 
 // An alignment pairs the words of two analyses of one text.
 type alignment struct {
@@ -45,7 +49,7 @@ func sameText(gold *Gold, system *System) error {
 	case len(s):
 		return fmt.Errorf("%s ends at sentence %s of the gold standard, with text still to come: is it cut off?", name, goldSentence)
 	case len(g):
-		return fmt.Errorf("%s: the text goes on after the gold standard's has ended", system.place(system.sentenceAt(at)))
+		return fmt.Errorf("%s: the text goes on after the gold standard's has ended: is the gold cut off?", system.place(system.sentenceAt(at)))
 	}
 	const shown = 24
 	excerpt := func(text []byte) string {
@@ -61,7 +65,7 @@ func (c *corpus) sentenceAt(offset int) int32 {
 }
 
 // align pairs words that cover the same characters, and those in multiword tokens by their forms.
-func align(gold *Gold, system *System) (*alignment, error) {
+func align(gold *Gold, system *System, work *progress.Task) (*alignment, error) {
 	if err := sameText(gold, system); err != nil {
 		return nil, err
 	}
@@ -72,9 +76,9 @@ func align(gold *Gold, system *System) (*alignment, error) {
 	for g, s := 0, 0; g < len(gold.words) && s < len(system.words); {
 		switch gw, sw := &gold.words[g], &system.words[s]; {
 		case gw.multiword || sw.multiword:
-			limit := sw.end
+			reach := sw.end
 			if gw.multiword {
-				limit = gw.end
+				reach = gw.end
 			}
 			// A plain word that begins before the multiword token has no part in it.
 			if !sw.multiword && sw.start < gw.start {
@@ -82,8 +86,8 @@ func align(gold *Gold, system *System) (*alignment, error) {
 			} else if !gw.multiword && gw.start < sw.start {
 				g++
 			}
-			goldEnd, systemEnd := a.endOfRegion(g, s, limit)
-			if err := a.pairByForm(g, goldEnd, s, systemEnd); err != nil {
+			goldEnd, systemEnd := a.endOfRegion(g, s, reach)
+			if err := a.pairByForm(g, goldEnd, s, systemEnd, work); err != nil {
 				return nil, err
 			}
 			g, s = goldEnd, systemEnd
@@ -101,11 +105,11 @@ func align(gold *Gold, system *System) (*alignment, error) {
 
 func (a *alignment) pair(g, s int) { a.systemOf[g], a.goldOf[s] = int32(s), int32(g) }
 
-// endOfRegion passes the words up to a character limit, which moves on with each multiword token that overlaps it.
-func (a *alignment) endOfRegion(g, s int, limit int32) (int, int) {
+// endOfRegion passes the words up to a character, which moves on with each multiword token that overlaps it.
+func (a *alignment) endOfRegion(g, s int, reach int32) (int, int) {
 	gold, system := a.gold.words, a.system.words
 	within := func(words []word, i int) bool {
-		return i < len(words) && (words[i].end <= limit || words[i].multiword && words[i].start < limit)
+		return i < len(words) && (words[i].end <= reach || words[i].multiword && words[i].start < reach)
 	}
 	for within(gold, g) || within(system, s) {
 		var taken *word
@@ -115,7 +119,7 @@ func (a *alignment) endOfRegion(g, s int, limit int32) (int, int) {
 			taken, s = &system[s], s+1
 		}
 		if taken.multiword {
-			limit = max(limit, taken.end)
+			reach = max(reach, taken.end)
 		}
 	}
 	return g, s
@@ -134,17 +138,17 @@ func (a *alignment) lowerForms(c *corpus, first, end int) []string {
 }
 
 // pairByForm pairs a longest common subsequence of lower-cased forms.
-func (a *alignment) pairByForm(g, goldEnd, s, systemEnd int) error {
+func (a *alignment) pairByForm(g, goldEnd, s, systemEnd int, work *progress.Task) error {
 	for g < goldEnd && s < systemEnd && a.gold.words[g].multiword == a.system.words[s].multiword &&
 		a.gold.field(&a.gold.words[g], formColumn) == a.system.field(&a.system.words[s], formColumn) {
 		a.pair(g, s)
 		g, s = g+1, s+1
 	}
-	const mostCells = 1 << 24
 	if g == goldEnd || s == systemEnd {
 		return nil
-	} else if goldEnd-g > mostCells/(systemEnd-s) {
-		return fmt.Errorf("%s: multiword tokens overlap across %d gold and %d system words, too many to align", a.system.place(a.system.words[s].sentence), goldEnd-g, systemEnd-s)
+	} else if int64(goldEnd-g)*int64(systemEnd-s) > overlapLimit.Value() {
+		return fmt.Errorf("%s: multiword tokens overlap across %d gold and %d system words, which make more pairs to align than %v",
+			a.system.place(a.system.words[s].sentence), goldEnd-g, systemEnd-s, overlapLimit)
 	}
 	gold, system := a.lowerForms(&a.gold.corpus, g, goldEnd), a.lowerForms(&a.system.corpus, s, systemEnd)
 	width := len(system) + 1
@@ -156,6 +160,9 @@ func (a *alignment) pairByForm(g, goldEnd, s, systemEnd int) error {
 			} else {
 				longest[at] = max(longest[at+width], longest[at+1])
 			}
+		}
+		if err := work.Add(0); err != nil {
+			return err
 		}
 	}
 	for i, j := 0, 0; i < len(gold) && j < len(system); {

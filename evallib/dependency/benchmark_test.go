@@ -1,12 +1,13 @@
 package dependency
 
 import (
-	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
 
+	"evalnb/evallib/constituency"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/internal/testenv"
 )
 
@@ -24,33 +25,33 @@ func BenchmarkPeerUDScorer(b *testing.B) {
 	agreesWithScorer(b, gold, system, string(Must(exec.Command(python, script, "-c", gold, system).Output())))
 }
 
-func BenchmarkScaleOneSentence(b *testing.B) {
-	for _, words := range []int{20_000, 200_000} {
-		var chain strings.Builder
-		for i := 1; i <= words; i++ {
-			writeWord(&chain, i, "w", "", (i+1)%(words+1), "det")
-		}
-		b.Run(fmt.Sprint(words, "words"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				score(Scorer{}, chain.String(), chain.String())
-			}
+func BenchmarkScaleTreebank(b *testing.B) {
+	gold, system := randomAnalysis(1, 1000), randomAnalysis(2, 1000)
+	for _, form := range [][2]string{{"tabs", "\t"}, {"semicolons", ";"}} {
+		parsing.ScaleTexts(b, form[0], 25, func(n int) (string, string) {
+			return strings.Repeat(strings.ReplaceAll(gold, "\t", form[1]), n), strings.Repeat(strings.ReplaceAll(system, "\t", form[1]), n)
 		})
 	}
+	parsing.ScaleSystems(b, "systems", gold, system)
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	gold, text := Must(ReadGold(strings.NewReader(randomAnalysis(1, 1000)))), randomAnalysis(2, 1000)
-	for _, n := range []int{100, 1000} {
-		b.Run(fmt.Sprint(n, "systems"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				systems := make([]*System, n)
-				for i := range systems {
-					systems[i] = Must(ReadSystem(fmt.Sprint("s", i), strings.NewReader(text)))
-				}
-				Must(Evaluate(gold, systems))
-			}
+func BenchmarkScaleOneSentence(b *testing.B) {
+	parsing.ScaleTexts(b, "chain", 20_000, func(n int) (string, string) {
+		var rightwards, leftwards strings.Builder
+		for i := 1; i <= n; i++ {
+			writeWord(&rightwards, i, "w", "", (i+1)%(n+1), "det")
+			writeWord(&leftwards, i, "w", "", i-1, "det")
+		}
+		return rightwards.String(), leftwards.String()
+	}, "LAS")
+}
+
+func BenchmarkScaleFromTrees(b *testing.B) {
+	const clause = "(S (NP (DT a) (NN cat)) (VP (VBD left)) (. .))\n"
+	for _, shape := range [][3]string{{"treebank", "", ""}, {"one sentence", "(S ", ")"}} {
+		tasktest.Scale(b, shape[0], 2500, func(n int) func() error {
+			treebank := Must(constituency.ReadGold(strings.NewReader(shape[1] + strings.Repeat(clause, n) + shape[2])))
+			return func() error { _, _, err := FromTrees(treebank, nil, nil); return err }
 		})
 	}
 }

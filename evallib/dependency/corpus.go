@@ -62,6 +62,9 @@ type corpus struct {
 	manyRoots []int32  // the sentences that have them
 	origin    string   // how it was made, if not read
 	relations []string // distinct, with subtypes
+
+	generator     string // the comment in which a parser names itself
+	hasEmptyNodes bool
 }
 
 func (c *corpus) field(w *word, column int) string {

@@ -1,12 +1,9 @@
 package dependency
 
 import (
-	"fmt"
-	"math"
 	"math/bits"
 
 	"evalnb/evallib"
-	"evalnb/evallib/internal/task"
 )
 
 // A tally counts one system, by gold sentence. A system's word, token or sentence belongs where it begins.
@@ -104,19 +101,13 @@ func (t *tally) countWords(s Scorer) {
 	}
 }
 
-func (t *tally) countCustom(name string, score func(Sentence) float64) error {
-	values := t.column(task.CustomCount(name))
-	for i, s := range t.gold.sentences {
-		var both Sentence
-		for g := s.first; g < s.after; g++ {
-			both.Gold = append(both.Gold, t.gold.export(int(g)))
-		}
-		for w, end := t.system.wordsIn(s.span); w < end; w++ {
-			both.System = append(both.System, t.system.export(w))
-		}
-		if values[i] = score(both); math.IsNaN(values[i]) || math.IsInf(values[i], 0) {
-			return fmt.Errorf("your measure %s gave %v for sentence %s of %s", name, values[i], t.gold.ids()[i], t.system.name)
-		}
+func (t *tally) sentence(item int) (both Sentence) {
+	s := t.gold.sentences[item]
+	for g := s.first; g < s.after; g++ {
+		both.Gold = append(both.Gold, t.gold.export(int(g)))
 	}
-	return nil
+	for w, end := t.system.wordsIn(s.span); w < end; w++ {
+		both.System = append(both.System, t.system.export(w))
+	}
+	return both
 }

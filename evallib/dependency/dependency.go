@@ -12,7 +12,6 @@ package dependency
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -32,31 +31,30 @@ type System struct {
 	name string
 }
 
-// LoadGold reads a treebank in CoNLL-U or CoNLL-X.
-func LoadGold(path string) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Load(path, g.read))
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (g *Gold, err error) {
+		g = &Gold{}
+		g.source, err = open(g.read)
+		return g, err
+	},
+	System: func(name string, open task.Opener) (s *System, err error) {
+		s = &System{name: name}
+		s.source, err = open(s.read)
+		return s, err
+	},
 }
+
+// LoadGold reads a treebank in CoNLL-U or CoNLL-X.
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // LoadSystems reads one system from each file that the patterns match, such as "parses/*.conllu".
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		s := &System{name: name}
-		return s.from(textfile.Load(path, s.read))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Read("gold", r, g.read))
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // ReadSystem reads one system's parses from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	s := &System{name: name}
-	return s.from(textfile.Read(name, r, s.read))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold makes a treebank from one string per sentence. A word is written form/head/relation,
 // where head is the position of its head, from 1, or 0 for the root. The relation may be left out.
@@ -64,30 +62,22 @@ func ReadSystem(name string, r io.Reader) (*System, error) {
 //	dependency.NewGold("She/2/nsubj left/0/root early/2/advmod")
 func NewGold(sentences ...string) (*Gold, error) {
 	g := &Gold{}
-	return g.from(textfile.Source{}, g.readTyped("gold", sentences))
+	if err := g.readTyped("gold", sentences); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // NewSystem makes a system from sentences written as for [NewGold].
 func NewSystem(name string, sentences ...string) (*System, error) {
-	s := &System{name: name}
-	return s.from(textfile.Source{}, s.readTyped(name, sentences))
-}
-
-func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
+	name, err := task.SystemName(name)
 	if err != nil {
 		return nil, err
 	}
-	g.source = source
-	return g, nil
-}
-
-func (s *System) from(source textfile.Source, err error) (*System, error) {
-	if s.name == "" {
-		return nil, errors.New("a system needs a name")
-	} else if err != nil {
+	s := &System{name: name}
+	if err := s.readTyped(name, sentences); err != nil {
 		return nil, err
 	}
-	s.source = source
 	return s, nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -60,16 +59,20 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	if e.Measures, err = catalog.Select(measures); err != nil {
 		return nil, err
 	}
-	goldSelected := s.selection(&gold.corpus)
-	if !slices.Contains(goldSelected, true) {
+	goldSelected, err := s.selection(&gold.corpus)
+	if err != nil {
+		return nil, err
+	} else if !slices.Contains(goldSelected, true) {
 		e.Warnings = append(e.Warnings, "the gold has no words that "+s.describeSelection())
 	}
-	each, tallies := task.Parallel, make([]*tally, len(systems))
-	if s.Filter != nil || len(s.Custom) > 0 {
+	each, tallies, warnings := task.Parallel, make([]*tally, len(systems)), make([][]string, len(systems))
+	if s.Filter != nil {
 		each = task.Serial
 	}
 	if err := each("scoring parsers", len(systems), func(i int) (err error) {
-		tallies[i], err = s.count(gold, systems[i], goldSelected, e.Measures)
+		if tallies[i], err = s.count(gold, systems[i], goldSelected); err == nil {
+			warnings[i] = tallies[i].warnings(e.Measures)
+		}
 		return err
 	}); err != nil {
 		return nil, err
@@ -79,7 +82,12 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	for i, t := range tallies {
 		e.Systems[i], t.counts = evallib.SystemCounts{Name: t.system.name, Counts: t.counts}, nil
 		task.AddInput(&e, t.system.name, t.system.source)
-		e.Warnings = append(e.Warnings, t.warnings()...)
+		e.Warnings = append(e.Warnings, warnings[i]...)
+	}
+	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
+		return measure(tallies[system].sentence(item))
+	}); err != nil {
+		return nil, err
 	}
 	s.describe(&e, gold, systems)
 	ids := e.Items
@@ -95,31 +103,33 @@ func (s Scorer) check(gold *Gold, systems []*System) error {
 	if len(gold.words) == 0 || slices.ContainsFunc(systems, func(s *System) bool { return len(s.words) == 0 }) {
 		return errors.New("the gold standard or a system has no sentences; load it first")
 	}
-	for _, c := range append([]*System{{gold.corpus, "gold"}}, systems...) {
-		if len(c.manyRoots) > 0 && gold.universal && !s.AllowSeveralRoots {
-			return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); Scorer{AllowSeveralRoots: true} scores it anyway",
-				c.place(c.manyRoots[0]), names.Count(len(c.manyRoots), "such sentence"))
+	for i, c := range append([]*System{{gold.corpus, "gold"}}, systems...) {
+		if len(c.manyRoots) == 0 || !gold.universal || s.AllowSeveralRoots {
+			continue
 		}
+		hint := ""
+		if i == 0 && slices.ContainsFunc(systems, func(s *System) bool { return len(s.manyRoots) == 0 }) {
+			hint = ", unless gold and system are swapped"
+		}
+		return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); Scorer{AllowSeveralRoots: true} is the way to score it%s",
+			c.place(c.manyRoots[0]), names.Count(len(c.manyRoots), "such sentence"), hint)
 	}
 	return s.checkSelection(gold, systems)
 }
 
-func (s Scorer) count(gold *Gold, system *System, goldSelected []bool, measures []evallib.Measure) (*tally, error) {
+func (s Scorer) count(gold *Gold, system *System, goldSelected []bool) (*tally, error) {
 	j, err := s.judge(gold, system)
 	if err != nil {
 		return nil, err
 	}
-	t := &tally{j, goldSelected, s.selection(&system.corpus), evallib.Counts{}}
+	systemSelected, err := s.selection(&system.corpus)
+	if err != nil {
+		return nil, err
+	}
+	t := &tally{j, goldSelected, systemSelected, evallib.Counts{}}
 	t.countSpans("Tokens", "tokens", gold.tokens, system.tokens)
 	t.countSpans("Sentences", "sentences", gold.sentenceSpans(), system.sentenceSpans())
 	t.countWords(s)
-	for _, m := range measures {
-		if score, ok := s.Custom[m.Name]; ok {
-			if err := t.countCustom(m.Name, score); err != nil {
-				return nil, err
-			}
-		}
-	}
 	return t, nil
 }
 
@@ -140,46 +150,4 @@ func (s Scorer) describe(e *evallib.Evaluation, gold *Gold, systems []*System) {
 	if slices.ContainsFunc(systems, func(s *System) bool { return !slices.Equal(s.tokens, gold.tokens) }) {
 		e.Notes = append(e.Notes, "Where a system has other tokens than the gold, precision and recall differ, and each score is their F1.")
 	}
-}
-
-// has reports whether a column is filled in anywhere.
-func (c *corpus) has(column int) bool {
-	for i := range c.words {
-		if c.field(&c.words[i], column) != "_" {
-			return true
-		}
-	}
-	return false
-}
-
-// warnings are for measures that the gold gives nothing to compare with.
-func (g *Gold) warnings(measures []evallib.Measure) []string {
-	needs := map[string]int{"UPOS": uposColumn, "XPOS": xposColumn, "UFeats": featsColumn, "Lemmas": lemmaColumn, "BLEX": lemmaColumn, "LAS": relationColumn, "LA": relationColumn}
-	var warnings []string
-	for _, m := range measures {
-		name, _, _ := strings.Cut(m.Name, "_")
-		if column, ok := needs[name]; ok && !g.has(column) {
-			warnings = append(warnings, fmt.Sprintf("the gold has only _ in column %d, so %s says nothing about that column", column+1, m.Name))
-		}
-		if !g.universal && (name == "CLAS" || name == "MLAS" || name == "BLEX") {
-			warnings = append(warnings, fmt.Sprintf("the gold's relations are not those of Universal Dependencies, so %s misses content words", m.Name))
-		}
-	}
-	return warnings
-}
-
-func (t *tally) warnings() []string {
-	var warnings []string
-	for _, lookAlike := range names.LookAlikes("relation", slices.Concat(t.gold.relations, t.system.relations)) {
-		warnings = append(warnings, t.system.name+" and the gold: "+lookAlike)
-	}
-	for _, renamed := range [][2]string{{"dobj", "obj"}, {"obj", "dobj"}} {
-		if slices.Contains(t.system.relations, renamed[0]) && !slices.Contains(t.gold.relations, renamed[0]) && slices.Contains(t.gold.relations, renamed[1]) {
-			warnings = append(warnings, fmt.Sprintf("%s writes %s where the gold has %s: they seem to follow different versions of the scheme, which lowers LAS", t.system.name, renamed[0], renamed[1]))
-		}
-	}
-	if t.gold.universal && !t.system.universal {
-		warnings = append(warnings, t.system.name+" has many relations that are not those of Universal Dependencies, as the gold's are; they count as wrong")
-	}
-	return warnings
 }

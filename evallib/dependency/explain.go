@@ -57,7 +57,7 @@ func (t *tally) explain(item int, id string) evallib.View {
 	page := &view.Page{}
 	page.Heading(fmt.Sprintf("Sentence %s, %s", id, t.system.name))
 	page.Paragraph(fmt.Sprintf("Gold words scored: %d. With the right head: %d. With the right relation too: %d.", words, heads, arcs))
-	if len(places) <= drawing.MostWords {
+	if drawing.Fits(page, len(places)) {
 		page.Drawing(view.Clean(strings.Join(forms, " ")), "The gold's arcs above the words and the system's below, with errors marked", t.draw(places))
 	}
 	if faults.Len() > 0 {

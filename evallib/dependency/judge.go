@@ -3,6 +3,8 @@ package dependency
 import (
 	"slices"
 	"strings"
+
+	"evalnb/evallib/progress"
 )
 
 // A criterion is what must be right about a word for it to count.
@@ -45,7 +47,9 @@ type judgement struct {
 }
 
 func (s Scorer) judge(gold *Gold, system *System) (*judgement, error) {
-	a, err := align(gold, system)
+	work := progress.Start("comparing "+system.name, 0)
+	defer work.Finish()
+	a, err := align(gold, system, work)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +57,12 @@ func (s Scorer) judge(gold *Gold, system *System) (*judgement, error) {
 	for g, partner := range a.systemOf {
 		if partner != unaligned {
 			j.verdicts[g] = j.compare(&gold.words[g], &system.words[partner])
+		}
+		const wordsPerReport = 4096
+		if g%wordsPerReport == 0 {
+			if err := work.Add(0); err != nil {
+				return nil, err
+			}
 		}
 	}
 	j.checkFunctionWords()

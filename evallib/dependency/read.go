@@ -1,6 +1,7 @@
 package dependency
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -23,22 +24,34 @@ func (c *corpus) read(f *textfile.File) error {
 	return c.parse(withTabs(text), f.Errorf)
 }
 
-// withTabs rewrites a file whose columns are set apart by spaces, commas or semicolons.
-func withTabs(text string) string {
-	isData := func(line string) bool { return line[0] != '#' && strings.TrimSpace(line) != "" }
-	separator := textfile.Spaces
+func isData(line string) bool { return line[0] != '#' && strings.TrimSpace(line) != "" }
+
+// separatorOf tells from the first word's line what the columns are set apart by, and whether they can be read as they stand.
+func separatorOf(text string) (separator textfile.Separator, plain bool) {
 	for line := range strings.Lines(text) {
-		if isData(line) && strings.Contains(line, "\t") {
-			return text
-		} else if after := strings.TrimLeft(line, `0123456789-" `); isData(line) && strings.ContainsAny(line[:len(line)-len(after)], "0123456789") {
-			if after[0] == ',' || after[0] == ';' {
-				separator = textfile.Separator(line[strings.IndexAny(line, ",;")])
-			}
-			if len(strings.Fields(line)) >= keptColumns && len(strings.Split(line, string(separator))) < keptColumns {
-				separator = textfile.Spaces
-			}
-			break
+		if !isData(line) {
+			continue
+		} else if columns := strings.SplitN(line, "\t", keptColumns+1); len(columns) > 1 {
+			// A form may be a quote, but no relation begins with one, unless all text is quoted, as R writes it.
+			return textfile.Tab, len(columns) < keptColumns || !strings.HasPrefix(columns[relationColumn], `"`)
 		}
+		after := strings.TrimLeft(line, `0123456789-" `)
+		if !strings.ContainsAny(line[:len(line)-len(after)], "0123456789") {
+			continue
+		}
+		if mark := after[:1]; (mark == "," || mark == ";") && (len(strings.Fields(line)) < keptColumns || len(strings.Split(line, mark)) >= keptColumns) {
+			return textfile.Separator(mark[0]), false
+		}
+		break
+	}
+	return textfile.Spaces, false
+}
+
+// withTabs rewrites a file whose columns are quoted, or set apart by spaces, commas or semicolons.
+func withTabs(text string) string {
+	separator, plain := separatorOf(text)
+	if plain {
+		return text
 	}
 	var tabbed strings.Builder
 	for line := range strings.Lines(text) {
@@ -60,6 +73,7 @@ type parser struct {
 	*corpus
 	errorf errorMaker
 	line   int
+	atEnd  bool // of a text without a last blank line
 
 	current    sentence
 	wordLines  []int // of the current sentence
@@ -94,7 +108,7 @@ func (c *corpus) parse(text string, errorf errorMaker) error {
 			return err
 		}
 	}
-	if err := p.endSentence(); err != nil {
+	if err := p.endLastSentence(); err != nil {
 		return err
 	}
 	if len(c.words) == 0 {
@@ -110,14 +124,25 @@ func (p *parser) otherLine(line string) error {
 	case line == "":
 		return p.endSentence()
 	case line[0] == '#':
-		if id, ok := strings.CutPrefix(strings.TrimLeft(line, "# "), "sent_id"); ok && len(p.wordLines) == 0 {
-			p.current.id = strings.Trim(id, " \t=")
-		}
+		p.comment(strings.TrimLeft(line, "# \t"))
 		return nil
 	case len(p.words) == 0 && strings.HasPrefix(strings.ToUpper(line), "ID\tFORM\t"):
 		return nil
 	}
 	return p.errorf(p.line, "%s doesn't begin with a word's number; begin a title or comment with #", textfile.Excerpt(line))
+}
+
+func (p *parser) comment(text string) {
+	end := strings.IndexAny(text, " \t=:")
+	if end < 0 || len(p.wordLines) > 0 {
+		return
+	}
+	switch text[:end] {
+	case "sent_id":
+		p.current.id = strings.Trim(text[end:], " \t=:")
+	case "generator", "parser", "udpipe_model":
+		p.generator = cmp.Or(p.generator, text)
+	}
 }
 
 func (p *parser) token(at int, line string) error {
@@ -175,6 +200,7 @@ func (p *parser) split(w *word, line string) error {
 // specialToken takes a range, such as 2-3, or an empty node, such as 2.1.
 func (p *parser) specialToken(w *word, id string, next int) error {
 	if _, err := strconv.ParseFloat(id, 64); err == nil && strings.Contains(id, ".") && !strings.HasSuffix(id, ".0") {
+		p.hasEmptyNodes = true
 		return nil
 	}
 	from, to, _ := strings.Cut(id, "-")
@@ -224,9 +250,20 @@ func wholeNumber(text string) (n int, ok bool) {
 	return n, len(text) > 0 && len(text) < 10
 }
 
+// endLastSentence is for a text that doesn't end in a blank line, and so may have been cut inside a sentence.
+func (p *parser) endLastSentence() error {
+	if n := len(p.words); len(p.wordLines) > 0 && n > 1 && p.endsLine(&p.words[n-1]) && !p.endsLine(&p.words[n-2]) {
+		return p.errorf(p.wordLines[len(p.wordLines)-1], "this last word stops in column 8, and the one before it doesn't, so its relation may be cut short")
+	}
+	p.atEnd = true
+	return p.endSentence()
+}
+
+func (c *corpus) endsLine(w *word) bool { return c.text[w.at+int(w.ends[relationColumn])] == '\n' }
+
 func (p *parser) endSentence() error {
 	if p.inToken > 0 {
-		return p.errorf(p.line, "the sentence ends inside a multiword token")
+		return p.errorf(p.line, "the sentence ends inside a multiword token%s", p.hintOfCut())
 	} else if len(p.wordLines) == 0 {
 		return nil
 	}
@@ -252,6 +289,13 @@ func (p *parser) endSentence() error {
 	return nil
 }
 
+func (p *parser) hintOfCut() string {
+	if p.atEnd {
+		return "; the file ends here, so it may be cut off"
+	}
+	return ""
+}
+
 // checkHeads walks up from each word until it meets the root or an earlier walk.
 func (p *parser) checkHeads(words []word) error {
 	p.visitedBy = append(p.visitedBy[:0], make([]int32, len(words)+1)...)
@@ -259,7 +303,7 @@ func (p *parser) checkHeads(words []word) error {
 		at := start
 		for ; at != 0 && p.visitedBy[at] == 0; at = words[at-1].head {
 			if p.visitedBy[at] = start; int(words[at-1].head) > len(words) {
-				return p.errorf(p.wordLines[at-1], "the head is %d, but the sentence has %s", words[at-1].head, names.Count(len(words), "word"))
+				return p.errorf(p.wordLines[at-1], "the head is %d, but the sentence has %s%s", words[at-1].head, names.Count(len(words), "word"), p.hintOfCut())
 			}
 		}
 		if p.visitedBy[at] == start {

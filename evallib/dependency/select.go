@@ -7,6 +7,7 @@ import (
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/tree"
+	"evalnb/evallib/progress"
 )
 
 func (s Scorer) selects() bool {
@@ -14,19 +15,24 @@ func (s Scorer) selects() bool {
 }
 
 // selection marks the words that are scored.
-func (s Scorer) selection(c *corpus) []bool {
+func (s Scorer) selection(c *corpus) ([]bool, error) {
 	if !s.selects() {
-		return slices.Repeat([]bool{true}, len(c.words))
+		return slices.Repeat([]bool{true}, len(c.words)), nil
 	}
 	selected := make([]bool, len(c.words))
+	work := progress.Start("selecting words", int64(len(c.words)))
+	defer work.Finish()
 	for i := range c.words {
+		if err := work.Add(1); err != nil {
+			return nil, err
+		}
 		w, distance := &c.words[i], c.distance(i)
 		selected[i] = (len(s.Relations) == 0 || slices.Contains(s.Relations, c.relation(w, false)) || slices.Contains(s.Relations, c.relation(w, true))) &&
 			distance >= s.MinDistance && (s.MaxDistance == 0 || distance > 0 && distance <= s.MaxDistance) &&
 			(!s.IgnorePunctuation || !tree.IsPunctuation(c.field(w, formColumn))) &&
 			(s.Filter == nil || s.Filter(c.export(i)))
 	}
-	return selected
+	return selected, nil
 }
 
 func (s Scorer) checkSelection(gold *Gold, systems []*System) error {

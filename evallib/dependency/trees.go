@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
+	"evalnb/evallib/progress"
 )
 
 // FromTrees turns phrase structure into dependencies, as Lin (1995) proposed: a misattached
@@ -39,7 +40,6 @@ func FromTrees(gold *constituency.Gold, systems []*constituency.System, heads co
 	}
 	g := &Gold{converted[0].corpus}
 	g.universal, g.origin = false, fmt.Sprint(map[string]string(heads))
-	g.source.Warnings = append(g.source.Warnings, finder.Warnings(banks[0])...)
 	return g, converted[1:], nil
 }
 
@@ -48,7 +48,12 @@ func convert(bank, gold *tree.Bank, finder tree.Heads) (*System, error) {
 	var failed []int
 	var failedIDs []string
 	sentences := 0
+	work := progress.Start("finding heads in "+cmp.Or(bank.Name, "the gold"), int64(len(bank.Trees)))
+	defer work.Finish()
 	for i := range bank.Trees {
+		if err := work.Add(1); err != nil {
+			return nil, err
+		}
 		words := gold.Spoken(i)
 		if len(words) == 0 {
 			continue

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"evalnb/evallib/constituency"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/internal/testenv"
 )
 
@@ -43,40 +45,43 @@ func BenchmarkPeerCarroll(b *testing.B) {
 	}
 }
 
+func BenchmarkScaleFiles(b *testing.B) {
+	parsing.ScaleTexts(b, "Carroll", 2000, func(n int) (string, string) { return numbered(n, fiveRelations), numbered(n, "(subj eat cat _)") }, "f1", "macro_f1")
+	parsing.ScaleTexts(b, "Prolog", 10_000, func(n int) (string, string) {
+		facts := tasktest.Lines(n, func(i int) string { return fmt.Sprintf("det(cat, 'w%d', %d).", i, 1+i/20) })
+		return facts, facts
+	})
+	text := numbered(20, randomRelations(rand.New(rand.NewPCG(1, 2)), 20))
+	parsing.ScaleSystems(b, "systems", text, text)
+}
+
 func BenchmarkScaleOneSentence(b *testing.B) {
-	for _, n := range []int{5_000, 50_000} {
-		var gold, system strings.Builder
-		for i := range n {
-			fmt.Fprintf(&gold, "(ncsubj v%d n%d _) (det cat the)\n", i, i)
-			fmt.Fprintf(&system, "(subj v%d n%d _) (det cat the)\n", n-i, n-i)
+	for _, shape := range [][3]string{
+		{"plain words", "(ncsubj v%[1]d n%[1]d _)", "(subj v%[1]d n%[1]d _)"},
+		{"shared words", "(ncmod t%d cat the) (ncsubj v n _)", "(ncmod u%d cat the) (xsubj v n _)"},
+		{"compounds", "(ncsubj v_%[1]dx n_%[1]dx _)", "(subj %[1]dx m_%[1]dx _)"},
+		{"ellipses", "(ncsubj ellip ellip a%d)", "(subj v ellip b%d)"},
+	} {
+		for _, method := range []struct {
+			name   string
+			scorer Scorer
+		}{{"scheme", Scorer{Scheme: Hierarchical}}, {"mapping", Scorer{Mappings: schneider().Mappings[:1]}}} {
+			tasktest.Scale(b, method.name+", "+shape[0], 2000, func(n int) func() error {
+				gold, system := Must(NewGold(repeated(shape[1], n))), Must(NewSystem("s", repeated(shape[2], n)))
+				return func() error { _, err := method.scorer.Evaluate(gold, []*System{system}); return err }
+			})
 		}
-		b.Run(fmt.Sprint(2*n, "relations"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				for _, s := range []Scorer{{Scheme: Hierarchical}, {Mappings: schneider().Mappings[:1]}} {
-					score(s, gold.String(), system.String())
-				}
-			}
-		})
 	}
 }
 
-func BenchmarkScaleSystems(b *testing.B) {
-	r := rand.New(rand.NewPCG(1, 2))
-	sentences := make([]string, 21)
-	for i := range sentences {
-		sentences[i] = randomRelations(r, 20)
-	}
-	gold := Must(NewGold(sentences[1:]...))
-	for _, n := range []int{100, 1000} {
-		b.Run(fmt.Sprint(n, "systems"), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				systems := make([]*System, n)
-				for i := range systems {
-					systems[i] = Must(NewSystem(fmt.Sprint("s", i), sentences[:20]...))
-				}
-				Must(Evaluate(gold, systems))
+func BenchmarkScaleFromTrees(b *testing.B) {
+	for _, shape := range [][3]string{{"treebank", "", ""}, {"one sentence", "(S ", ")"}} {
+		tasktest.Scale(b, shape[0], 1000, func(n int) func() error {
+			clauses := repeated("(S (NP-%[1]d (NN cat)) (VP (VBN seen) (NP (-NONE- *-%[1]d))))", n)
+			treebank := Must(constituency.ReadGold(strings.NewReader(shape[1] + clauses + shape[2])))
+			return func() error {
+				_, _, err := FromTrees(treebank, nil, nil, "dobj(V, N): VP=V < NP=N", "det(N, D): NN=N [.. DT=D | ,, DT=D | >> (S $ DT=D)]")
+				return err
 			}
 		})
 	}

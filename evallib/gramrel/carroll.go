@@ -30,16 +30,31 @@ func (c carroll) catalog(selects bool) task.Catalog {
 	if !selects {
 		precision, recall = precision.OrZero(), recall.OrZero()
 	}
-	var recalls []evallib.Pooling
+	var precisions, recalls []evallib.Pooling
 	var counts []string
 	for _, row := range c.rows() {
+		precisions = append(precisions, evallib.Ratio("right "+row, "system "+row).OrZero().Where("gold "+row))
 		recalls = append(recalls, evallib.Ratio("found "+row, "gold "+row))
 		counts = append(counts, "right "+row, "system "+row, "gold "+row)
 	}
-	macro := task.PRF("macro_", "relations, averaged over the kinds that the gold has,", evallib.CustomPooling(macroPrecision, counts...), evallib.MeanOfDefined(recalls...))
+	meanPrecision := evallib.MeanOfDefined(precisions...)
+	if !c.booksUnderGoldsKinds() {
+		meanPrecision = evallib.CustomPooling(macroPrecision, counts...)
+	}
+	macro := task.PRF("macro_", "relations, averaged over the kinds that the gold has,", meanPrecision, evallib.MeanOfDefined(recalls...))
 	macro[0].Meaning = "as in Carroll's scorer, the sum of the precisions of the system's kinds of relation over the number of the gold's kinds; it can exceed 1"
 	macro[1].Meaning += "; it can exceed 1, as a match is booked under the system's name"
 	return slices.Concat(task.PRF("", "relations", precision, recall), macro).Usually("precision", "recall", "f1")
+}
+
+// booksUnderGoldsKinds reports whether a row has matches only in sentences where the gold has that row.
+// Carroll's macro precision is then a plain mean, which can be saved.
+func (c carroll) booksUnderGoldsKinds() bool {
+	top := func(k int) int { return c.kinds[k].ancestors[len(c.kinds[k].ancestors)-1] }
+	hasTwoTops := func(k kind) bool {
+		return slices.ContainsFunc(k.ancestors, func(above int) bool { return top(above) != top(k.ancestors[0]) })
+	}
+	return !c.selects && (c.scheme == Exact || c.scheme == Hierarchical || c.scheme == Unlabelled && !slices.ContainsFunc(c.kinds, hasTwoTops))
 }
 
 // macroPrecision is Carroll's: it adds up the kinds that the system has, and divides by the number that the gold has.
@@ -61,11 +76,11 @@ func macroPrecision(totals []float64, _ float64) float64 {
 }
 
 // explainMacro says that the macro averages that were asked for are not shares, and warns where one is above 1.
-func (carroll) explainMacro(e *evallib.Evaluation, sums [][]task.Tally) {
+func (c carroll) explainMacro(e *evallib.Evaluation, sums [][]task.Tally) {
 	asked := func(name string) bool {
 		return slices.ContainsFunc(e.Measures, func(m evallib.Measure) bool { return m.Name == name || m.Name == "macro_f1" })
 	}
-	if asked("macro_precision") || asked("macro_recall") {
+	if !c.booksUnderGoldsKinds() && (asked("macro_precision") || asked("macro_recall")) {
 		e.Notes = append(e.Notes, "Macro averages follow Carroll's scorer, and can exceed 1 where a match has another name than in the gold.")
 	}
 	for i, rows := range sums {
@@ -90,7 +105,7 @@ func (carroll) explainMacro(e *evallib.Evaluation, sums [][]task.Tally) {
 
 func (c carroll) matched(s sentence, work *progress.Task) (gold, system []entry, err error) {
 	gold, system = c.entries(s.gold, s.goldSelected), c.entries(s.system, s.systemSelected)
-	return gold, system, c.match(gold, system, work)
+	return gold, system, c.match(gold, system, min(len(gold), len(system)) >= worthIndexing, work)
 }
 
 func (c carroll) count(s sentence, rows []task.Tally, work *progress.Task) (task.Tally, error) {
@@ -188,4 +203,6 @@ func (c carroll) explain(s sentence, page *view.Page, work *progress.Task) error
 	return err
 }
 
-func (carroll) warnings(_, _ *corpus) []string { return nil }
+func (c carroll) warnings(gold, system *corpus) ([]string, error) {
+	return compare(gold, system, c.Hierarchy)
+}

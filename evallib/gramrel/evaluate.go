@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,7 +54,7 @@ type method interface {
 	count(s sentence, rows []task.Tally, work *progress.Task) (total task.Tally, err error)
 	breakdown(system string, rows []task.Tally) *evallib.Table
 	explain(s sentence, page *view.Page, work *progress.Task) error
-	warnings(gold, system *corpus) []string
+	warnings(gold, system *corpus) ([]string, error)
 }
 
 type sentence struct {
@@ -87,12 +86,14 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	if e.Measures, err = catalog.Select(measures); err != nil {
 		return nil, err
 	}
-	each, sums, selections := task.Parallel, make([][]task.Tally, len(systems)), make([]map[string][]bool, len(systems))
-	if s.Filter != nil || len(s.Custom) > 0 {
+	each, sums, selections, warnings := task.Parallel, make([][]task.Tally, len(systems)), make([]map[string][]bool, len(systems)), make([][]string, len(systems))
+	if s.Filter != nil {
 		each = task.Serial
 	}
 	if err := each("scoring parsers", len(systems), func(i int) (err error) {
-		if selections[i], err = r.selection(&systems[i].corpus); err != nil {
+		if warnings[i], err = r.warnings(&gold.corpus, &systems[i].corpus); err != nil {
+			return err
+		} else if selections[i], err = r.selection(&systems[i].corpus); err != nil {
 			return err
 		}
 		e.Systems[i], sums[i], err = r.countAll(systems[i], selections[i], e.Measures)
@@ -101,17 +102,19 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 		return nil, err
 	}
 	task.AddInput(&e, "gold", gold.source)
-	for _, system := range systems {
+	warned := map[string]bool{}
+	for i, system := range systems {
 		task.AddInput(&e, system.role, system.source)
-		warnings, err := compareSentences(gold, system)
-		if err != nil {
-			return nil, err
-		}
-		for _, warning := range append(warnings, r.warnings(&gold.corpus, &system.corpus)...) {
-			if !slices.Contains(e.Warnings, warning) {
-				e.Warnings = append(e.Warnings, warning)
+		for _, warning := range warnings[i] {
+			if !warned[warning] {
+				warned[warning], e.Warnings = true, append(e.Warnings, warning)
 			}
 		}
+	}
+	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
+		return measure(Sentence{export(gold.sentences[gold.ids[item]]), export(systems[system].sentences[gold.ids[item]])})
+	}); err != nil {
+		return nil, err
 	}
 	if c, ok := r.method.(carroll); ok {
 		c.explainMacro(&e, sums)
@@ -279,14 +282,6 @@ func (r *run) countAll(system *System, selected map[string][]bool, measures []ev
 		for i, row := range rows {
 			if sums[i] = sums[i].Plus(row); byRow && (item == 0 || row != task.Tally{}) {
 				record(" "+rowNames[i], item, row)
-			}
-		}
-		for _, m := range measures {
-			if score, ok := r.Custom[m.Name]; ok {
-				value := score(Sentence{export(s.gold), export(s.system)})
-				if column(task.CustomCount(m.Name))[item] = value; math.IsNaN(value) || math.IsInf(value, 0) {
-					return result, nil, fmt.Errorf("your measure %s gave %v for sentence %s of %s", m.Name, value, id, system.role)
-				}
 			}
 		}
 	}

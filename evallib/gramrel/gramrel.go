@@ -11,7 +11,6 @@
 package gramrel
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -55,6 +54,8 @@ type corpus struct {
 	sentences map[string][]fact
 	source    textfile.Source
 	patterns  []string // by which it was extracted from trees
+
+	hasRASPHeader bool
 }
 
 func (c *corpus) place(f fact, id string) string {
@@ -82,65 +83,60 @@ type Gold struct{ corpus }
 // System is a parser's relations for the same sentences.
 type System struct{ corpus }
 
-// LoadGold reads relations in Carroll's format or as Prolog facts.
-func LoadGold(path string) (*Gold, error) {
-	c := newCorpus("gold")
-	return c.asGold(textfile.Load(path, c.read))
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (*Gold, error) {
+		g := &Gold{newCorpus("gold")}
+		return g, g.load(open)
+	},
+	System: func(name string, open task.Opener) (*System, error) {
+		s := &System{newCorpus(name)}
+		return s, s.load(open)
+	},
 }
+
+// LoadGold reads relations in Carroll's format or as Prolog facts.
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // LoadSystems reads one system from each file that the patterns match, such as "parses/*.gr".
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		c := newCorpus(name)
-		return c.asSystem(textfile.Load(path, c.read))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	c := newCorpus("gold")
-	return c.asGold(textfile.Read("gold", r, c.read))
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // ReadSystem reads one system's relations from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	c := newCorpus(name)
-	return c.asSystem(textfile.Read(name, r, c.read))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold takes one string of relations per sentence, in either notation. The sentences
 // are called "1", "2" and so on, unless the relations give numbers of their own.
 //
 //	gramrel.NewGold("(ncsubj eat she _) (dobj eat cake)", "ncmod(on, flag, roof).")
 func NewGold(sentences ...string) (*Gold, error) {
-	c := newCorpus("gold")
-	return c.asGold(textfile.Source{}, c.readTyped(sentences))
+	g := &Gold{newCorpus("gold")}
+	if err := g.readTyped(sentences); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // NewSystem makes a system from sentences written as for [NewGold].
 func NewSystem(name string, sentences ...string) (*System, error) {
-	c := newCorpus(name)
-	return c.asSystem(textfile.Source{}, c.readTyped(sentences))
-}
-
-func newCorpus(role string) *corpus { return &corpus{role: role, sentences: map[string][]fact{}} }
-
-func (c *corpus) asGold(source textfile.Source, err error) (*Gold, error) {
+	name, err := task.SystemName(name)
 	if err != nil {
 		return nil, err
 	}
-	c.setSource(source)
-	return &Gold{*c}, nil
-}
-
-func (c *corpus) asSystem(source textfile.Source, err error) (*System, error) {
-	if c.role == "" {
-		return nil, errors.New("a system needs a name")
-	} else if err != nil {
+	s := &System{newCorpus(name)}
+	if err := s.readTyped(sentences); err != nil {
 		return nil, err
 	}
+	return s, nil
+}
+
+func newCorpus(role string) corpus { return corpus{role: role, sentences: map[string][]fact{}} }
+
+func (c *corpus) load(open task.Opener) error {
+	source, err := open(c.read)
 	c.setSource(source)
-	return &System{*c}, nil
+	return err
 }
 
 // setSource keeps the warnings that reading left.

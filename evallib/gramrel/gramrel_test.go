@@ -1,14 +1,19 @@
 package gramrel
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"evalnb/evallib"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/internal/texttest"
+	"evalnb/evallib/progress"
 	"evalnb/internal/testenv"
 )
 
@@ -202,27 +207,60 @@ func randomRelations(r *rand.Rand, n int) string {
 	return text.String()
 }
 
-func TestIndexFindsEveryMatch(t *testing.T) {
+func TestLookingUpMatchesAsTryingEachDoes(t *testing.T) {
+	r, work := rand.New(rand.NewPCG(1, 2)), progress.Start("", 0)
+	defer work.Finish()
+	for round := range 600 {
+		m := matcher{RASPHierarchy(), Scheme(round % 5), round%7 == 0}
+		entries := func() []entry {
+			facts := Must(NewGold(randomRelationsOf(r, 1+r.IntN(120), round))).sentences["1"]
+			return m.entries(facts, make([]bool, len(facts)))
+		}
+		gold, system := entries(), entries()
+		wantGold, wantSystem := slices.Clone(gold), slices.Clone(system)
+		if err := cmp.Or(m.match(gold, system, true, work), m.match(wantGold, wantSystem, false, work)); err != nil || !reflect.DeepEqual(gold, wantGold) {
+			t.Fatalf("%v scheme: got %v, want %v (%v)", m.scheme, gold, wantGold, err)
+		}
+	}
+}
+
+// randomRelationsOf puts names and their parts in any slot, from a vocabulary that grows with the round.
+func randomRelationsOf(r *rand.Rand, n, round int) string {
+	words := strings.Fields("a b _ ellip a_b ab b_a a_b_a c a_1 a_2 a_3 a_4 a_5 a_6 a_7 a_8 a_ellip")
+	kinds := RASPHierarchy().kinds
+	return tasktest.Lines(n, func(int) string {
+		k := kinds[r.IntN(len(kinds))]
+		relation := Relation{Name: k.name}
+		for range k.slots {
+			relation.Slots = append(relation.Slots, words[r.IntN(1+round%len(words))])
+		}
+		return relation.String()
+	})
+}
+
+func TestRulesInALongSentenceAgainstBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	m := matcher{Hierarchy: RASPHierarchy()}
-	facts := Must(NewGold(randomRelations(r, 300))).sentences["1"]
-	entries := m.entries(facts, make([]bool, len(facts)))
-	x := newIndex(len(entries), func(i int) key { return m.key(entries[i]) })
-	for _, e := range entries {
-		var indexed, scanned []int
-		for i := range x.candidates(m.key(e), func(int) bool { return false }) {
-			if m.level(e, entries[i]) != none {
-				indexed = append(indexed, i)
+	s := Scorer{
+		Mappings: []Mapping{{Name: "m", Recall: []string{"dobj(V, N) -> iobj(V, X) and det(X, N) or ncmod(ellip, N, V) or ncsubj(V, N, a)"}}},
+		Custom: map[string]func(Sentence) float64{"found": func(s Sentence) (found float64) {
+			has := func(name string, fits func(slots []string) bool) bool {
+				return slices.ContainsFunc(s.System, func(r Relation) bool { return r.Name == name && fits(r.Slots) })
 			}
-		}
-		for i := range entries {
-			if m.level(e, entries[i]) != none {
-				scanned = append(scanned, i)
+			for _, g := range s.Gold {
+				v, n := g.slot(0), g.slot(1)
+				if g.Name == "dobj" && (has("iobj", func(i []string) bool {
+					return sameWord(v, i[0]) && has("det", func(d []string) bool { return sameWord(i[1], d[0]) && sameWord(n, d[1]) })
+				}) || has("ncmod", func(m []string) bool { return m[0] == "ellip" && sameWord(n, m[1]) && sameWord(v, m[2]) }) ||
+					has("ncsubj", func(m []string) bool { return sameWord(v, m[0]) && sameWord(n, m[1]) && m[2] == "a" })) {
+					found++
+				}
 			}
-		}
-		if fmt.Sprint(indexed) != fmt.Sprint(scanned) {
-			t.Fatalf("%v: got %v, want %v", e.Relation, indexed, scanned)
-		}
+			return found
+		}},
+	}
+	for round := range 100 {
+		res := score(s, randomRelationsOf(r, 300, round), randomRelationsOf(r, 2*worthIndexing, round), "m_recall", "found")
+		Near(t, "found", res.Counts("s")["found"][0], res.Value("s", "found"), 0)
 	}
 }
 

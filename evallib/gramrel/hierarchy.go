@@ -3,6 +3,7 @@ package gramrel
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,9 +28,11 @@ type kind struct {
 	standIns  []int // the parents that a system may give instead
 }
 
+const raspTitle = "the RASP hierarchy"
+
 // RASPHierarchy is that of Carroll's scorer and of Briscoe and Carroll's annotation of DepBank. Print it to see it.
 func RASPHierarchy() *Hierarchy {
-	return builtIn("the RASP hierarchy", `
+	return builtIn(raspTitle, `
 dependent type head dependent
   arg_mod type head dependent
     mod type? head dependent
@@ -221,7 +224,11 @@ func (h *Hierarchy) check(c *corpus) error {
 	return c.each(func(f fact, id string) error {
 		i, ok := h.byName[f.Name]
 		if !ok {
-			return fmt.Errorf("%s: %s has no relation %s; mend it, or set Scorer.Hierarchy or Scorer.Mappings", c.place(f, id), h.title, textfile.Excerpt(f.Name))
+			hint := ""
+			if near, ok := names.Nearest(f.Name, slices.Sorted(maps.Keys(h.byName))); ok {
+				hint = fmt.Sprintf(" (did you mean %q?)", near)
+			}
+			return fmt.Errorf("%s: %s has no relation %s%s; mend it, or set Scorer.Hierarchy or Scorer.Mappings", c.place(f, id), h.title, textfile.Excerpt(f.Name), hint)
 		}
 		if k := h.kinds[i]; len(f.Slots) < k.required || len(f.Slots) > len(k.slots) {
 			return fmt.Errorf("%s: %s has %s, but in %s %s has %d: %s", c.place(f, id), textfile.Excerpt(f.String()),

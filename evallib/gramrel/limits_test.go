@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/progress"
 )
 
@@ -35,33 +36,7 @@ func TestMacroAveragesAboveOneAreWarnedOf(t *testing.T) {
 }
 
 func repeated(format string, n int) string {
-	var text strings.Builder
-	for i := range n {
-		fmt.Fprintf(&text, format+"\n", i)
-	}
-	return text.String()
-}
-
-func TestOnePlainWordIsEnoughToLookUp(t *testing.T) {
-	const n = 200
-	m := matcher{Hierarchy: RASPHierarchy()}
-	facts := Must(NewGold(repeated("(dobj ellip a%[1]d) (dobj b%[1]d New_York) (dobj c%[1]d d%[1]d)", n))).sentences["1"]
-	for _, kinds := range [][]int{{0, 2}, {1, 2}} {
-		var entries []entry
-		for i, e := range m.entries(facts, make([]bool, len(facts))) {
-			if i%3 == kinds[0] || i%3 == kinds[1] {
-				entries = append(entries, e)
-			}
-		}
-		x := newIndex(len(entries), func(i int) key { return m.key(entries[i]) })
-		for own, e := range entries {
-			for i := range x.candidates(m.key(e), func(int) bool { return false }) {
-				if i != own {
-					t.Fatalf("%v is compared with %v", e.Relation, entries[i].Relation)
-				}
-			}
-		}
-	}
+	return tasktest.Lines(n, func(i int) string { return fmt.Sprintf(format, i) })
 }
 
 // A countdown is interrupted once it has been asked so many times.
@@ -78,7 +53,7 @@ func (c *countdown) Err() error {
 }
 
 func TestInterruptStopsWithinASentence(t *testing.T) {
-	const n, endless = 1000, "dobj and dobj and dobj and dobj and dobj and det"
+	const n, endless = 1000, "dobj(A) and dobj(B) and dobj(C) and dobj(D) and dobj(E) and det"
 	gold, system := Must(NewGold(repeated("(dobj a_%[1]d b_%[1]d)", n))), Must(NewSystem("s", repeated("(dobj c_%[1]d d_%[1]d)", n)))
 	for name, s := range map[string]Scorer{
 		"scheme":    {},

@@ -178,8 +178,8 @@ func (c *corpus) widths() map[string]int {
 }
 
 // warnings catches a rule that names a relation wrongly, or runs the wrong way.
-func (m mapped) warnings(gold, system *corpus) []string {
-	var warnings []string
+func (m mapped) warnings(gold, system *corpus) ([]string, error) {
+	warnings, err := compare(gold, system, nil)
 	var ofGold, ofSystem []*condition
 	for _, c := range m {
 		for _, r := range c.precision {
@@ -194,7 +194,7 @@ func (m mapped) warnings(gold, system *corpus) []string {
 			warnings = append(warnings, fmt.Sprintf("%s has no %s, which your rules look for there", c.role, names.List(absent, 8)))
 		}
 	}
-	return warnings
+	return warnings, err
 }
 
 func absentFrom(widths map[string]int, relations []*condition) []string {

@@ -18,6 +18,7 @@ func (c *corpus) read(f *textfile.File) error {
 	if err != nil {
 		return err
 	}
+	c.hasRASPHeader = strings.HasPrefix(strings.TrimSpace(text), "%LB")
 	if err = c.parse(text, "", f.Errorf); err == nil && len(c.ids) == 0 {
 		return f.Errorf(0, "there is no relation; write one as (dobj eat cake) or dobj(eat, cake, 1).")
 	}
@@ -34,6 +35,9 @@ type reader struct {
 	loose    []fact // the relations before any such number
 	prolog   bool   // those are Prolog facts
 	withNil  int
+
+	unclosedMark string
+	unclosedLine int
 }
 
 // parse adds the relations in text. Those without a sentence number go to the sentence fallback, or to "1".
@@ -46,6 +50,9 @@ func (c *corpus) parse(text, fallback string, errorf errorMaker) error {
 		if err := cmp.Or(r.item(), work.Add(int64(r.at-start))); err != nil {
 			return err
 		}
+	}
+	if r.unclosedMark != "" {
+		return errorf(r.unclosedLine, "this %s is never closed: is the rest cut off?", r.unclosedMark)
 	}
 	if r.withNil > 0 {
 		c.source.Warnings = append(c.source.Warnings, fmt.Sprintf("%s has NIL in %s; as in Carroll's scorer, they are ignored", c.role, names.Count(r.withNil, "relation")))
@@ -70,8 +77,15 @@ func (r *reader) skipSpaceAndComments() {
 		case c == '\n' || c == ';' || c == '%' || c == '#' || strings.HasPrefix(rest, ":-"):
 			r.skipTo("\n")
 		case strings.HasPrefix(rest, "/*"):
+			if !strings.Contains(rest, "*/") {
+				r.unclosedMark, r.unclosedLine = "/*", r.line
+			}
 			r.skipTo("*/")
-		case isSpace(c) || c == '{' || c == '}' || c == '.':
+		case c == '{':
+			r.unclosedMark, r.unclosedLine, r.at = "{", r.line, r.at+1
+		case c == '}':
+			r.unclosedMark, r.at = "", r.at+1
+		case isSpace(c) || c == '.':
 			r.at++
 		default:
 			return

@@ -14,6 +14,9 @@ type search struct {
 	headChild, headWord  []int
 	startingAt, endingAt [][]int // by word
 	captured             []capture
+	fitting              map[*nodePattern]*fitting
+	antecedents          map[string]int // by index, built on first use
+	wordOfTrace          map[int]int
 	work                 *progress.Task
 	err                  error
 }
@@ -24,7 +27,7 @@ type capture struct {
 }
 
 func newSearch(nodes []tree.Node, heads tree.Heads, work *progress.Task) *search {
-	s := &search{nodes: nodes, work: work, startingAt: make([][]int, nodes[0].End+1), endingAt: make([][]int, nodes[0].End+1)}
+	s := &search{nodes: nodes, work: work, fitting: map[*nodePattern]*fitting{}, startingAt: make([][]int, nodes[0].End+1), endingAt: make([][]int, nodes[0].End+1)}
 	s.headChild, s.headWord = heads.Find(nodes)
 	for i := 1; i < len(nodes); i++ {
 		s.startingAt[nodes[i].Start], s.endingAt[nodes[i].End] = append(s.startingAt[nodes[i].Start], i), append(s.endingAt[nodes[i].End], i)
@@ -41,8 +44,7 @@ func (s *search) matchNode(p *nodePattern, at int, then func() bool) bool {
 	if s.err = s.work.Add(0); s.err != nil {
 		return true
 	}
-	if at <= 0 || p.same != "" && s.capturedAs(p.same) != at ||
-		p.same == "" && slices.ContainsFunc(p.labels, func(fits func(*tree.Node) bool) bool { return fits(&s.nodes[at]) }) == p.negated {
+	if at <= 0 || p.same != "" && s.capturedAs(p.same) != at || p.same == "" && !p.hasLabelOf(&s.nodes[at]) {
 		return false
 	}
 	if p.capture != "" {
@@ -83,24 +85,21 @@ func (s *search) follow(p *linkPattern, at int, try func(int) bool) bool {
 	anyOf := func(nodes []int) bool { return slices.ContainsFunc(nodes, try) }
 	switch p.operator {
 	case "<":
-		return anyOf(n.Children)
+		return anyOf(s.childrenFor(p.target, at))
 	case "<<":
-		for other := at + 1; other < n.After; other++ {
-			if try(other) {
-				return true
-			}
-		}
-		return false
+		return anyOf(between(s.nodesFor(p.target), at+1, n.After))
+	case ">>":
+		return s.anyAncestorFor(p.target, at, try)
 	case "<+":
 		return slices.ContainsFunc(n.Children, func(c int) bool { return try(c) || s.matchNode(p.through, c, found) && s.follow(p, c, try) })
 	case ">+":
 		return n.Parent > 0 && (try(n.Parent) || s.matchNode(p.through, n.Parent, found) && s.follow(p, n.Parent, try))
 	case "$":
-		return anyOf(sisters[:n.Place]) || anyOf(sisters[n.Place+1:])
+		return anyOf(between(s.childrenFor(p.target, n.Parent), 0, at)) || anyOf(between(s.childrenFor(p.target, n.Parent), at+1, len(s.nodes)))
 	case "$..":
-		return anyOf(sisters[n.Place+1:])
+		return anyOf(between(s.childrenFor(p.target, n.Parent), at+1, len(s.nodes)))
 	case "$,,":
-		return anyOf(sisters[:n.Place])
+		return anyOf(between(s.childrenFor(p.target, n.Parent), 0, at))
 	case "$.":
 		return n.Place+1 < len(sisters) && try(sisters[n.Place+1])
 	case "$,":
@@ -110,14 +109,14 @@ func (s *search) follow(p *linkPattern, at int, try func(int) bool) bool {
 	case ",":
 		return anyOf(s.endingAt[n.Start])
 	case "..":
-		return slices.ContainsFunc(s.startingAt[n.End:], anyOf)
+		return anyOf(between(s.nodesFor(p.target), n.After, len(s.nodes)))
 	case ",,":
-		return slices.ContainsFunc(s.endingAt[:n.Start+1], anyOf)
+		return slices.ContainsFunc(between(s.nodesFor(p.target), 0, at), func(other int) bool { return s.nodes[other].End <= n.Start && try(other) })
 	}
 	return s.followEdge(p.operator, at, try)
 }
 
-// followEdge goes up or down, once or repeatedly, by a first, last, only, head or any child.
+// followEdge goes up or down, once or repeatedly, by a first, last, only or head child, or once to the parent.
 func (s *search) followEdge(operator string, at int, try func(int) bool) bool {
 	which := strings.TrimLeft(operator, "<>")
 	childOf := func(parent int) int {
@@ -150,21 +149,47 @@ func (s *search) followEdge(operator string, at int, try func(int) bool) bool {
 	}
 }
 
-// wordOf is the node of a node's head word, if it has one. A trace such as *T*-1 has that of the phrase whose label ends in -1.
+// wordOf is the node of a node's head word, if it has one. A trace such as *T*-1 has that of the phrase with the index -1.
 func (s *search) wordOf(at int) int {
-	const longestChain = 20
-	for range longestChain {
-		if word := s.headWord[at]; word != tree.None {
-			return word
-		}
-		trace := s.nodes[s.nodes[at].After-1].Label
-		number := trace[strings.LastIndex(trace, "-")+1:]
-		if !isNumber(number) || number == trace {
+	if s.headWord[at] != tree.None {
+		return s.headWord[at]
+	}
+	if s.antecedents == nil {
+		s.findAntecedents()
+	}
+	var chain []int
+	word := tree.None
+	for followed := true; followed && word == tree.None; {
+		known, seen := s.wordOfTrace[at]
+		if seen {
+			word = known
 			break
 		}
-		if at = slices.IndexFunc(s.nodes, func(n tree.Node) bool { return n.Kind == tree.PhraseNode && strings.HasSuffix(n.Label, "-"+number) }); at < 0 {
-			break
+		s.wordOfTrace[at], chain = tree.None, append(chain, at) // which also ends a circle
+		if at, followed = s.antecedents[indexOf(s.nodes[s.nodes[at].After-1].Label)]; followed {
+			word = s.headWord[at]
 		}
 	}
-	return tree.None
+	for _, trace := range chain {
+		s.wordOfTrace[trace] = word
+	}
+	return word
+}
+
+func (s *search) findAntecedents() {
+	s.antecedents, s.wordOfTrace = map[string]int{}, map[int]int{}
+	for i, n := range slices.Backward(s.nodes) {
+		if number := indexOf(n.Label); number != "" && n.Kind == tree.PhraseNode {
+			s.antecedents[number] = i
+		}
+	}
+}
+
+// indexOf is 1 for *T*-1, NP-SBJ-1 and NP-1=2, and "" for a label without an index.
+func indexOf(label string) string {
+	dash := strings.LastIndex(label, "-")
+	if number, _, _ := strings.Cut(label[dash+1:], "="); dash >= 0 && isNumber(number) {
+		return number
+	}
+	return ""
 }

@@ -2,17 +2,18 @@ package gramrel
 
 import (
 	"slices"
+	"strings"
 
 	"evalnb/evallib/progress"
 )
 
 // A solver looks for relations in one side of a sentence.
 type solver struct {
-	facts   []fact
-	indexes map[int]index // by slot
-	work    *progress.Task
-	steps   int
-	err     error // once it is set, what solve returns means nothing
+	facts []fact
+	index *index // built on first use, for a long sentence
+	work  *progress.Task
+	steps int
+	err   error // once it is set, what solve returns means nothing
 }
 
 // interrupted is asked at each relation tried, since one rule can try every combination of them.
@@ -50,15 +51,16 @@ func (s *solver) solve(c *condition, first int, bound []binding, then func([]bin
 		return s.solveAll(c.parts, first, bound, then)
 	}
 	if first != none {
-		return c.fits(s.facts[first].Relation, bound, then)
+		bound, fits := c.bind(s.facts[first].Relation, bound)
+		return fits && then(bound)
 	}
-	x, k := s.indexFor(c, bound)
-	for i := range x.candidates(k, func(int) bool { return false }) {
-		if s.interrupted() || c.fits(s.facts[i].Relation, bound, then) {
-			return true
-		}
-	}
-	return false
+	met := false
+	s.each(c, bound, func(r Relation) bool {
+		after, fits := c.bind(r, bound)
+		met = s.interrupted() || fits && then(after)
+		return met || fits && len(after) == len(bound) // with no new variable, another would fare the same
+	})
+	return met
 }
 
 func succeed([]binding) bool { return true }
@@ -70,36 +72,54 @@ func (s *solver) solveAll(parts []*condition, first int, bound []binding, then f
 	return s.solve(parts[0], first, bound, func(bound []binding) bool { return s.solveAll(parts[1:], none, bound, then) })
 }
 
-// indexFor looks up by the last slot whose variable has a value: the dependent, as a rule, which is rarer than a type.
-func (s *solver) indexFor(c *condition, bound []binding) (index, key) {
-	for slot, t := range slices.Backward(c.terms) {
-		if word, ok := t.value(bound); ok && t.variable != "" {
-			if _, built := s.indexes[slot]; !built {
-				s.indexes[slot] = newIndex(len(s.facts), func(i int) key { return keyOf(s.facts[i].slot(slot), "") })
-			}
-			return s.indexes[slot], keyOf(word, "")
+// each tries the relations that may fit a condition, until try returns true.
+func (s *solver) each(c *condition, bound []binding, try func(Relation) bool) bool {
+	if len(s.facts) < worthIndexing {
+		return slices.ContainsFunc(s.facts, func(f fact) bool { return try(f.Relation) })
+	}
+	if s.index == nil {
+		s.index = newIndex(distinct(s.facts))
+	}
+	var demands []demand
+	for slot, t := range c.terms {
+		if word, known := t.value(bound); known {
+			demands = append(demands, demand{slot: slot, word: word, exact: t.variable == "", fits: func(other string) bool { return t.accepts(word, other) }})
 		}
 	}
-	return index{size: len(s.facts)}, key{}
+	return s.index.groups(c.name, demands, func(group []int) bool {
+		return slices.ContainsFunc(group, func(i int) bool { return try(s.index.relations[i]) })
+	})
 }
 
-func (c *condition) fits(r Relation, bound []binding, then func([]binding) bool) bool {
+func distinct(facts []fact) (relations []Relation) {
+	seen := make(map[string]bool, len(facts))
+	for _, f := range facts {
+		if key := f.Name + "\n" + strings.Join(f.Slots, "\n"); !seen[key] {
+			seen[key], relations = true, append(relations, f.Relation)
+		}
+	}
+	return relations
+}
+
+// accepts takes a word in a rule literally, and a variable's value as Carroll's scorer would.
+func (t term) accepts(value, word string) bool {
+	return value == word || t.variable != "" && sameWord(value, word)
+}
+
+// bind gives values to the condition's new variables, if the relation fits it.
+func (c *condition) bind(r Relation, bound []binding) (after []binding, fits bool) {
 	if r.Name != c.name {
-		return false
+		return nil, false
 	}
 	bound = slices.Clip(bound)
 	for i, t := range c.terms {
-		word, known := t.value(bound)
-		switch {
-		case !known && t.variable != "":
+		if word, known := t.value(bound); !known && t.variable != "" {
 			bound = append(bound, binding{t.variable, r.slot(i)})
-		case known && r.slot(i) != word && (t.variable == "" || !sameWord(word, r.slot(i))):
-			return false
+		} else if known && !t.accepts(word, r.slot(i)) {
+			return nil, false
 		}
 	}
-	return then(bound)
+	return bound, true
 }
 
-func newSolver(facts []fact, work *progress.Task) *solver {
-	return &solver{facts: facts, indexes: map[int]index{}, work: work}
-}
+func newSolver(facts []fact, work *progress.Task) *solver { return &solver{facts: facts, work: work} }

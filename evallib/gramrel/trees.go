@@ -53,17 +53,14 @@ func FromTrees(gold *constituency.Gold, systems []*constituency.System, heads co
 	}
 	extracted := make([]*System, len(banks))
 	if err := task.Parallel("searching trees", len(banks), func(i int) error {
-		c := newCorpus(cmp.Or(banks[i].Name, "gold"))
-		c.patterns = slices.Clone(patterns)
-		err := c.extract(banks[i], extractions, finder)
-		extracted[i], err = c.asSystem(banks[i].Source, err)
-		return err
+		s := &System{newCorpus(cmp.Or(banks[i].Name, "gold"))}
+		s.patterns, extracted[i] = slices.Clone(patterns), s
+		s.setSource(banks[i].Source)
+		return s.extract(banks[i], extractions, finder)
 	}); err != nil {
 		return nil, nil, err
 	}
-	g := &Gold{extracted[0].corpus}
-	g.source.Warnings = append(g.source.Warnings, finder.Warnings(banks[0])...)
-	return g, extracted[1:], nil
+	return &Gold{extracted[0].corpus}, extracted[1:], nil
 }
 
 func (c *corpus) extract(bank *tree.Bank, extractions []extraction, heads tree.Heads) error {

@@ -1,11 +1,13 @@
 package gramrel
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"evalnb/evallib/constituency"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 )
 
 const passive = `( (S (NP-SBJ-1 (PRP$ Her) (JJ old) (NN cat))
@@ -46,6 +48,7 @@ func TestPatterns(t *testing.T) {
 		`__=X < "."`:                  "was .", // S has the tag, and the tag has the word
 		"VP=V << (IN=X > (PP > =V))":  "in",
 		"VP=X ![< VBD | < VBZ] << IN": "seen",
+		"VP=V << (NNP=X >> =V)":       "Rome",
 		"NP=X < -NONE-":               "cat",
 	} {
 		gold, _, err := FromTrees(treebank, nil, nil, "r(X): "+pattern)
@@ -96,4 +99,26 @@ func FuzzPatterns(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLinksAmongManySisters(t *testing.T) {
+	filler := strings.Repeat("(X x) ", 20)
+	treebank := Must(constituency.NewGold("(S (B first) " + filler + "(A a) " + filler + "(B last))"))
+	for pattern, want := range map[string]string{
+		"S < B=W": "[(r first) (r last)]", "A $ B=W": "[(r first) (r last)]", "A $.. B=W": "[(r last)]", "A $,, B=W": "[(r first)]", "A=W > (S < =W)": "[(r a)]", "A=W $ =W": "[]",
+	} {
+		gold, _, err := FromTrees(treebank, nil, nil, "r(W): "+pattern)
+		if got := fmt.Sprint(Must(gold, err).Relations("1")); got != want {
+			t.Errorf("%s gave %s, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestChainsOfTraces(t *testing.T) {
+	chain := tasktest.Lines(30, func(i int) string { return fmt.Sprintf("(NP-%d (-NONE- *-%d))", i+2, i+1) })
+	const circle = "(X-40 (-NONE- *-41)) (X-41 (-NONE- *-40))"
+	gold, _, err := FromTrees(Must(constituency.NewGold("(S (NP-1=9 (NN cat)) "+chain+circle+")")), nil, nil, "last(W): NP-31=W", "circle(W): @X=W")
+	if got := fmt.Sprint(Must(gold, err).Relations("1")); got != "[(last cat)]" {
+		t.Error(got)
+	}
 }

@@ -1,10 +1,13 @@
 package gramrel
 
 import (
-	"iter"
-	"math"
+	"index/suffixarray"
+	"maps"
+	"slices"
 	"strings"
 )
+
+const ellipsis = "ellip"
 
 // sameWord is Carroll's test: ellip stands for any word, and a name such as New_York for any part of itself.
 func sameWord(system, gold string) bool {
@@ -13,110 +16,81 @@ func sameWord(system, gold string) bool {
 		return true
 	case system == emptySlot || gold == emptySlot:
 		return false
-	case system == "ellip" || gold == "ellip":
+	case system == ellipsis || gold == ellipsis:
 		return true
-	case strings.Contains(system, "_"):
+	case isCompound(system):
 		return strings.Contains(system, gold)
 	}
-	return strings.Contains(gold, "_") && strings.Contains(gold, system)
+	return isCompound(gold) && strings.Contains(gold, system)
 }
 
-// A key is up to two words of a relation. It has "" for one that may match words other than itself.
-type key [2]string
+func isCompound(word string) bool { return strings.Contains(word, "_") }
 
-func keyOf(first, second string) key {
-	k := key{first, second}
-	for i, word := range k {
-		if word == "ellip" || word != emptySlot && strings.Contains(word, "_") {
-			k[i] = ""
-		}
-	}
-	return k
+// A vocabulary is the words of some relations, apart from _ and ellip.
+type vocabulary struct {
+	words     map[string]bool
+	lengths   []int
+	compounds []string
+	starts    []int // of each compound in joined
+	joined    *suffixarray.Index
+	kin       map[string][]string
 }
 
-// A lookup says which words of a key are looked up.
-type lookup [2]bool
-
-// of keeps those words. It gives the zero key unless k has them all.
-func (l lookup) of(k key) (kept key) {
-	for i, used := range l {
-		if used && k[i] == "" {
-			return key{}
-		} else if used {
-			kept[i] = k[i]
-		}
-	}
-	return kept
-}
-
-// An index finds the relations that may match a key, so that a huge sentence doesn't take quadratic time.
-type index struct {
-	size  int
-	keyAt func(int) key
-	lists map[lookup]map[key][]int // each built on first use
-}
-
-func newIndex(size int, keyAt func(int) key) index {
-	const worthIndexing = 64
-	if size < worthIndexing {
-		return index{size: size}
-	}
-	return index{size, keyAt, map[lookup]map[key][]int{}}
-}
-
-// candidates come in order. Those that are taken may be left out, for good.
-func (x index) candidates(k key, taken func(int) bool) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if x.lists == nil {
-			for i := 0; i < x.size && yield(i); i++ {
+func newVocabulary(relations []Relation) *vocabulary {
+	v := &vocabulary{words: map[string]bool{}, kin: map[string][]string{}}
+	var joined []byte
+	lengths := map[int]bool{}
+	for _, r := range relations {
+		for _, word := range r.Slots {
+			if word == emptySlot || word == ellipsis || v.words[word] {
+				continue
 			}
-			return
-		}
-		exact, loose := x.fewest(k, taken)
-		for len(exact)+len(loose) > 0 {
-			from := &exact
-			if len(exact) == 0 || len(loose) > 0 && loose[0] < exact[0] {
-				from = &loose
-			}
-			if !yield((*from)[0]) {
-				return
-			}
-			*from = (*from)[1:]
-		}
-	}
-}
-
-// fewest looks up both words, or one, whichever leaves fewer candidates: those with the words, and those that may match any.
-func (x index) fewest(k key, taken func(int) bool) (exact, loose []int) {
-	const fewEnough = 8
-	if k == (key{}) {
-		return nil, x.untaken(lookup{}, k, taken)
-	}
-	least := math.MaxInt
-	for _, l := range [...]lookup{{true, true}, {true, false}, {false, true}} {
-		if words := l.of(k); words != (key{}) && least > fewEnough {
-			if same, others := x.untaken(l, words, taken), x.untaken(l, key{}, taken); len(same)+len(others) < least {
-				exact, loose, least = same, others, len(same)+len(others)
+			if v.words[word], lengths[len(word)] = true, true; isCompound(word) {
+				v.compounds, v.starts, joined = append(v.compounds, word), append(v.starts, len(joined)), append(append(joined, word...), '\n')
 			}
 		}
 	}
-	return exact, loose
+	v.lengths, v.joined = slices.Sorted(maps.Keys(lengths)), suffixarray.New(joined)
+	return v
 }
 
-func (x index) untaken(l lookup, k key, taken func(int) bool) []int {
-	byKey := x.lists[l]
-	if byKey == nil {
-		byKey = map[key][]int{}
-		for i := range x.size {
-			words := l.of(x.keyAt(i))
-			byKey[words] = append(byKey[words], i)
+// kinOf lists the other words that may be the same as one: the compounds that hold it, and, if it is one, its parts.
+func (v *vocabulary) kinOf(word string) []string {
+	if word == emptySlot || len(v.compounds) == 0 && !isCompound(word) {
+		return nil
+	}
+	kin, ok := v.kin[word]
+	if ok {
+		return kin
+	}
+	for _, at := range v.joined.Lookup([]byte(word), -1) {
+		next, _ := slices.BinarySearch(v.starts, at+1)
+		kin = append(kin, v.compounds[next-1])
+	}
+	if isCompound(word) {
+		kin = v.appendParts(kin, word)
+	}
+	slices.Sort(kin)
+	v.kin[word] = slices.DeleteFunc(slices.Compact(kin), func(other string) bool { return other == word })
+	return v.kin[word]
+}
+
+// appendParts looks up each stretch of a word, or, in a very long one, looks for each word.
+func (v *vocabulary) appendParts(parts []string, compound string) []string {
+	if len(compound) > len(v.words) {
+		for word := range v.words {
+			if strings.Contains(compound, word) {
+				parts = append(parts, word)
+			}
 		}
-		x.lists[l] = byKey
+		return parts
 	}
-	list := byKey[k]
-	for len(list) > 0 && taken(list[0]) {
-		list = list[1:]
-		byKey[k] = list
+	for _, n := range v.lengths {
+		for at := 0; at+n <= len(compound); at++ {
+			if part := compound[at : at+n]; v.words[part] {
+				parts = append(parts, part)
+			}
+		}
 	}
-	return list
+	return parts
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"evalnb/evallib/internal/view"
+	"evalnb/internal/limit"
 )
 
 // The inks, which readers with any kind of colour vision can tell apart.
@@ -19,8 +20,16 @@ const (
 	Purple = "#a0369b"
 )
 
-// MostWords is the length of the longest sentence that is drawn.
-const MostWords = 300
+var wordLimit = limit.Limit{Variable: "EVALNB_MAX_DRAWN_WORDS", Default: 300}
+
+// Fits reports whether a sentence is short enough to draw, and says on the page if it is not.
+func Fits(page *view.Page, words int) bool {
+	fits := int64(words) <= wordLimit.Value()
+	if !fits {
+		page.Paragraph(fmt.Sprintf("The sentence is not drawn: its %d words are more than %v.", words, wordLimit))
+	}
+	return fits
+}
 
 // A Style is how text looks.
 type Style struct {

@@ -20,6 +20,7 @@ type headSearch struct {
 type Heads map[string][]headSearch
 
 // ForHeadFinding compiles a head table and pairs the systems' trees with the gold's, which come first in banks.
+// What there is to warn of is in each bank's Source.
 func ForHeadFinding[Gold, System interface {
 	Holding
 	comparable
@@ -30,8 +31,21 @@ func ForHeadFinding[Gold, System interface {
 	if heads, err = compileHeads(table); err != nil {
 		return nil, nil, err
 	}
-	goldBank, banks, err := Pair(Of(gold), AllOf(systems), 0)
-	return heads, append([]*Bank{goldBank}, banks...), err
+	goldBank, paired, err := Pair(Of(gold), AllOf(systems), 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	banks = []*Bank{goldBank.withWarnings(heads.warnings(goldBank))}
+	for _, system := range paired {
+		banks = append(banks, system.withWarnings(slices.Concat(SwapWarnings(goldBank, system), LookAlikes(goldBank, system))))
+	}
+	return heads, banks, nil
+}
+
+func (b *Bank) withWarnings(warnings []string) *Bank {
+	warned := *b
+	warned.Source.Warnings = slices.Concat(b.Source.Warnings, warnings)
+	return &warned
 }
 
 // compileHeads reads a table such as {"VP": "left VBD VP", "NP": "right NN|NNS; left NP"}.
@@ -115,8 +129,8 @@ func IsPunctuation(word string) bool {
 	return !strings.ContainsFunc(word, func(r rune) bool { return r != '`' && !unicode.IsPunct(r) })
 }
 
-// Warnings names the categories in a bank that cover several words somewhere but have no rule.
-func (h Heads) Warnings(b *Bank) []string {
+// warnings names the categories in a bank that cover several words somewhere but have no rule.
+func (h Heads) warnings(b *Bank) []string {
 	if _, hasDefault := h["*"]; hasDefault {
 		return nil
 	}

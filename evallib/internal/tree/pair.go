@@ -82,38 +82,56 @@ func (b *Bank) tagsArePhrasesIn(other *Bank) bool {
 	return 2*phrases >= b.WordCount()
 }
 
-// alignedWith takes blank lines for failed parses where trees are missing, as EVALB does.
 func (b *Bank) alignedWith(gold *Bank) (*Bank, error) {
 	if len(b.Trees) == len(gold.Trees) {
 		return b, nil
+	} else if filled, ok := b.withBlanksAsFailures(gold); ok {
+		return filled, nil
 	}
-	aligned := *b
-	if len(b.Trees) < len(gold.Trees) && !b.indented {
-		aligned.Trees = slices.Clone(b.Trees)
-		for _, line := range b.blanks {
-			if _, blankInGold := slices.BinarySearch(gold.blanks, line); !blankInGold || gold.indented {
-				aligned.Trees = append(aligned.Trees, Tree{Line: line})
-			}
-		}
-		slices.SortStableFunc(aligned.Trees, func(s, t Tree) int { return cmp.Compare(s.Line, t.Line) })
-		for n := len(aligned.Trees); n > len(gold.Trees) && len(aligned.Trees[n-1].Words) == 0; n-- {
-			aligned.Trees = aligned.Trees[:n-1]
-		}
-		if len(aligned.Trees) == len(gold.Trees) {
-			return &aligned, nil
-		}
-	}
-	return nil, fmt.Errorf("%s has %s and the gold standard %d%s; write (()) for a sentence that has no parse",
-		cmp.Or(b.Source.Path, b.Name), names.Count(len(b.Trees), "tree"), len(gold.Trees), b.whereTheyPart(gold))
+	return nil, fmt.Errorf("%s has %s and the gold standard %d%s", cmp.Or(b.Source.Path, b.Name), names.Count(len(b.Trees), "tree"), len(gold.Trees), b.whyTheyPart(gold))
 }
 
-func (b *Bank) whereTheyPart(gold *Bank) string {
-	for i := range min(len(b.Trees), len(gold.Trees)) {
-		if t := &b.Trees[i]; len(t.Words) > 0 && !slices.Equal(b.Spoken(i), gold.Spoken(i)) {
-			return fmt.Sprintf(", and their words first differ in tree %d, on line %d", i+1, t.Line)
+// withBlanksAsFailures takes blank lines for failed parses, as EVALB does, if they make up the other's number of trees.
+func (b *Bank) withBlanksAsFailures(other *Bank) (*Bank, bool) {
+	if len(b.Trees) > len(other.Trees) || b.indented {
+		return nil, false
+	}
+	filled := *b
+	filled.Trees = slices.Clone(b.Trees)
+	for _, line := range b.blanks {
+		if _, blankInOther := slices.BinarySearch(other.blanks, line); !blankInOther || other.indented {
+			filled.Trees = append(filled.Trees, Tree{Line: line})
 		}
 	}
-	return ", so one of the files may be cut off"
+	slices.SortStableFunc(filled.Trees, func(s, t Tree) int { return cmp.Compare(s.Line, t.Line) })
+	for n := len(filled.Trees); n > len(other.Trees) && len(filled.Trees[n-1].Words) == 0; n-- {
+		filled.Trees = filled.Trees[:n-1]
+	}
+	return &filled, len(filled.Trees) == len(other.Trees)
+}
+
+func (b *Bank) whyTheyPart(gold *Bank) string {
+	const advice = "; write (()) for a sentence that has no parse"
+	i := b.firstDifference(gold)
+	switch filled, ok := gold.withBlanksAsFailures(b); {
+	case i < 0 && len(b.Trees) < len(gold.Trees):
+		return ", so it may be cut off" + advice
+	case i < 0:
+		return ", so the gold standard may be cut off"
+	case ok && b.firstDifference(filled) < 0:
+		return ", which has blank lines in place of the others, as a parser's output does: are gold and system swapped?"
+	}
+	return fmt.Sprintf(", and their words first differ in tree %d, on line %d%s", i+1, b.Trees[i].Line, advice)
+}
+
+// firstDifference is the first tree in which both have words, but not the same, or -1.
+func (b *Bank) firstDifference(other *Bank) int {
+	for i := range min(len(b.Trees), len(other.Trees)) {
+		if len(b.Trees[i].Words) > 0 && len(other.Trees[i].Words) > 0 && !slices.Equal(b.Spoken(i), other.Spoken(i)) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Spoken gives the words of tree i without traces.

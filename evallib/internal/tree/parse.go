@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"cmp"
 	"math"
+	"runtime"
 	"strings"
 
 	"evalnb/evallib/internal/textfile"
@@ -45,23 +47,10 @@ type parser struct {
 }
 
 func (b *Bank) parse(notation Notation, errorf errorMaker) error {
-	b.Notation, b.Labels, b.Trees, b.blanks, b.indented = notation, []string{""}, nil, nil, false
-	p := parser{bank: b, text: b.text, line: 1, open: '(', close: ')', labels: map[string]Label{"": 0}, errorf: errorf}
-	p.depthLimit = int(textfile.NestingLimit.Value())
-	if openingBracket(b.text) == '[' {
-		p.open, p.close = '[', ']'
-	}
-	for _, c := range []byte{' ', '\t', '\n', '\f', '\v', p.open, p.close} {
-		p.ends[c] = true
-	}
-	task := progress.Start("reading trees", int64(len(p.text)))
-	defer task.Finish()
-	for p.at < len(p.text) {
-		start := p.at
-		if err := p.sentenceOrComment(); err != nil {
-			return err
-		}
-		if err := task.Add(int64(p.at - start)); err != nil {
+	const smallestPart = 1 << 20
+	open := openingBracket(b.text)
+	if !b.parseInParts(notation, open, min(runtime.GOMAXPROCS(0), len(b.text)/smallestPart)) {
+		if _, err := b.parseWhole(notation, open, errorf); err != nil {
 			return err
 		}
 	}
@@ -69,6 +58,28 @@ func (b *Bank) parse(notation Notation, errorf errorMaker) error {
 		return errorf(0, "there is no tree; a tree looks like (S (NP (NN Rain)) (VP (VBD fell)))")
 	}
 	return nil
+}
+
+func (b *Bank) parseWhole(notation Notation, open byte, errorf errorMaker) (lines int, err error) {
+	b.Notation, b.Labels, b.Trees, b.blanks, b.indented = notation, []string{""}, nil, nil, false
+	p := parser{bank: b, text: b.text, line: 1, open: open, close: ')', labels: map[string]Label{"": 0}, errorf: errorf}
+	p.depthLimit = int(textfile.NestingLimit.Value())
+	if open == '[' {
+		p.close = ']'
+	}
+	for _, c := range []byte{' ', '\t', '\n', '\f', '\v', p.open, p.close} {
+		p.ends[c] = true
+	}
+	b.Trees = make([]Tree, 0, 1+strings.Count(b.text, string([]byte{'\n', open})))
+	work := progress.Start("reading trees", int64(len(p.text)))
+	defer work.Finish()
+	for p.at < len(p.text) {
+		start := p.at
+		if err := cmp.Or(p.sentenceOrComment(), work.Add(int64(p.at-start))); err != nil {
+			return 0, err
+		}
+	}
+	return p.line - 1, nil
 }
 
 func (p *parser) sentenceOrComment() error {
@@ -94,16 +105,22 @@ func (p *parser) sentenceOrComment() error {
 // sentence reads up to the first line end at which all brackets are closed.
 func (p *parser) sentence() error {
 	const reserve, chunk = 256, 8192
-	if cap(p.words)-len(p.words) < reserve {
-		p.words = make([]Word, 0, min(chunk, len(p.text)-p.at))
+	likely := min(chunk, 1+(len(p.text)-p.at)/len("(DT the)"))
+	if cap(p.words) < min(reserve, likely/2+1) {
+		p.words = make([]Word, 0, likely)
 	}
-	if cap(p.phrases)-len(p.phrases) < reserve {
-		p.phrases = make([]Phrase, 0, min(chunk, len(p.text)-p.at))
+	if cap(p.phrases) < min(reserve, likely/2+1) {
+		p.phrases = make([]Phrase, 0, likely)
 	}
 	start, text := p.at, p.text
 	t := Tree{Line: p.line, Words: p.words, Phrases: p.phrases}
 	current, depth, emptyPair := int32(None), 0, 0
 	for p.at < len(text) && (depth > 0 || text[p.at] != '\n') {
+		if p.bank.Notation == Tagged && p.open == '(' {
+			if current, depth = p.usualSpacing(&t, start, current, depth); depth == 0 && text[p.at] == '\n' {
+				break
+			}
+		}
 		if p.at-start > math.MaxInt32/2 {
 			return p.errorf(t.Line, "the tree that begins here is longer than 1 GiB")
 		}
@@ -202,38 +219,10 @@ func (p *parser) atom() string {
 	return text[from:to]
 }
 
-// A shortLabel is found by its bytes, packed into one number, which is several times faster than a map.
-type shortLabel struct {
-	packed uint64
-	label  Label
-}
-
 // opening reads an opening bracket with its label, and the rest of "(TAG word)" if it is that.
-// The usual spacing is read here, and any other by label and taggedWord. The text ends in "\n".
 func (p *parser) opening() (label Label, from, to int) {
 	p.at++
-	text, end, packed := p.text, p.at, uint64(1)
-	for ; !p.ends[text[end]]; end++ {
-		packed = packed<<8 | uint64(text[end])
-	}
-	const goldenRatio = 0x9E3779B97F4A7C15
-	if n, recent := end-p.at, &p.recent[packed*goldenRatio>>56]; n == 0 || n > 7 || text[end] != ' ' || p.bank.Notation != Tagged {
-		label = p.label()
-	} else if recent.packed != packed {
-		label = p.label()
-		*recent = shortLabel{packed, label}
-	} else {
-		label, p.at = recent.label, end
-		for from, to = end+1, end+1; !p.ends[text[to]]; {
-			to++
-		}
-		if from == to && text[to] == p.open {
-			return label, 0, 0
-		} else if from < to && text[to] == p.close {
-			p.at = to + 1
-			return label, from, to
-		}
-	}
+	label = p.label()
 	from, to = p.taggedWord(label)
 	return label, from, to
 }
@@ -243,14 +232,7 @@ func (p *parser) label() Label {
 		return 0
 	}
 	p.skipSpaces()
-	name := p.atom()
-	label, known := p.labels[name]
-	if !known {
-		label = Label(len(p.bank.Labels))
-		p.labels[name] = label
-		p.bank.Labels = append(p.bank.Labels, name)
-	}
-	return label
+	return p.bank.intern(p.atom(), p.labels)
 }
 
 // taggedWord reads the "word)" that follows a tag, if that is what follows.

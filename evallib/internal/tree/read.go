@@ -4,25 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
-// Load reads the trees in a file. name is the system's, or "" for the gold.
-func Load(name, path string) (*Bank, error) {
-	b := &Bank{Name: name}
-	source, err := textfile.Load(path, b.read)
-	b.Source = source
-	return b, err
-}
-
-// Read is [Load] for a reader.
-func Read(name string, r io.Reader) (*Bank, error) {
-	b := &Bank{Name: name}
-	source, err := textfile.Read(cmp.Or(name, "gold"), r, b.read)
-	b.Source = source
+// Read reads the trees of one input. name is the system's, or "" for the gold.
+func Read(name string, open task.Opener) (b *Bank, err error) {
+	b = &Bank{Name: name}
+	b.Source, err = open(b.read)
 	return b, err
 }
 
@@ -33,8 +24,9 @@ func New(name string, trees []string) (*Bank, error) {
 		return nil, fmt.Errorf("%s: there is no tree", role)
 	}
 	var text strings.Builder
+	oneLine := strings.NewReplacer("\n", " ", "\r", " ")
 	for i, t := range trees {
-		t = strings.TrimSpace(strings.NewReplacer("\n", " ", "\r", " ").Replace(textfile.Composed(t)))
+		t = strings.TrimSpace(oneLine.Replace(textfile.Composed(t)))
 		if t != "" && t[0] != '(' && t[0] != '[' {
 			return nil, fmt.Errorf("%s, tree %d: %s doesn't begin with a bracket", role, i+1, textfile.Excerpt(t))
 		}
