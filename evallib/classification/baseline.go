@@ -85,5 +85,5 @@ func (g *Gold) answering(name string, answer func(truth string) string) (*System
 	for i, truth := range g.labels {
 		labels[i] = answer(truth)
 	}
-	return asSystem(name, labelling{ids: g.ids, labels: labels, simulated: g.simulated}, nil)
+	return newSystem(name, labelling{ids: g.ids, labels: labels, simulated: g.simulated})
 }

@@ -4,13 +4,12 @@
 //	filter := classification.NewSystem("filter", "spam", "spam", "ham", "")
 //	systems := []*classification.System{filter, classification.MajorityBaseline(gold)}
 //	classification.Evaluate(gold, systems)    // accuracy, and micro and macro averages
-//	classification.Contingency(gold, filter)  // what was taken for what
+//	classification.ConfusionMatrix(gold, filter)  // what was taken for what
 //
 // [Window], [Shortfall], [SeriesBound] and [GainBound] put a score of any task in its context.
 package classification
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -40,6 +39,9 @@ type labelling struct {
 	ids    []string // nil if items pair by position
 	labels []string
 
+	firstLine int // of the first item in a file
+	loners    int // the labels at the top of a bare list that occur only there, as a title would
+
 	simulated bool
 }
 
@@ -54,38 +56,27 @@ func (s *System) String() string { return "system " + s.name + ": " + s.summary(
 
 // LoadGold reads a table with a row for each item: an id and a label, or a label alone.
 // A table with more columns needs a header that names them, such as id and label.
-func LoadGold(path string) (*Gold, error) {
-	r := reader{isGold: true}
-	source, err := textfile.Load(path, r.parse)
-	return asGold(r.labelling(source), err)
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	table := reader{isGold: true}
-	source, err := textfile.Read("gold", r, table.parse)
-	return asGold(table.labelling(source), err)
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, and names it after the file.
 // The format is that of [LoadGold]; an empty label or NA is an abstention.
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		var r reader
-		source, err := textfile.Load(path, r.parse)
-		return asSystem(name, r.labelling(source), err)
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	var table reader
-	source, err := textfile.Read(name, r, table.parse)
-	return asSystem(name, table.labelling(source), err)
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-func (r *reader) labelling(source textfile.Source) labelling {
-	return labelling{source: source, ids: r.ids, labels: r.labels}
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (*Gold, error) {
+		l, err := read(open, true)
+		return &Gold{l}, err
+	},
+	System: func(name string, open task.Opener) (*System, error) {
+		l, err := read(open, false)
+		return &System{name, l}, err
+	},
 }
 
 // NewGold makes a gold standard from each item's label. The items are called "1", "2" and so on.
@@ -95,12 +86,15 @@ func NewGold(labels ...string) (*Gold, error) {
 	if at := slices.Index(l.labels, Abstain); at >= 0 {
 		return nil, fmt.Errorf("item %d of the gold has no label; only a system may abstain", at+1)
 	}
-	return asGold(l, nil)
+	if len(labels) == 0 {
+		return nil, errNoGold
+	}
+	return &Gold{l}, nil
 }
 
 // NewSystem makes a system from its label for each item, in the gold's order. "" is an abstention.
 func NewSystem(name string, labels ...string) (*System, error) {
-	return asSystem(name, labelling{labels: cleaned(labels)}, nil)
+	return newSystem(name, labelling{labels: cleaned(labels)})
 }
 
 func clean(label string) string { return textfile.Composed(strings.TrimSpace(label)) }
@@ -122,19 +116,9 @@ func (g *Gold) check() error {
 	return nil
 }
 
-func asGold(l labelling, err error) (*Gold, error) {
-	switch {
-	case err != nil:
-		return nil, err
-	case len(l.labels) == 0:
-		return nil, errNoGold
-	}
-	return &Gold{l}, nil
-}
-
-func asSystem(name string, l labelling, err error) (*System, error) {
-	name, nameErr := task.SystemName(strings.TrimSpace(name))
-	if err = cmp.Or(err, nameErr); err != nil {
+func newSystem(name string, l labelling) (*System, error) {
+	name, err := task.SystemName(name)
+	if err != nil {
 		return nil, err
 	}
 	if len(l.labels) == 0 {

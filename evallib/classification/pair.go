@@ -14,10 +14,12 @@ type key struct {
 	frequency map[string]int
 	inUse     []string
 	numbers   map[float64]string
+
+	hasHeading bool // the first label is more likely a title or a header
 }
 
 func newKey(gold *Gold) key {
-	k := key{gold, frequencies(gold.labels), distinct(gold.labels), map[float64]string{}}
+	k := key{gold, frequencies(gold.labels), distinct(gold.labels), map[float64]string{}, gold.startsWithHeading()}
 	for _, label := range slices.Backward(k.inUse) {
 		if value, ok := textfile.ParseNumber(label); ok {
 			k.numbers[value] = label
@@ -29,7 +31,7 @@ func newKey(gold *Gold) key {
 func (k key) warnings() []string {
 	warnings := names.LookAlikes("gold label", k.inUse)
 	if at := slices.IndexFunc(k.inUse, textfile.IsMissing); at >= 0 {
-		warnings = append(warnings, fmt.Sprintf("the gold has %q, which is scored as a label like any other; if it marks unlabelled items, remove them", k.inUse[at]))
+		warnings = append(warnings, fmt.Sprintf("the gold has %q, which is scored as a label like any other; if it marks unlabelled items, remove them, and if abstentions, the gold and the system are swapped", k.inUse[at]))
 	}
 	return warnings
 }
@@ -62,14 +64,11 @@ func (k key) answers(system *System) (answers, warnings []string, err error) {
 			}
 		}
 	} else {
-		if len(system.labels) != len(k.labels) {
-			return nil, nil, fmt.Errorf("%s has %s and the gold has %d; without ids on both sides they pair by position (in a file, write NA for an abstention)",
-				system.name, names.Count(len(system.labels), "item"), len(k.labels))
+		var labels []string
+		if labels, warnings, err = k.byPosition(system); err != nil {
+			return nil, nil, err
 		}
-		if system.ids != nil && !slices.Equal(system.ids, k.items()) || k.ids != nil && system.source.Path != "" {
-			warnings = append(warnings, system.name+" pairs with the gold by position, since only one of them has ids")
-		}
-		copy(answers, system.labels)
+		copy(answers, labels)
 	}
 	for i, label := range answers {
 		answers[i] = k.spelling(label)
@@ -79,12 +78,15 @@ func (k key) answers(system *System) (answers, warnings []string, err error) {
 	if len(unknown) == 0 {
 		return answers, warnings, nil
 	}
-	hint := names.NearMiss(k.inUse, unknown)
+	hint := names.Likeness("label", k.inUse, unknown)
 	if hint != "" {
 		hint = "; " + hint
 	}
 	if len(unknown) == len(given) {
 		return nil, nil, fmt.Errorf("%s has no label in common with the gold: it has %s, and the gold has %s%s", system.name, names.List(unknown, 4), names.List(k.inUse, 4), hint)
+	}
+	if hint == "" && len(given)-len(unknown) == len(k.inUse) {
+		hint = "; a classifier is likelier to miss a label than to invent one, so check that the two are not swapped"
 	}
 	return answers, append(warnings, fmt.Sprintf("%s has %s that the gold lacks (%s), always scored as wrong%s",
 		system.name, names.Count(len(unknown), "label"), names.List(unknown, 4), hint)), nil

@@ -5,34 +5,66 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
+const readAsHeader = "this line was read as a header; if it is an item, put a header with id and label above it"
+
 type reader struct {
-	isGold      bool
-	ids, labels []string
+	isGold bool
+	labelling
+}
+
+func read(open task.Opener, isGold bool) (labelling, error) {
+	r := reader{isGold: isGold}
+	source, err := open(r.parse)
+	r.source = source
+	return r.labelling, err
 }
 
 func (r *reader) parse(f *textfile.File) error {
-	table, err := readTable(f)
+	text, err := f.ReadAll()
 	if err != nil {
 		return err
 	}
-	id, label, hasHeader, err := r.columns(f, table.Rows[0])
+	text = skipTitle(f, text)
+	table, err := readTable(f, text)
+	if err != nil {
+		return err
+	}
+	id, label, hasHeader, err := r.columns(f, table.Rows)
 	if err == nil && hasHeader {
 		_, err = table.TakeHeader()
 	}
 	if err != nil {
 		return err
 	}
-	lines := map[string]int{}
-	for _, row := range table.Rows {
-		if r.labels = append(r.labels, row.Fields[label]); r.isGold && row.Fields[label] == Abstain {
-			return f.Errorf(row.Line, "the item has no label; only a system may abstain, so is this a system's file?")
+	if err := r.addRows(f, table.Rows, id, label); err != nil {
+		return err
+	}
+	if r.firstLine = table.Rows[0].Line; len(table.Rows[0].Fields) == 1 {
+		warnOfHashLabels(f, text, r.firstLine)
+	}
+	if !hasHeader {
+		r.doubtFirstRow(f)
+	}
+	return nil
+}
+
+func (r *reader) addRows(f *textfile.File, rows []textfile.Row, id, label int) error {
+	r.labels = make([]string, len(rows))
+	for i, row := range rows {
+		if r.labels[i] = row.Fields[label]; r.isGold && r.labels[i] == Abstain {
+			return f.Errorf(row.Line, "the item has no label; only a system may abstain, so are the gold and the system swapped?")
 		}
-		if id < 0 {
-			continue
-		}
+	}
+	if id < 0 {
+		return nil
+	}
+	r.ids = make([]string, len(rows))
+	lines := make(map[string]int, len(rows))
+	for i, row := range rows {
 		item := row.Fields[id]
 		if item == "" {
 			return f.Errorf(row.Line, "the item has no id")
@@ -40,20 +72,25 @@ func (r *reader) parse(f *textfile.File) error {
 		if first, ok := lines[item]; ok {
 			return f.Errorf(row.Line, "item %s appears twice (first on line %d); a row is an id and then its one label", textfile.Excerpt(item), first)
 		}
-		lines[item], r.ids = row.Line, append(r.ids, item)
-	}
-	if !hasHeader && r.startsOddly() {
-		f.Warnf(table.Rows[0].Line, "no other row has the label %s; it was scored as an item, so if this is a header, call the column label", textfile.Excerpt(r.labels[0]))
+		lines[item], r.ids[i] = row.Line, item
 	}
 	return nil
 }
 
-// readTable tells a list of labels that hold spaces from ids and labels with a space between them.
-func readTable(f *textfile.File) (*textfile.Table, error) {
-	text, err := f.ReadAll()
-	if err != nil {
-		return nil, err
+// doubtFirstRow looks for a first label that occurs once, where labels usually recur.
+// A system's list is judged later, beside the gold's.
+func (r *reader) doubtFirstRow(f *textfile.File) {
+	counts := frequencies(r.labels)
+	if r.ids == nil {
+		r.loners = countLoners(r.labels, counts)
 	}
+	if (r.isGold || r.ids != nil) && r.labels[0] != Abstain && counts[r.labels[0]] == 1 && len(r.labels) > 2*(len(counts)-1) && len(counts) > 1 {
+		f.Warnf(r.firstLine, "no other row has the label %s; it was scored as an item, so if this is a header, call the column label", textfile.Excerpt(r.labels[0]))
+	}
+}
+
+// readTable tells a list of labels that hold spaces from ids and labels with a space between them.
+func readTable(f *textfile.File, text string) (*textfile.Table, error) {
 	separator := textfile.DetectSeparator(text)
 	if separator != textfile.Spaces || strings.Contains(text, "\t") {
 		return f.TableOf(text, separator)
@@ -79,17 +116,28 @@ func readTable(f *textfile.File) (*textfile.Table, error) {
 	return f.TableOf(text, separator)
 }
 
-// startsOddly reports a first label that occurs once, where labels usually recur.
-func (r *reader) startsOddly() bool {
-	counts := frequencies(r.labels)
-	return r.labels[0] != Abstain && counts[r.labels[0]] == 1 && len(r.labels) > 2*(len(counts)-1) && len(counts) > 1
+// isUnknownHeader reports a first row that is unlike all others: it has no id, as data frames write
+// their header, or the only one without a digit, and a label that no other row has.
+func isUnknownHeader(rows []textfile.Row) bool {
+	const digits = "0123456789"
+	first := rows[0].Fields
+	if len(first) != 2 || len(rows) < 3 || strings.ContainsAny(first[0], digits) {
+		return false
+	}
+	return !slices.ContainsFunc(rows[1:], func(row textfile.Row) bool {
+		return !strings.ContainsAny(row.Fields[0], digits) || row.Fields[1] == first[1] && first[0] != ""
+	})
 }
 
 // columns finds the ids, or -1, and the labels. One file may hold both the gold's and a system's.
-func (r *reader) columns(f *textfile.File, first textfile.Row) (id, label int, hasHeader bool, err error) {
+func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, hasHeader bool, err error) {
+	first := rows[0]
+	if word := first.Fields[0]; len(first.Fields) == 1 && !isSureHeading(word) && slices.ContainsFunc(rows[1:], func(row textfile.Row) bool { return row.Fields[0] == word }) {
+		return -1, 0, false, nil
+	}
 	ofGold := first.Find("gold", "gold label", "true label", "truth", "y true", "reference")
-	ofSystem := first.Find("prediction", "predicted", "predicted label", "pred", "y pred", "system")
-	either := first.Find("label", "class", "category", "tag")
+	ofSystem := first.Find("prediction", "predictions", "predicted", "predicted label", "pred", "y pred", "system")
+	either := first.Find("label", "labels", "class", "category", "tag")
 	id = first.Find("id", "item", "item id", "doc id", "document", "index")
 	width := len(first.Fields)
 	namesIDs := id >= 0
@@ -97,7 +145,13 @@ func (r *reader) columns(f *textfile.File, first textfile.Row) (id, label int, h
 		if width > 2 {
 			return 0, 0, false, f.Errorf(first.Line, "there are %s; give an id and a label, or a header that calls two of them id and label", names.Count(width, "column"))
 		}
-		return width - 2, width - 1, false, nil
+		if hasHeader = isUnknownHeader(rows); hasHeader && first.Fields[0] != "" {
+			f.Warnf(first.Line, readAsHeader)
+		}
+		return width - 2, width - 1, hasHeader, nil
+	}
+	if at := first.Find("confidence", "probability", "prob"); r.isGold && at >= 0 && ofGold < 0 && ofSystem < 0 {
+		f.Warnf(first.Line, "the gold has a column %s, as a system's output does; check that the two are not swapped", textfile.Excerpt(first.Fields[at]))
 	}
 	own, other := ofSystem, ofGold
 	if r.isGold {
@@ -122,8 +176,8 @@ func (r *reader) columns(f *textfile.File, first textfile.Row) (id, label int, h
 	switch {
 	case id < 0 && width > 1 && (ofSystem < 0 || max(ofGold, either) < 0):
 		f.Warnf(first.Line, "no column is called id, so the items pair by position")
-	case width == 1 && either < 0, id == 0 && !namesIDs && first.Fields[0] != "": // "gold" or "system" may well be a label
-		f.Warnf(first.Line, "this line was read as a header; if it is an item, put a header with id and label above it")
+	case width == 1 && !isSureHeading(first.Fields[0]), id == 0 && !namesIDs && first.Fields[0] != "": // "gold" or "system" may well be a label
+		f.Warnf(first.Line, readAsHeader)
 	}
 	return id, label, true, nil
 }

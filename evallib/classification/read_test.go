@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"evalnb/evallib"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/internal/texttest"
 )
 
@@ -34,17 +34,7 @@ func TestOrdinaryFiles(t *testing.T) {
 	}
 }
 
-func evaluateText(gold, system string) (*evallib.Results, error) {
-	g, err := ReadGold(strings.NewReader(gold))
-	if err != nil {
-		return nil, err
-	}
-	s, err := ReadSystem("s", strings.NewReader(system))
-	if err != nil {
-		return nil, err
-	}
-	return Evaluate(g, []*System{s})
-}
+var files = tasktest.Task[Gold, System]{LoadGold: LoadGold, ReadGold: ReadGold, LoadSystems: LoadSystems, ReadSystem: ReadSystem, Evaluate: Evaluate}
 
 func TestPairing(t *testing.T) {
 	const both = "text,y_true,y_pred\nhello,a,a\nbye,b,a\n"
@@ -63,31 +53,61 @@ func TestPairing(t *testing.T) {
 		{"1,a\n2,NA\n", "2,NA\n1,a\n", 1, "like any other"},
 		{"x,a\ny,b\n", "a\nb\n", 1, "by position"},
 		{"id,prediction\n1,a\n", "id,gold\n1,a\n", 1, "swapped"},
-		{"tweet,mood\n1,a\n2,a\n3,a\n", "1,a\n2,a\n3,a\n", 0.75, "if this is a header"},
+		{"tweet,mood\n1,a\n2,a\n3,a\n", "tweet,mood\n1,a\n2,a\n3,b\n", 2.0 / 3, "read as a header"},
+		{"tweet,mood\nx,a\ny,a\nz,a\n", "x,a\ny,a\nz,a\n", 0.75, "if this is a header"},
+		{",0\n0,0\n1,1\n2,1\n", "\"\",\"x\"\n\"0\",0\n\"1\",1\n\"2\",0\n", 2.0 / 3, ""},
+		{"gold\ntin\ngold\ntin\n", "gold\ngold\ngold\ntin\n", 0.75, ""},
+		{"Labels of the test set\na\nb\na\n", "Labels of the test set\na\nb\nb\n", 2.0 / 3, "skipped as a title"},
+		{"Round 2\nlabel\na\nb\na\n", "a\nb\nb\n", 2.0 / 3, "skipped as a title"},
+		{"a\nb\na\n", "mood\na\nb\nb\n", 2.0 / 3, `s:1: skipped as a title or a header`},
+		{"a\nb\nb\n", "a\nb\na\n", 2.0 / 3, "if this is a header"},
+		{"label\nrare\n" + strings.Repeat("a\n", 9), "rare\n" + strings.Repeat("a\n", 9), 1, ""},
+		{"NN\n#\nNN\nCD\nCD\n", "NN\nNN\n#\nCD\nCD\n", 1, "gold:2: \"#\" was skipped as a comment"},
+		{"NN\n\"#\"\nNN\nCD\n", "NN\nNN\n\"#\"\nCD\n", 0.5, ""},
+		{"1,a\n2,a\n3,a\n", "1,a\n2,b\n3,a\n", 2.0 / 3, "not swapped"},
+		{"id,label,confidence\n1,a,0.9\n", "1,a\n", 1, "not swapped"},
+		{"1,a\n2,b\n", "1,a\n2,**b**\n", 0.5, "markup"},
+		{"1,a\n2,b\n", "1,a\n", 0.5, "lacks 1 item"},
+		{"1,a\n", "1,a\n2,b\n", 1, "1 item that the gold lacks"},
 		{"d1,gold\nd2,tin\n", "d2,tin\n", 1, "read as a header"},
 	} {
-		res := Must(evaluateText(c.gold, c.system))
+		res := Must(files.Score(c.gold, c.system))
 		Near(t, c.gold, res.Value("s", "accuracy"), c.accuracy, 0)
-		Warned(t, res, c.warning)
+		if c.warning != "" {
+			Warned(t, res, c.warning)
+		} else if got := files.Complaints(c.gold, c.system); got != "" && !strings.Contains(got, "total of 0") && !strings.Contains(got, "byte for byte") {
+			t.Errorf("%q: a needless warning: %s", c.gold, got)
+		}
 	}
 	for _, c := range [][3]string{
 		{"1,a\n1,b\n", "1,a\n", "gold:2: item \"1\" appears twice"},
 		{"id,label\n1,a\n2,\n", "1,a\n", "only a system may abstain"},
 		{"1,a,x\n2,b,y\n", "1,a\n", "3 columns"},
-		{"a\nb\n", "a\n", "pair by position"},
+		{"a\nb\na\n", "a\nb\n", "is s cut off?"},
+		{"mood\na\nb\na\n", "a\nb\nb\n", `gold:1: no other line has "mood"`},
+		{"Results\na\nb\na\nb\n", "Results\na\nb\nb\nb\n", `gold:1: no other line has "Results"`},
+		{"mood\n" + strings.Repeat("a\nb\n", 5), "guess\n" + strings.Repeat("a\n", 10), `s begins with "guess"`},
+		{"0\n1\n0\n", "0\n0\n1\n1\n", "pandas"},
 		{"1,a\n2,b\n", "1,0.9\n2,0.2\n", "no label in common"},
 		{"1,a\n2,b\n", "d1,a\nd2,b\n", "a prefix"},
 	} {
-		_, err := evaluateText(c[0], c[1])
+		_, err := files.Score(c[0], c[1])
 		Refused(t, err, c[2])
 	}
+}
+
+func TestSwappedFileNames(t *testing.T) { files.SwappedFileNames(t, "1,a\n2,b\n", "1,b\n2,a\n") }
+
+func TestASystemWithoutItsName(t *testing.T) {
+	_, err := Evaluate(Must(NewGold("a", "b", "a")), []*System{Must(NewSystem("a", "b", "a"))})
+	Refused(t, err, "takes a name before the labels")
 }
 
 func FuzzRead(f *testing.F) {
 	f.Add("id,label\n1,a\n2,b\n", "1\ta\n2\tNA\n")
 	f.Add("a\nb\n", "gold;pred\na;1.0\nb;b\n")
 	f.Fuzz(func(t *testing.T, gold, system string) {
-		if res, err := evaluateText(gold, system); err == nil {
+		if res, err := files.Score(gold, system); err == nil {
 			if f1 := res.Value("s", "macro_f1"); !(f1 >= 0 && f1 <= 1) {
 				t.Errorf("macro_f1 = %v", f1)
 			}

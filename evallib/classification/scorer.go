@@ -10,6 +10,8 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/limit"
+	"evalnb/internal/wording"
 )
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
@@ -74,7 +76,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	}
 	s.describe(&e, abstains)
 	if gold.simulated || slices.ContainsFunc(systems, func(system *System) bool { return system.simulated }) {
-		e.Notes = append(e.Notes, "The data is simulated.")
+		e.Notes = append(e.Notes, wording.Simulated)
 	}
 	if err := s.count(&e, gold.labels, answers, len(labels)); err != nil {
 		return nil, err
@@ -182,12 +184,12 @@ func (s Scorer) describe(e *evallib.Evaluation, abstains bool) {
 	note(abstains, "An abstention costs recall and accuracy, but not precision.")
 }
 
-// mostLabelCounts bounds items × labels × systems, since a macro average keeps up to four counts for each.
-const mostLabelCounts = 10_000_000
+// labelCountLimit bounds items × labels × systems, since a macro average keeps up to four counts for each.
+var labelCountLimit = limit.Limit{Variable: "EVALNB_MAX_LABEL_COUNTS", Default: 10_000_000}
 
 func (s Scorer) count(e *evallib.Evaluation, gold []string, answers [][]string, labels int) error {
 	macros := slices.DeleteFunc(slices.Clone(e.Measures), func(m evallib.Measure) bool { return !isMacro(m) })
-	valuesOnly := len(macros) > 0 && float64(len(gold))*float64(labels)*float64(len(answers)) > mostLabelCounts
+	valuesOnly := len(macros) > 0 && float64(len(gold))*float64(labels)*float64(len(answers)) > float64(labelCountLimit.Value())
 	err := task.Parallel("scoring", len(answers), func(i int) error {
 		system := &e.Systems[i]
 		system.Counts = s.countItems(e.Measures, gold, answers[i])
@@ -207,7 +209,7 @@ func (s Scorer) count(e *evallib.Evaluation, gold []string, answers [][]string, 
 				e.Measures[i].Pooling = evallib.Pooling{}
 			}
 		}
-		e.Warnings = append(e.Warnings, fmt.Sprintf("the macro averages count 0/0 as 0 and keep no counts per item, so they can't be tested: items × labels × systems is over %d; evaluate fewer systems or labels at a time", mostLabelCounts))
+		e.Warnings = append(e.Warnings, fmt.Sprintf("the macro averages count 0/0 as 0 and keep no counts per item, so they can't be tested: items × labels × systems is over %v; or evaluate fewer systems at a time", labelCountLimit))
 	}
 	return task.CountCustom(e, s.Custom, func(measure func(gold, system string) float64, system, item int) float64 {
 		return measure(gold[item], answers[system][item])

@@ -57,7 +57,7 @@ func TestWorkedCase(t *testing.T) {
 	}
 	Near(t, "saved", Must(evallib.LoadResults(path)).Value("s", "macro_precision"), 0.75, 1e-12)
 
-	table := Must(Contingency(gold, systems[0]))
+	table := Must(ConfusionMatrix(gold, systems[0]))
 	for column, want := range map[string][]float64{"a": {3, 1, 0}, "b": {1, 2, 1}, "c": {0, 0, 1}, abstained: {1, 0, 0}} {
 		if got := table.Column(column); !slices.Equal(got, want) {
 			t.Errorf("column %s = %v, want %v", column, got, want)
@@ -138,6 +138,21 @@ func TestManyLabelsKeepTheirValues(t *testing.T) {
 	Warned(t, res, "can't be tested")
 }
 
+func TestLimitsAreNamedAndCanBeRaised(t *testing.T) {
+	gold, systems := pairOf("abc", "abc")
+	for variable, try := range map[string]func() string{
+		"EVALNB_MAX_LABEL_COUNTS":  func() string { return fmt.Sprint(Evaluate(gold, systems)) },
+		"EVALNB_MAX_MATRIX_LABELS": func() string { return fmt.Sprint(ConfusionMatrix(gold, systems[0])) },
+		"EVALNB_MAX_SIMULATED":     func() string { return fmt.Sprint(Simulator{Items: 3}.Simulate(nil)) },
+	} {
+		for value, refused := range map[string]bool{"2": true, "9": false} {
+			if t.Setenv(variable, value); strings.Contains(try(), variable) != refused {
+				t.Errorf("with %s=%s: %s", variable, value, try())
+			}
+		}
+	}
+}
+
 func TestBaselinesAndBounds(t *testing.T) {
 	gold := Must(NewGold(labelsOf(strings.Repeat("aaaaaaaaab", 2000))...))
 	res := Must(Evaluate(gold, []*System{Must(MajorityBaseline(gold)), Must(RandomBaseline(gold, 0)), Must(UniformBaseline(gold, 0)),
@@ -195,24 +210,8 @@ func TestLabelsStayText(t *testing.T) {
 	labels := []string{"<script>", "$&\a語"}
 	gold, system := Must(NewGold(labels...)), Must(NewSystem("<script>", labels...))
 	res := Must(Scorer{Positive: "<script>"}.Evaluate(gold, []*System{system}))
-	for _, v := range []evallib.View{res, res.Breakdown("<script>"), res.Explain("<script>", "1"), Must(Contingency(gold, system))} {
+	for _, v := range []evallib.View{res, res.Breakdown("<script>"), res.Explain("<script>", "1"), Must(ConfusionMatrix(gold, system))} {
 		StaysText(t, v)
-	}
-}
-
-func BenchmarkScaleEvaluate(b *testing.B) {
-	for _, size := range [][3]int{{20_000, 10, 1}, {200_000, 10, 1}, {20_000, 1000, 1}, {200_000, 10_000, 1}, {200, 5, 100}, {200, 5, 1000}} {
-		b.Run(fmt.Sprintf("items=%d,labels=%d,systems=%d", size[0], size[1], size[2]), func(b *testing.B) {
-			gold, labels := manyLabels(size[0], size[1])
-			var systems []*System
-			for i := range size[2] {
-				systems = append(systems, Must(NewSystem(strconv.Itoa(i), labels...)))
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				Must(Evaluate(Must(ReadGold(strings.NewReader(strings.Join(gold, "\n")))), systems))
-			}
-		})
 	}
 }
 

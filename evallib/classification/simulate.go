@@ -2,7 +2,6 @@ package classification
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 
 	"evalnb/evallib/internal/task"
@@ -23,9 +22,8 @@ type Simulator struct {
 //
 //	gold, systems := classification.Simulator{Seed: 1}.Simulate(map[string]float64{"weak": 0.4, "strong": 0.7})
 func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error) {
-	const most = 10_000_000
-	if s.Items < 0 || s.Items > most {
-		return nil, nil, fmt.Errorf("simulate from 1 to %d items, not %d", most, s.Items)
+	if err := task.CheckSimulated("Items", s.Items); err != nil {
+		return nil, nil, err
 	}
 	if err := checkShares("Simulator.Abstains", s.Abstains); err != nil {
 		return nil, nil, err

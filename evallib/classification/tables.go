@@ -7,14 +7,15 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/limit"
 	"evalnb/internal/wording"
 )
 
 const abstained = "(abstained)"
 
-// Contingency counts the items by the gold's label, in rows, and the system's, in columns.
+// ConfusionMatrix is the contingency table of the gold's labels, in rows, and the system's, in columns.
 // Abstentions have a last column of their own. plots.ConfusionMatrix draws it.
-func Contingency(gold *Gold, system *System) (*evallib.Table, error) {
+func ConfusionMatrix(gold *Gold, system *System) (*evallib.Table, error) {
 	if err := cmp.Or(task.CheckArguments(gold, []*System{system}), gold.check()); err != nil {
 		return nil, err
 	}
@@ -24,34 +25,47 @@ func Contingency(gold *Gold, system *System) (*evallib.Table, error) {
 		return nil, err
 	}
 	columns := k.labelsWith(answers)
-	const mostLabels = 1000
-	if len(columns) > mostLabels {
-		return nil, fmt.Errorf("a contingency table holds up to %d labels, and there are %d; Results.Breakdown has a row for each", mostLabels, len(columns))
+	if most := (limit.Limit{Variable: "EVALNB_MAX_MATRIX_LABELS", Default: 2000}); int64(len(columns)) > most.Value() {
+		return nil, fmt.Errorf("a confusion matrix of %d labels is over %v; Results.Breakdown has a row for each label", len(columns), most)
 	}
 	headings := slices.Concat([]string{`gold \ system`}, columns)
 	if slices.Contains(answers, Abstain) {
 		columns, headings = append(columns, Abstain), append(headings, abstained)
 	}
-	counts := map[[2]string]int{}
-	for i, truth := range gold.labels {
-		counts[[2]string{truth, answers[i]}]++
-	}
-	table := evallib.NewTable("Contingency table of "+system.name, headings...)
+	counts := map[string]map[string]int{}
 	for _, truth := range k.inUse {
-		row := []any{truth}
-		for _, answer := range columns {
-			cell := evallib.Cell{Value: float64(counts[[2]string{truth, answer}]), Format: "%.0f"}
+		counts[truth] = map[string]int{}
+	}
+	for i, truth := range gold.labels {
+		counts[truth][answers[i]]++
+	}
+	table, row := evallib.NewTable("Confusion matrix of "+system.name, headings...), make([]any, len(headings))
+	var none any = evallib.Cell{Format: "%.0f"}
+	err = task.Serial("counting confusions", len(k.inUse), func(i int) error {
+		truth := k.inUse[i]
+		row[0] = truth
+		for at, answer := range columns {
+			cell := evallib.Cell{Value: float64(counts[truth][answer]), Format: "%.0f"}
 			if answer == truth {
 				cell.Tone = evallib.Good
 			}
-			row = append(row, cell)
+			if row[at+1] = none; cell.Value > 0 || answer == truth {
+				row[at+1] = cell
+			}
 		}
 		table.Add(row...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if gold.simulated || system.simulated {
 		table.Note(wording.Simulated)
 	}
-	table.Warn(slices.Concat(gold.source.Warnings, system.source.Warnings, k.warnings(), warnings)...)
+	var inputs evallib.Evaluation
+	task.AddInput(&inputs, "gold", gold.source)
+	task.AddInput(&inputs, system.name, system.source)
+	table.Warn(slices.Concat(inputs.Warnings, k.warnings(), warnings)...)
 	return table, nil
 }
 

@@ -147,9 +147,9 @@ func syntaxReaders() []reader {
 
 func tableReaders() []reader {
 	labels := scoreBy(classification.LoadGold, classification.ReadGold, classification.LoadSystems, classification.ReadSystem, classification.Evaluate, "accuracy")
-	// A label may be several words, so a title is one more item.
+	// A short title looks like a label.
 	list := func(template string) file {
-		return text(template).refusing("pair by position", "title of one").refusing("the row has 2 fields", "title of two")
+		return text(template).refusing("if it is a title or a header", "title")
 	}
 	return []reader{
 		// One of the top two is a collocation.

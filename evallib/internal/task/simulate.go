@@ -6,7 +6,17 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+
+	"evalnb/internal/limit"
 )
+
+// CheckSimulated refuses a Simulator's setting that asks for fewer than no things, or for too many.
+func CheckSimulated(setting string, n int) error {
+	if most := (limit.Limit{Variable: "EVALNB_MAX_SIMULATED", Default: 10_000_000}); n < 0 || int64(n) > most.Value() {
+		return fmt.Errorf("Simulator.%s is %d; give a number from 1 to %v", setting, n, most)
+	}
+	return nil
+}
 
 // SimulateSystems makes a system for each name, in alphabetical order. Each draws from
 // a stream of its own, so that adding one doesn't change the others.
