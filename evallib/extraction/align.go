@@ -2,10 +2,11 @@ package extraction
 
 import (
 	"cmp"
+	"fmt"
+	"iter"
 	"math"
 	"slices"
-
-	"evalnb/evallib/internal/assign"
+	"strings"
 )
 
 // A decision is the verdict on a gold fill, a system's fill, or a pair of them.
@@ -22,83 +23,217 @@ type pairing struct {
 	decisions    []decision
 }
 
-// weights turns the aims of an alignment into whole numbers, each outweighing all of the next:
-// the most credit, then the most matches, then the most fills paired (which weigh 1 each).
-func (s Scorer) weights(fills int) (correct, partial float64) {
-	const steps = 6000 // the weight of a partial match is exact for thousandths, thirds and sixteenths
-	tier, share := float64(fills+1), math.Round(s.credit()*steps)
-	correct, partial = (steps*tier+1)*tier, (share*tier+1)*tier
-	if share == steps {
-		partial -= tier
+// fullCredit is a multiple of 10,000 and of 1 to 16, so that the usual shares of it are exact.
+const fullCredit = 720_720_000
+
+// worthOf follows the aims of an alignment: the most credit, then the most matches, then the most fills paired.
+func (s Scorer) worthOf(found match) worth {
+	switch share := int64(math.Round(s.credit() * fullCredit)); {
+	case found.correct:
+		return worth{credit: fullCredit, matches: 1}
+	case share == fullCredit:
+		return worth{credit: fullCredit} // a correct fill still goes first
+	default:
+		return worth{credit: share, matches: 1}
 	}
-	return correct, partial
 }
 
 // align pairs the templates of one message, and the fills within them, for the most credit.
-func (m *matcher) align(gold, system []template) ([]pairing, error) {
-	matches, err := m.matches(gold, system)
+//
+// Pairs of templates that share a rare value are weighed one by one. A common value, such as a status, would
+// make that quadratic, so templates that differ only in their rare values are weighed once more, as a group.
+func (m *matcher) align(gold, system []template) (pairings []pairing, err error) {
+	m.sides, m.pairs = [2]side{newSide(gold), newSide(system)}, 0
+	if err := m.matchValues(); err != nil {
+		return nil, err
+	}
+	templates := market{copies: func(_, _ int) int { return 1 }}
+	if err := cmp.Or(m.addOptions(&templates, false), m.addGroups(&templates)); err != nil {
+		return nil, err
+	}
+	pairs, err := templates.choose(m.work)
 	if err != nil {
 		return nil, err
 	}
-	fills := 0
-	for _, t := range gold {
-		fills += len(t.fills)
-	}
-	correct, partial := m.weights(fills)
-	candidates := map[[2]int][]assign.Edge{}
-	var order [][2]int
-	for _, found := range matches {
-		pair, edge := [2]int{found.gold.template, found.system.template}, assign.Edge{Row: found.gold.fill, Column: found.system.fill, Weight: partial}
-		if found.correct {
-			edge.Weight = correct
-		}
-		if candidates[pair] == nil {
-			order = append(order, pair)
-		}
-		candidates[pair] = append(candidates[pair], edge)
-	}
 	// Without names, the message is the template, however wrong its fills are.
-	if len(order) == 0 && len(gold) == 1 && len(system) == 1 && gold[0].name == "" && system[0].name == "" {
-		return []pairing{decide(&gold[0], &system[0], nil, correct)}, nil
+	if len(gold) == 1 && len(system) == 1 && gold[0].name == "" && system[0].name == "" {
+		pairs = []option{{}}
 	}
-	edges := make([]assign.Edge, len(order))
-	for i, pair := range order {
-		if err := m.work.Add(0); err != nil {
+	slices.SortFunc(pairs, func(a, b option) int { return a.ends[ofGold] - b.ends[ofGold] })
+	goldUsed, systemUsed := make([]bool, len(gold)), make([]bool, len(system))
+	for _, pair := range pairs {
+		matched, err := m.bestFills(pair.ends, false)
+		if err != nil {
 			return nil, err
 		}
-		candidates[pair] = bestFills(candidates[pair])
-		edges[i] = assign.Edge{Row: pair[0], Column: pair[1], Weight: float64(pairable(gold[pair[0]].sizes, system[pair[1]].sizes))}
-		for _, edge := range candidates[pair] {
-			edges[i].Weight += edge.Weight
-		}
-	}
-	var pairings []pairing
-	goldUsed, systemUsed := make([]bool, len(gold)), make([]bool, len(system))
-	for _, edge := range assign.Best(edges) {
-		goldUsed[edge.Row], systemUsed[edge.Column] = true, true
-		pairings = append(pairings, decide(&gold[edge.Row], &system[edge.Column], candidates[[2]int{edge.Row, edge.Column}], correct))
+		goldUsed[pair.ends[ofGold]], systemUsed[pair.ends[ofSystem]] = true, true
+		pairings = append(pairings, m.decide(pair.ends, matched))
 	}
 	for i, used := range goldUsed {
 		if !used {
-			pairings = append(pairings, decide(&gold[i], nil, nil, correct))
+			pairings = append(pairings, pairing{gold: &gold[i]}.withTheRest())
 		}
 	}
 	for i, used := range systemUsed {
 		if !used {
-			pairings = append(pairings, decide(nil, &system[i], nil, correct))
+			pairings = append(pairings, pairing{system: &system[i]}.withTheRest())
 		}
 	}
 	return pairings, nil
 }
 
-func bestFills(edges []assign.Edge) []assign.Edge {
-	if len(edges) == 1 {
-		return edges
+func (m *matcher) isCommon(side, value int) bool {
+	return len(m.sides[side].values[value].holders) > m.commonAbove
+}
+
+// isShared reports whether either value of a match is common.
+func (m *matcher) isShared(side, value int, found match) bool {
+	return m.isCommon(side, value) || m.isCommon(1-side, found.other)
+}
+
+// addOptions weighs each pair of templates with a match of rare values or, for alike, each pair of groups with a shared match.
+func (m *matcher) addOptions(to *market, alike bool) error {
+	gold := m.sides[ofGold]
+	weighedWith := make([]int, len(m.sides[ofSystem].templates))
+	for g, held := range gold.holdings {
+		if alike && to.groups[ofGold][g] == nil {
+			continue
+		}
+		for s := range m.partners(to, held, alike) {
+			if weighedWith[s] == g+1 {
+				continue
+			}
+			weighedWith[s] = g + 1
+			o, err := m.weigh([2]int{g, s}, alike)
+			if err != nil {
+				return err
+			}
+			to.options = append(to.options, o)
+		}
 	}
-	slices.SortFunc(edges, func(a, b assign.Edge) int {
-		return cmp.Or(a.Row-b.Row, a.Column-b.Column, cmp.Compare(b.Weight, a.Weight))
-	})
-	return assign.Best(slices.CompactFunc(edges, func(a, b assign.Edge) bool { return a.Row == b.Row && a.Column == b.Column }))
+	return nil
+}
+
+// partners gives, with repeats, the system's templates that [matcher.addOptions] weighs against a gold one.
+func (m *matcher) partners(of *market, held []holding, alike bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, h := range held {
+			for _, found := range m.sides[ofGold].values[h.value].matches {
+				if m.isShared(ofGold, h.value, found) != alike {
+					continue
+				}
+				for _, s := range m.leaders(of, found.other, alike) {
+					if !yield(s) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// leaders gives the system's templates that hold a value or, for alike, those of them that lead a group.
+func (m *matcher) leaders(of *market, value int, alike bool) []int {
+	v := &m.sides[ofSystem].values[value]
+	if !alike {
+		return v.holders
+	}
+	if v.leaders == nil {
+		v.leaders = slices.DeleteFunc(slices.Clone(v.holders), func(t int) bool { return of.groups[ofSystem][t] == nil })
+	}
+	return v.leaders
+}
+
+func (m *matcher) weigh(templates [2]int, alike bool) (option, error) {
+	m.pairs++
+	matched, err := m.bestFills(templates, alike)
+	o := option{ends: templates, alike: alike}
+	o.worth.paired = int64(pairable(m.sides[ofGold].templates[templates[ofGold]].sizes, m.sides[ofSystem].templates[templates[ofSystem]].sizes))
+	for _, pair := range matched {
+		o.worth = o.worth.plus(pair.worth)
+	}
+	return o, cmp.Or(err, m.check())
+}
+
+// addGroups groups the templates that have the same shared matches and the same number of fills in each slot.
+func (m *matcher) addGroups(to *market) error {
+	if max(len(m.sides[ofGold].templates), len(m.sides[ofSystem].templates)) <= m.commonAbove {
+		return nil
+	}
+	for side, s := range m.sides {
+		traits := m.traits(side)
+		leaders := map[string]int{}
+		to.groups[side] = map[int][]int{}
+		for t, held := range s.holdings {
+			parts := make([]string, len(held))
+			for i, h := range held {
+				parts[i] = fmt.Sprintf("%q %d %s", s.values[h.value].slot, h.copies, traits[h.value])
+			}
+			slices.Sort(parts)
+			key := strings.Join(parts, ";")
+			if _, known := leaders[key]; !known {
+				leaders[key] = t
+			}
+			to.groups[side][leaders[key]] = append(to.groups[side][leaders[key]], t)
+		}
+	}
+	return m.addOptions(to, true)
+}
+
+// traits describes each value of a side by all that its shared matches depend on.
+func (m *matcher) traits(side int) []string {
+	traits := make([]string, len(m.sides[side].values))
+	for at, v := range m.sides[side].values {
+		if m.isCommon(side, at) && len(v.matches) > 0 {
+			traits[at] = fmt.Sprint("=", at)
+			continue
+		}
+		var shared []byte
+		for _, found := range v.matches {
+			if m.isShared(side, at, found) {
+				shared = fmt.Append(shared, found)
+			}
+		}
+		traits[at] = string(shared)
+	}
+	return traits
+}
+
+// bestFills pairs the holdings of two templates, by their positions in them.
+func (m *matcher) bestFills(templates [2]int, sharedOnly bool) ([]option, error) {
+	held := [2][]holding{m.sides[ofGold].holdings[templates[ofGold]], m.sides[ofSystem].holdings[templates[ofSystem]]}
+	fills := market{copies: func(side, at int) int { return held[side][at].copies }}
+	small := ofGold
+	if len(held[ofSystem]) < len(held[ofGold]) {
+		small = ofSystem
+	}
+	for at, h := range held[small] {
+		eachHeld(m.sides[small].values[h.value].matches, held[1-small], func(found match, otherAt int) {
+			if !sharedOnly || m.isShared(small, h.value, found) {
+				o := option{worth: m.worthOf(found)}
+				o.ends[small], o.ends[1-small] = at, otherAt
+				fills.options = append(fills.options, o)
+			}
+		})
+	}
+	return fills.choose(m.work)
+}
+
+// eachHeld visits the matches whose value is held, walking the shorter of the two lists.
+func eachHeld(matches []match, held []holding, visit func(found match, at int)) {
+	if len(matches) < len(held) {
+		for _, found := range matches {
+			if at, ok := slices.BinarySearchFunc(held, found.other, func(h holding, value int) int { return h.value - value }); ok {
+				visit(found, at)
+			}
+		}
+		return
+	}
+	for at, h := range held {
+		if i, ok := slices.BinarySearchFunc(matches, h.value, func(found match, value int) int { return found.other - value }); ok {
+			visit(matches[i], at)
+		}
+	}
 }
 
 // pairable is the number of fills that have a counterpart in the same slot of the other template.
@@ -112,16 +247,30 @@ func pairable(a, b map[string]int) (n int) {
 	return n
 }
 
-// decide books the matched fills. Those left in a slot pair off as incorrect, and the rest are missing or spurious.
-func decide(gold, system *template, matched []assign.Edge, correct float64) pairing {
-	p := pairing{gold: gold, system: system}
-	used := map[*fill]bool{}
-	for _, edge := range matched {
-		d := decision{Partial, &gold.fills[edge.Row], &system.fills[edge.Column]}
-		if edge.Weight == correct {
+// decide gives the verdicts on two templates whose holdings were matched.
+func (m *matcher) decide(templates [2]int, matched []option) pairing {
+	taken := map[[2]int]int{}
+	nextCopy := func(side, at int) *fill {
+		taken[[2]int{side, at}]++
+		s, t := m.sides[side], templates[side]
+		return &s.templates[t].fills[s.holdings[t][at].first+taken[[2]int{side, at}]-1]
+	}
+	p := pairing{gold: &m.sides[ofGold].templates[templates[ofGold]], system: &m.sides[ofSystem].templates[templates[ofSystem]]}
+	for _, pair := range matched {
+		d := decision{Partial, nextCopy(ofGold, pair.ends[ofGold]), nextCopy(ofSystem, pair.ends[ofSystem])}
+		if pair.worth == m.worthOf(match{correct: true}) {
 			d.verdict = Correct
 		}
-		used[d.gold], used[d.system], p.decisions = true, true, append(p.decisions, d)
+		p.decisions = append(p.decisions, d)
+	}
+	return p.withTheRest()
+}
+
+// withTheRest adds the fills that matched nothing. Those left in a slot pair off as incorrect, and the others are missing or spurious.
+func (p pairing) withTheRest() pairing {
+	used := map[*fill]bool{}
+	for _, d := range p.decisions {
+		used[d.gold], used[d.system] = true, true
 	}
 	left := func(t *template) (fills []*fill) {
 		for i := 0; t != nil && i < len(t.fills); i++ {
@@ -131,7 +280,7 @@ func decide(gold, system *template, matched []assign.Edge, correct float64) pair
 		}
 		return fills
 	}
-	for keys, responses := left(gold), left(system); len(keys)+len(responses) > 0; {
+	for keys, responses := left(p.gold), left(p.system); len(keys)+len(responses) > 0; {
 		var d decision
 		switch {
 		case len(responses) == 0 || len(keys) > 0 && keys[0].slot < responses[0].slot:

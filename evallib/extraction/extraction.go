@@ -52,66 +52,53 @@ func (s *System) String() string { return "system " + s.name + ": " + s.summary(
 //	message,template,slot,value
 //	m1,1,company,Burns Fry Ltd. | Burns Fry
 //	m2,-,-,-
-func LoadGold(path string) (*Gold, error) {
-	b := builder{isGold: true}
-	return asGold(b.finish(textfile.Load(path, b.parse)))
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	b := builder{isGold: true}
-	return asGold(b.finish(textfile.Read("gold", r, b.parse)))
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
+
+// LoadSystems reads one system from each file that the patterns match, and names it after the file.
+// The format is that of [LoadGold].
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
+
+// ReadSystem reads one system from a reader.
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold makes a gold standard from its fills. For a slice of them, write NewGold(fills...).
 func NewGold(fills ...Fill) (*Gold, error) {
 	b := builder{isGold: true}
-	return asGold(b.typed("gold", fills))
-}
-
-// LoadSystems reads one system from each file that the patterns match, and names it after the file.
-// The format is that of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		var b builder
-		c, err := b.finish(textfile.Load(path, b.parse))
-		return asSystem(name, c, err)
-	})
-}
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	var b builder
-	c, err := b.finish(textfile.Read(name, r, b.parse))
-	return asSystem(name, c, err)
+	if err := b.addAll("gold", fills); err != nil {
+		return nil, err
+	}
+	return b.gold()
 }
 
 // NewSystem makes a system from its fills.
 func NewSystem(name string, fills ...Fill) (*System, error) {
 	var b builder
-	c, err := b.typed(name, fills)
-	return asSystem(name, c, err)
+	name, err := task.SystemName(name)
+	if err = cmp.Or(err, b.addAll(name, fills)); err != nil {
+		return nil, err
+	}
+	return &System{name, b.finish()}, nil
+}
+
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (_ *Gold, err error) {
+		b := builder{isGold: true}
+		if b.source, err = open(b.parse); err != nil {
+			return nil, err
+		}
+		return b.gold()
+	},
+	System: func(name string, open task.Opener) (_ *System, err error) {
+		var b builder
+		b.source, err = open(b.parse)
+		return &System{name, b.finish()}, err
+	},
 }
 
 var errNoGold = errors.New("the gold standard has no fills")
-
-func asGold(c corpus, err error) (*Gold, error) {
-	switch {
-	case err != nil:
-		return nil, err
-	case len(c.slots) == 0:
-		return nil, errNoGold
-	}
-	return &Gold{c}, nil
-}
-
-func asSystem(name string, c corpus, err error) (*System, error) {
-	name, nameErr := task.SystemName(strings.TrimSpace(name))
-	if err = cmp.Or(err, nameErr); err != nil {
-		return nil, err
-	}
-	return &System{name, c}, nil
-}
 
 func clean(text string) string { return textfile.Composed(strings.TrimSpace(text)) }
 

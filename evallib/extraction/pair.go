@@ -41,12 +41,15 @@ func compareSlots(gold *Gold, system *System) (warnings []string, err error) {
 	if len(unknown) == 0 {
 		return nil, nil
 	}
-	hint := names.NearMiss(gold.slots, unknown)
+	hint := names.Likeness("slot", gold.slots, unknown)
 	if hint != "" {
 		hint = "; " + hint
 	}
 	if len(unknown) == len(system.slots) {
 		return nil, fmt.Errorf("%s has no slot in common with the gold: it has %s, and the gold has %s%s", system.name, names.List(unknown, 4), names.List(gold.slots, 4), hint)
+	}
+	if hint == "" && len(system.slots)-len(unknown) == len(gold.slots) {
+		hint = "; it fills all of the gold's too, so check that the two are not swapped"
 	}
 	return []string{fmt.Sprintf("%s has %s that the gold never fills (%s), whose fills are spurious%s", system.name, names.Count(len(unknown), "slot"), names.List(unknown, 4), hint)}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -17,44 +18,45 @@ type builder struct {
 	corpus
 	fills  map[string]map[string][]fill // by message and template
 	blanks int                          // values such as NA
+
+	tightBars string // the first of the gold's values that may have been meant as alternatives
 }
 
 func (b *builder) parse(f *textfile.File) error {
-	table, err := f.ReadTable()
+	columns := []records.Column{
+		records.Required("message", "message id", "document", "doc id", "doc", "id"), records.Optional("template", "template id", "event", "event id"),
+		records.Required("slot", "role", "field"), records.Required("value", "fill", "filler"),
+	}
+	if b.isGold {
+		columns = append(columns, records.OfOtherSide("a system", "confidence", "score", "probability"))
+	}
+	rows, err := records.Read(f, columns...)
 	if err != nil {
 		return err
 	}
-	header := table.Rows[0]
-	message, name := header.Find("message", "message id", "document", "doc id", "doc", "id"), header.Find("template", "template id", "event", "event id")
-	slot, value := header.Find("slot", "role", "field"), header.Find("value", "fill", "filler")
-	if min(message, slot, value) < 0 {
-		return f.Errorf(header.Line, "the header must name the columns message, slot and value, and may name template; it has %s", textfile.Excerpt(strings.Join(header.Fields, ", ")))
-	}
-	if name < 0 && len(header.Fields) > 3 {
-		f.Warnf(header.Line, "no column is called template, so each message was read as one template")
-	}
-	if _, err := table.TakeHeader(); err != nil {
-		return err
-	}
-	for _, row := range table.Rows {
-		next := Fill{Message: row.Fields[message], Slot: row.Fields[slot], Value: row.Fields[value]}
-		if name >= 0 {
-			next.Template = row.Fields[name]
-		}
-		if err := b.add(next); err != nil {
-			return f.Errorf(row.Line, "%w", err)
+	for _, row := range rows {
+		if err := b.add(Fill{row.Text("message"), row.Text("template"), row.Text("slot"), row.Text("value")}); err != nil {
+			return f.Errorf(row.Line(), "%w", err)
 		}
 	}
 	return nil
 }
 
-func (b *builder) typed(origin string, fills []Fill) (corpus, error) {
+func (b *builder) addAll(origin string, fills []Fill) error {
 	for i, f := range fills {
 		if err := b.add(Fill{clean(f.Message), clean(f.Template), clean(f.Slot), clean(f.Value)}); err != nil {
-			return corpus{}, fmt.Errorf("%s, fill %d: %w", origin, i+1, err)
+			return fmt.Errorf("%s, fill %d: %w", origin, i+1, err)
 		}
 	}
-	return b.finish(textfile.Source{}, nil)
+	return nil
+}
+
+func (b *builder) gold() (*Gold, error) {
+	c := b.finish()
+	if len(c.slots) == 0 {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(c.source.Path, "NewGold"), errNoGold)
+	}
+	return &Gold{c}, nil
 }
 
 func isEmpty(field string) bool { return field == "" || field == "-" }
@@ -88,7 +90,12 @@ func (b *builder) add(f Fill) error {
 	}
 	next := fill{slot: f.Slot, value: f.Value}
 	for _, text := range alternatives {
-		next.forms = append(next.forms, formOf(text))
+		if b.isGold && strings.Contains(text, "|") {
+			b.tightBars = cmp.Or(b.tightBars, f.Value)
+		}
+		if strings.TrimSpace(text) != "" {
+			next.forms = append(next.forms, formOf(text))
+		}
 	}
 	b.fills[f.Message][f.Template] = append(b.fills[f.Message][f.Template], next)
 	return nil
@@ -108,12 +115,9 @@ func compareFills(a, b fill) int {
 }
 
 // finish sorts by content, so that neither the order of rows nor the names of templates can settle a tie.
-func (b *builder) finish(source textfile.Source, err error) (corpus, error) {
-	if err != nil {
-		return corpus{}, err
-	}
+func (b *builder) finish() corpus {
 	slots := map[string]int{}
-	var repeats, partlyNamed []string
+	var repeats, partlyNamed, alike []string
 	for _, id := range b.ids {
 		var message []template
 		for name, fills := range b.fills[id] {
@@ -131,6 +135,12 @@ func (b *builder) finish(source textfile.Source, err error) (corpus, error) {
 		if len(message) > 1 && b.fills[id][""] != nil {
 			partlyNamed = append(partlyNamed, id)
 		}
+		if len(message) > 1 && alike == nil {
+			alike = names.LookAlikes("template name", slices.Collect(maps.Keys(b.fills[id])))
+			for _, warning := range alike {
+				b.caveats = append(b.caveats, "may have split a template of message "+id+": "+warning)
+			}
+		}
 		slices.SortFunc(message, func(s, t template) int {
 			return cmp.Or(slices.CompareFunc(s.fills, t.fills, compareFills), cmp.Compare(s.name, t.name))
 		})
@@ -145,6 +155,9 @@ func (b *builder) finish(source textfile.Source, err error) (corpus, error) {
 	if b.blanks > 0 {
 		b.caveats = append(b.caveats, "has "+names.Count(b.blanks, "value")+" such as NA, read as no fill")
 	}
-	b.source, b.slots = source, slices.Sorted(maps.Keys(slots))
-	return b.corpus, nil
+	if b.tightBars != "" {
+		b.caveats = append(b.caveats, "has | without a space on each side, as in "+textfile.Excerpt(b.tightBars)+", which is read as plain text and not as alternatives")
+	}
+	b.slots = slices.Sorted(maps.Keys(slots))
+	return b.corpus
 }

@@ -42,7 +42,7 @@ func TestMistakes(t *testing.T) {
 		Warned(t, Must(Scorer{}.evaluateText(gold, header+rows)), want)
 	}
 	for system, want := range map[string]string{
-		"m1,1,org,Acme\n":           "s:1: the header must name",
+		"m1,1,org,Acme\n":           "the first row must name",
 		header + "m1,1,,Acme\n":     "s:2: the value \"Acme\" has no slot",
 		header + ",1,org,Acme\n":    "id is empty",
 		header + "m01,1,org,Acme\n": "zero padding",
@@ -51,6 +51,23 @@ func TestMistakes(t *testing.T) {
 		_, err := Scorer{}.evaluateText(gold, system)
 		Refused(t, err, want)
 	}
+}
+
+func TestSignsOfSwapsCutsAndSlips(t *testing.T) {
+	const one, two = header + "m1,1,org,Acme\n", header + "m1,1,org,Acme\nm2,1,org,Apex\n"
+	files.Mistakes(t, [][3]string{
+		{one, header + "m1,a,org,Acme\n", ""},
+		{"message,slot,value,confidence\nm1,org,Acme,0.9\n", one, "not swapped"},
+		{one, one + "m1,1,post,chair\n", "not swapped"},
+		{two, one, "lacks 1 message"},
+		{one, two, "1 message that the gold lacks"},
+		{header + "m1,1,org,Acme|Apex\n", one, "without a space on each side"},
+		{one + "M1,1,org,Apex\n", one, "gold messages differ only by case"},
+		{one, header + "m1,T1,org,Acme\nm1,t1,org,Apex\n", "may have split a template"},
+		{one, one + "m1,1,org.,Apex\n", "punctuation"},
+		{one, "message,tmplate,slot,value\nm1,1,org,Acme\n", "tmplate"},
+	})
+	files.SwappedFileNames(t, one, header+"m1,a,org,Apex\n")
 }
 
 func FuzzRead(f *testing.F) {

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/progress"
+	"evalnb/internal/wording"
 )
 
 // NoCredit is the [Scorer.PartialCredit] that gives a partial match nothing.
@@ -78,13 +79,14 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	if s, err = s.settled(gold, systems); err != nil {
 		return nil, err
 	}
-	e := evallib.Evaluation{Task: "extraction", ItemName: "message", Items: gold.ids, Warnings: names.LookAlikes("gold slot", gold.slots)}
+	e := evallib.Evaluation{Task: "extraction", ItemName: "message", Items: gold.ids,
+		Warnings: slices.Concat(names.LookAlikes("gold slot", gold.slots), names.LookAlikes("gold message", gold.ids))}
 	if e.Measures, err = s.measures(measures); err != nil {
 		return nil, err
 	}
 	s.describe(&e)
 	if gold.simulated || slices.ContainsFunc(systems, func(system *System) bool { return system.simulated }) {
-		e.Notes = append(e.Notes, "The data is simulated.")
+		e.Notes = append(e.Notes, wording.Simulated)
 	}
 	task.AddInput(&e, "gold", gold.source)
 	for _, caveat := range gold.caveats {
@@ -198,7 +200,7 @@ func (m *matcher) alignSystem(e *evallib.Evaluation, gold *Gold, system *System)
 	if err != nil {
 		return nil, err
 	}
-	e.Warnings = slices.Concat(e.Warnings, warnings, slotWarnings)
+	e.Warnings = append(append(e.Warnings, warnings...), slotWarnings...)
 	pairings := make([][]pairing, len(gold.ids))
 	for i, key := range gold.messages {
 		if pairings[i], err = m.align(key, responses[i]); err != nil {

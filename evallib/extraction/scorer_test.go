@@ -10,22 +10,21 @@ import (
 	"testing"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/assign"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tasktest"
+	"evalnb/evallib/progress"
 	"evalnb/evallib/significance"
 )
 
 const header = "message,template,slot,value\n"
 
+var files = tasktest.Task[Gold, System]{LoadGold: LoadGold, ReadGold: ReadGold, LoadSystems: LoadSystems, ReadSystem: ReadSystem, Evaluate: Evaluate}
+
 func (s Scorer) evaluateText(gold, system string, measures ...string) (*evallib.Results, error) {
-	g, err := ReadGold(strings.NewReader(gold))
-	if err != nil {
-		return nil, err
-	}
-	r, err := ReadSystem("s", strings.NewReader(system))
-	if err != nil {
-		return nil, err
-	}
-	return s.Evaluate(g, []*System{r}, measures...)
+	scored := files
+	scored.Evaluate = s.Evaluate
+	return scored.Score(gold, system, measures...)
 }
 
 // Template 1 aligns with b (2 correct, 1 incorrect), and 2 with a (2 partial, 1 missing, 1 spurious).
@@ -155,6 +154,78 @@ func TestAlignmentAgainstBruteForce(t *testing.T) {
 	}
 }
 
+// Groups and the index of words serve only long messages, so they are checked against weighing every pair.
+func TestGroupsChangeNoScore(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	draw := func(isGold bool) []template {
+		b := builder{isGold: isGold}
+		for n := range 1 + random.IntN(40) {
+			for range 1 + random.IntN(4) {
+				value := pick(random, []string{"a", "a", "b", "a b", "c", "c | b", "x" + strconv.Itoa(random.IntN(20)), "a x" + strconv.Itoa(random.IntN(20))})
+				if err := b.add(Fill{"m", strconv.Itoa(n), pick(random, []string{"x", "y"}), value}); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		return b.finish().messages[0]
+	}
+	inside := func(_, gold, system string) Verdict {
+		switch key, response := " "+gold+" ", " "+system+" "; {
+		case key == response:
+			return Correct
+		case strings.Contains(key, response) || strings.Contains(response, key):
+			return Partial
+		}
+		return Incorrect
+	}
+	for range 150 {
+		gold, system := draw(true), draw(false)
+		credit := pick(random, []float64{NoCredit, 0.5, 0.75, 1})
+		aims := func(s Scorer, commonAbove int) [3]float64 {
+			m := newMatcher(s, progress.Start("", 0))
+			m.commonAbove = commonAbove
+			tally, counts := s.countMessage(Must(m.align(gold, system)))
+			if credit == 1 {
+				return [3]float64{counts["credit"], float64(tally.Correct), float64(tally.Missing)}
+			}
+			return [3]float64{counts["credit"], float64(tally.Correct + tally.Partial), float64(tally.Missing)}
+		}
+		want := aims(Scorer{PartialCredit: credit, Judge: inside}, math.MaxInt)
+		for _, commonAbove := range []int{0, 2, 8} {
+			if got := aims(Scorer{PartialCredit: credit}, commonAbove); got != want {
+				t.Fatalf("common above %d: credit, matches and missing are %v, want %v", commonAbove, got, want)
+			}
+		}
+	}
+}
+
+func TestTheFlowEqualsTheHungarianMethod(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 200 {
+		m, edges := market{copies: func(_, _ int) int { return 1 }}, make([]assign.Edge, random.IntN(300))
+		for i := range edges {
+			edges[i] = assign.Edge{Row: random.IntN(60), Column: random.IntN(60), Weight: float64(1 + random.IntN(20))}
+			m.options = append(m.options, option{ends: [2]int{edges[i].Row, edges[i].Column}, worth: worth{credit: int64(edges[i].Weight)}})
+		}
+		var got, want float64
+		for _, pair := range Must(m.choose(progress.Start("", 0))) {
+			got += float64(pair.worth.credit)
+		}
+		for _, edge := range assign.Best(edges) {
+			want += edge.Weight
+		}
+		Near(t, "the total", got, want, 0)
+	}
+}
+
+func TestALongMessageWithSharedValues(t *testing.T) {
+	const templates = 3000
+	gold, system := sharedValues(templates)
+	res := Must(Scorer{}.evaluateText(gold, system, "correct", "incorrect"))
+	Near(t, "correct", res.Value("s", "correct"), templates*2.5, 0)
+	Near(t, "incorrect", res.Value("s", "incorrect"), templates/2, 0)
+}
+
 func TestChinchorsTestPoolsCounts(t *testing.T) {
 	const messages = 10
 	gold, systems, err := Simulator{Messages: messages, Seed: 1}.Simulate(map[string]float64{"a": 0.8, "b": 0.5, "perfect": 1})
@@ -201,25 +272,6 @@ func TestValuesStayText(t *testing.T) {
 	res := Must(Evaluate(Must(NewGold(fills...)), []*System{Must(NewSystem("s", fills...))}))
 	StaysText(t, res.Breakdown("s"))
 	StaysText(t, res.Explain("s", "<script>"))
-}
-
-func BenchmarkScaleEvaluate(b *testing.B) {
-	for _, size := range [][3]int{{2000, 1, 1}, {20_000, 1, 1}, {1, 2000, 1}, {1, 20_000, 1}, {20, 1, 100}, {20, 1, 1000}} {
-		b.Run(fmt.Sprintf("messages=%d,templates=%d,systems=%d", size[0], size[1], size[2]), func(b *testing.B) {
-			text := []byte(header)
-			for i := range size[0] * size[1] {
-				text = fmt.Appendf(text, "m%d,%d,org,the firm %[2]d\nm%[1]d,%[2]d,post,post %[2]d\n", i/size[1], i)
-			}
-			var systems []*System
-			for i := range size[2] {
-				systems = append(systems, Must(ReadSystem(strconv.Itoa(i), strings.NewReader(strings.ReplaceAll(string(text), "the ", "")))))
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				Must(Evaluate(Must(ReadGold(strings.NewReader(string(text)))), systems))
-			}
-		})
-	}
 }
 
 func TestSimulatedDataSaysSo(t *testing.T) {

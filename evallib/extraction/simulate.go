@@ -2,12 +2,12 @@ package extraction
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/progress"
 )
 
 // A Simulator makes up data for teaching: messages "m1", "m2", … that report up to three outages each.
@@ -23,9 +23,8 @@ type Simulator struct {
 //
 //	gold, systems := extraction.Simulator{Seed: 1}.Simulate(map[string]float64{"weak": 0.6, "strong": 0.8})
 func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error) {
-	const most = 1_000_000
-	if s.Messages < 0 || s.Messages > most {
-		return nil, nil, fmt.Errorf("simulate from 1 to %d messages, not %d", most, s.Messages)
+	if err := task.CheckSimulated("Messages", s.Messages); err != nil {
+		return nil, nil, err
 	}
 	gold, err := simulateGold(cmp.Or(s.Messages, 100), s.Seed)
 	if err != nil {
@@ -49,10 +48,13 @@ func simulateGold(messages int, seed uint64) (*Gold, error) {
 		{"duration", "ten minutes", "two hours", "half a day", "three days", "one week"},
 	}
 	random := task.Random(seed, "gold")
-	var fills []Fill
+	b := builder{isGold: true, corpus: corpus{simulated: true}}
+	work := progress.Start("simulating messages", int64(messages))
+	defer work.Finish()
 	for i := range messages {
 		id, templates := "m"+strconv.Itoa(i+1), []int{0, 0, 0, 0, 1, 1, 1, 2, 2, 3}[random.IntN(10)]
-		if fills = append(fills, Fill{Message: id}); i == 0 {
+		fills := []Fill{{Message: id}}
+		if i == 0 {
 			templates = 2
 		}
 		for t := range templates {
@@ -62,11 +64,11 @@ func simulateGold(messages int, seed uint64) (*Gold, error) {
 				}
 			}
 		}
+		if err := cmp.Or(b.addAll("gold", fills), work.Add(1)); err != nil {
+			return nil, err
+		}
 	}
-	b := builder{isGold: true}
-	c, err := b.typed("gold", fills)
-	c.simulated = true
-	return asGold(c, err)
+	return b.gold()
 }
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
@@ -83,9 +85,11 @@ func simulateSystem(name string, gold *Gold, quality float64, seed uint64) (*Sys
 		}
 	}
 	random := task.Random(seed, "system "+name)
-	var fills []Fill
+	b := builder{corpus: corpus{simulated: true}}
+	work := progress.Start("simulating "+name, int64(len(gold.ids)))
+	defer work.Finish()
 	for i, id := range gold.ids {
-		fills = append(fills, Fill{Message: id})
+		fills := []Fill{{Message: id}}
 		var found []template
 		for _, t := range gold.messages[i] {
 			if random.Float64() >= (1-quality)/3 {
@@ -106,9 +110,10 @@ func simulateSystem(name string, gold *Gold, quality float64, seed uint64) (*Sys
 				fills = append(fills, Fill{id, label, f.slot, value})
 			}
 		}
+		if err := cmp.Or(b.addAll(name, fills), work.Add(1)); err != nil {
+			return nil, err
+		}
 	}
-	var b builder
-	c, err := b.typed(name, fills)
-	c.simulated = true
-	return asSystem(name, c, err)
+	name, err := task.SystemName(name)
+	return &System{name, b.finish()}, err
 }

@@ -2,7 +2,6 @@
 package records
 
 import (
-	"slices"
 	"strings"
 
 	"evalnb/evallib/internal/names"
@@ -13,13 +12,19 @@ import (
 type Column struct {
 	headings []string
 	required bool
+	side     string // whose files have the column, if this one should not
 }
 
 // Required is a column that the header must have.
-func Required(headings ...string) Column { return Column{headings, true} }
+func Required(headings ...string) Column { return Column{headings: headings, required: true} }
 
 // Optional is a column that reads as empty if the header lacks it.
-func Optional(headings ...string) Column { return Column{headings, false} }
+func Optional(headings ...string) Column { return Column{headings: headings} }
+
+// OfOtherSide is a column that nothing reads, and that suggests the file is of another side, such as "a system".
+func OfOtherSide(side string, headings ...string) Column {
+	return Column{headings: headings, side: side}
+}
 
 // A Record is a row under the header.
 type Record struct {
@@ -42,9 +47,17 @@ func (r Record) Text(column string) string {
 	return r.row.Fields[r.positions[column]]
 }
 
-// Number is the number in a column, or ifEmpty. Its error has the file and line.
+// Given is [Record.Text] for a column in which R and its kin write NA for an empty field. NaN is kept: it comes of a fault.
+func (r Record) Given(column string) string {
+	if text := r.Text(column); !textfile.IsMissing(text) || strings.EqualFold(text, "NaN") {
+		return text
+	}
+	return ""
+}
+
+// Number is the number in a column, or ifEmpty if none is given. Its error has the file and line.
 func (r Record) Number(column string, ifEmpty float64) (float64, error) {
-	if r.Text(column) == "" {
+	if r.Given(column) == "" {
 		return ifEmpty, nil
 	}
 	return r.table.Number(r.row, r.positions[column])
@@ -59,12 +72,18 @@ func Read(f *textfile.File, columns ...Column) ([]Record, error) {
 	header, positions, used := table.Rows[0], map[string]int{}, map[int]bool{}
 	var known []string
 	for _, c := range columns {
-		known = append(known, c.headings[0])
+		if c.side == "" {
+			known = append(known, c.headings[0])
+		}
 	}
 	for _, c := range columns {
-		if at := header.Find(c.headings...); at >= 0 {
+		switch at := header.Find(c.headings...); {
+		case at >= 0 && c.side != "":
+			used[at] = true
+			f.Warnf(header.Line, "the column %s belongs to %s, and is ignored; check that the gold and the system are not swapped", textfile.Excerpt(header.Fields[at]), c.side)
+		case at >= 0:
 			positions[c.headings[0]], used[at] = at, true
-		} else if c.required {
+		case c.required:
 			return nil, f.Errorf(header.Line, "there is no column headed %q; the first row must name the columns (%s), but it is %s",
 				c.headings[0], strings.Join(known, ", "), textfile.Excerpt(strings.Join(header.Fields, " ")))
 		}
@@ -83,9 +102,6 @@ func Read(f *textfile.File, columns ...Column) ([]Record, error) {
 	}
 	all := make([]Record, len(table.Rows))
 	for i, row := range table.Rows {
-		if slices.Equal(row.Fields, header.Fields) {
-			return nil, f.Errorf(row.Line, "the header appears again; remove it if two files were joined")
-		}
 		all[i] = Record{row, table, positions}
 	}
 	return all, nil

@@ -103,6 +103,11 @@ func (k Task[Gold, System]) ScaleSystems(b *testing.B, job, goldText, systemText
 	})
 }
 
+// Numbered is n copies of some lines, in which # stands for the copy's number.
+func Numbered(n int, lines string) string {
+	return Lines(n, func(i int) string { return strings.ReplaceAll(lines, "#", fmt.Sprint(i)) })
+}
+
 // Lines joins the texts that line gives for 0 to n-1, each with a line end.
 func Lines(n int, line func(i int) string) string {
 	var text strings.Builder
