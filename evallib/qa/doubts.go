@@ -4,22 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/textfile"
 )
 
-// swapWarning looks among the columns that a file's reader ignored for one that belongs to the other side.
-func swapWarning(name string, source textfile.Source, otherSide string, itsColumns ...string) []string {
-	reported := strings.ToLower(strings.Join(source.Warnings, "\n"))
-	for _, column := range itsColumns {
-		if quoted := strconv.Quote(column); strings.Contains(reported, quoted) {
-			return []string{fmt.Sprintf("%s has the column %s, as %s does; check that the two are not swapped", name, quoted, otherSide)}
+// evenDepth is the number of rows that every factoid question has, or 0 if they differ or are too few to tell.
+func (g *Gold) evenDepth(rows func(id string) int) (depth int) {
+	const fewest = 5
+	questions := 0
+	for _, id := range g.ids {
+		if g.questions[id].kind != Factoid {
+			continue
 		}
+		if questions++; questions > 1 && rows(id) != depth {
+			return 0
+		}
+		depth = rows(id)
 	}
-	return nil
+	if questions < fewest {
+		return 0
+	}
+	return depth
 }
 
 // documentWarning finds a right answer that is unsupported only for the way that its document's id is written.
@@ -37,7 +43,7 @@ func (s *System) documentWarning(gold *Gold, judgements []judgement) []string {
 		for _, key := range gold.questions[id].keys {
 			supporting = append(supporting, key.Documents...)
 		}
-		if hint := names.NearMiss(supporting, cited); hint != "" {
+		if hint := names.Likeness("document", supporting, cited); hint != "" {
 			return []string{fmt.Sprintf("%s cites a document for question %s that strict measures count as unsupported; %s", s.name, id, hint)}
 		}
 	}
@@ -46,7 +52,10 @@ func (s *System) documentWarning(gold *Gold, judgements []judgement) []string {
 
 // doubts warns of what would give a plausible but wrong score.
 func (s *System) doubts(gold *Gold) (warnings []string) {
-	warnings = swapWarning(s.name, s.source, "a key", "vital", "target", "documents")
+	const ranked = 3
+	if depth := gold.evenDepth(func(id string) int { return len(gold.questions[id].keys) }); depth >= ranked && gold.evenDepth(func(id string) int { return len(s.answers[id]) }) < ranked {
+		warnings = append(warnings, fmt.Sprintf("%s has no fixed number of guesses, while the key has %d rows for every factoid question; check that the two are not swapped", s.name, depth))
+	}
 	var uncited, rising, unassessed, barred []string
 	assessed := false
 	for _, id := range s.ids {

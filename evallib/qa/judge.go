@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -27,7 +28,12 @@ const charactersPerNugget = 100
 type judgement struct {
 	verdicts []verdict
 	found    []bool // for each key
-	values   map[string]float64
+	scores   []score
+}
+
+type score struct {
+	measure string
+	value   float64
 }
 
 func (s Scorer) judge(q *question, answers []Answer) (judgement, error) {
@@ -37,19 +43,7 @@ func (s Scorer) judge(q *question, answers []Answer) (judgement, error) {
 		return j, err
 	}
 	for _, answer := range answers {
-		v := incorrect
-		for _, at := range s.matches(q, answer.Text) {
-			if documents := q.keys[at].Documents; documents != nil && !slices.Contains(documents, answer.Document) {
-				v = unsupported
-				continue
-			}
-			if v = correct; j.found[at] && q.kind == List {
-				v = repeated
-			}
-			j.found[at] = true
-			break
-		}
-		j.verdicts = append(j.verdicts, v)
+		j.verdicts = append(j.verdicts, j.verdictOn(q, s.matches(q, answer.Text), answer.Document))
 	}
 	if q.kind == List {
 		j.scoreList(q)
@@ -59,9 +53,34 @@ func (s Scorer) judge(q *question, answers []Answer) (judgement, error) {
 	return j, nil
 }
 
+// verdictOn books an answer under the first key that it matches and that its document supports.
+// In a list, that is the first one not yet found.
+func (j *judgement) verdictOn(q *question, matches []int, document string) verdict {
+	if len(matches) == 0 {
+		return incorrect
+	}
+	v := unsupported
+	for _, supported := range [][]int{q.citing[document], q.citing[""]} {
+		shorter, longer := matches, supported
+		if len(longer) < len(shorter) {
+			shorter, longer = longer, shorter
+		}
+		for _, at := range shorter {
+			if _, both := slices.BinarySearch(longer, at); !both {
+				continue
+			}
+			if v = repeated; !j.found[at] || q.kind != List {
+				j.found[at] = true
+				return correct
+			}
+		}
+	}
+	return v
+}
+
 // matches gives the keys that a text agrees with.
 func (s Scorer) matches(q *question, text string) (keys []int) {
-	if s.Match == nil {
+	if s.Match == nil || text == "" {
 		return q.keysOf[fold(text)]
 	}
 	for at, key := range q.keys {
@@ -73,18 +92,15 @@ func (s Scorer) matches(q *question, text string) (keys []int) {
 }
 
 func (j *judgement) scoreFactoid(depth int) {
-	j.values = map[string]float64{"mrr": 0, "lenient_mrr": 0, "accuracy": 0, "lenient_accuracy": 0}
-	score := func(prefix string, accepted ...verdict) {
+	upTo := func(depth int, accepted ...verdict) float64 {
 		at := slices.IndexFunc(j.verdicts, func(v verdict) bool { return slices.Contains(accepted, v) })
-		if at >= 0 && at < depth {
-			j.values[prefix+"mrr"] = 1 / float64(at+1)
+		if at < 0 || at >= depth {
+			return 0
 		}
-		if at == 0 {
-			j.values[prefix+"accuracy"] = 1
-		}
+		return 1 / float64(at+1)
 	}
-	score("", correct)
-	score("lenient_", correct, unsupported)
+	j.scores = []score{{"mrr", upTo(depth, correct)}, {"lenient_mrr", upTo(depth, correct, unsupported)},
+		{"accuracy", upTo(1, correct)}, {"lenient_accuracy", upTo(1, correct, unsupported)}}
 }
 
 func (j *judgement) scoreList(q *question) {
@@ -99,8 +115,8 @@ func (j *judgement) scoreList(q *question) {
 		}
 	}
 	precision, recall := distinct/float64(max(len(j.verdicts), 1)), distinct/float64(len(q.keys))
-	j.values = map[string]float64{"list_accuracy": withinTarget / float64(target),
-		"instance_precision": precision, "instance_recall": recall, "instance_f1": fScore(precision, recall, 1)}
+	j.scores = []score{{"list_accuracy", withinTarget / float64(target)},
+		{"instance_precision", precision}, {"instance_recall", recall}, {"instance_f1", numeric.F(precision, recall, 1)}}
 }
 
 func (j *judgement) scoreDefinition(q *question, answers []Answer, beta float64) error {
@@ -121,15 +137,8 @@ func (j *judgement) scoreDefinition(q *question, answers []Answer, beta float64)
 		}
 	}
 	precision, recall := min(1, allowance/max(length, 1)), vital/float64(q.vital)
-	j.values = map[string]float64{"nugget_precision": precision, "nugget_recall": recall, "nugget_f": fScore(precision, recall, beta)}
+	j.scores = []score{{"nugget_precision", precision}, {"nugget_recall", recall}, {"nugget_f", numeric.F(precision, recall, beta)}}
 	return nil
-}
-
-func fScore(precision, recall, beta float64) float64 {
-	if precision == 0 || recall == 0 {
-		return 0
-	}
-	return (1 + beta*beta) * precision * recall / (beta*beta*precision + recall)
 }
 
 func (j *judgement) explain(title string, q *question, answers []Answer) *evallib.Table {
@@ -142,8 +151,9 @@ func (j *judgement) explain(title string, q *question, answers []Answer) *evalli
 		}
 		table.Add(i+1, answer.Text, answer.Document, judged)
 	}
+	answered := q.kind == Factoid && slices.Contains(j.verdicts, correct)
 	for at, key := range q.keys {
-		if j.found[at] || q.kind == Factoid && slices.Contains(j.verdicts, correct) {
+		if j.found[at] || answered {
 			continue
 		}
 		judged := evallib.Cell{Text: "missed", Tone: evallib.Bad}
@@ -153,10 +163,8 @@ func (j *judgement) explain(title string, q *question, answers []Answer) *evalli
 		table.Add("key", strings.Join(key.Answers, " | "), strings.Join(key.Documents, " | "), judged)
 	}
 	var scores []string
-	for _, m := range perQuestion() {
-		if m.of == q.kind {
-			scores = append(scores, fmt.Sprintf("%s %.4f", m.name, j.values[m.name]))
-		}
+	for _, s := range j.scores {
+		scores = append(scores, fmt.Sprintf("%s %.4f", s.measure, s.value))
 	}
 	table.Note(strings.Join(scores, ", "))
 	return table

@@ -76,24 +76,10 @@ func (s *System) String() string {
 //	q1,factoid,Scott|Walter Scott,d1|d7,,
 //	q2,list,Spain,d2,,2
 //	q3,definition,geneticist,,yes,
-func LoadGold(path string) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Load(path, g.parse))
-}
+func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) {
-	g := &Gold{}
-	return g.from(textfile.Read("gold", r, g.parse))
-}
-
-func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
-	if err != nil {
-		return nil, err
-	}
-	g.source = source
-	return g, nil
-}
+func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match. A row is an [Answer], and only
 // question and answer are needed. A column headed rank overrides the order of the rows.
@@ -101,39 +87,35 @@ func (g *Gold) from(source textfile.Source, err error) (*Gold, error) {
 //	question,answer,document,confidence,nuggets
 //	q1,Walter Scott,d7,0.9,
 //	q3,He studied the genes of worms,d4,,geneticist
-func LoadSystems(patterns ...string) ([]*System, error) {
-	return task.LoadSystems(patterns, func(name, path string) (*System, error) {
-		s := &System{name: name}
-		return s.from(textfile.Load(path, s.parse))
-	})
-}
+func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) {
-	s := &System{name: name}
-	return s.from(textfile.Read(name, r, s.parse))
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
-func (s *System) from(source textfile.Source, err error) (*System, error) {
-	if err != nil {
-		return nil, err
-	}
-	if s.name, err = task.SystemName(s.name); err != nil {
-		return nil, err
-	}
-	s.source = source
-	return s, nil
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (g *Gold, err error) {
+		g = &Gold{}
+		g.source, err = open(g.parse)
+		return g, err
+	},
+	System: func(name string, open task.Opener) (s *System, err error) {
+		s = &System{name: name}
+		s.source, err = open(s.parse)
+		return s, err
+	},
 }
 
 // Name is the system's name in results.
 func (s *System) Name() string { return s.name }
+
+var errNoKey = errors.New("the gold standard has no key")
 
 // NewGold makes a gold standard from its keys.
 //
 //	qa.NewGold(qa.Key{Question: "q1", Answers: []string{"Scott", "Walter Scott"}})
 func NewGold(keys ...Key) (*Gold, error) {
 	if len(keys) == 0 {
-		return nil, errors.New("the gold standard has no key")
+		return nil, errNoKey
 	}
 	g := &Gold{}
 	for i, key := range keys {
@@ -141,13 +123,20 @@ func NewGold(keys ...Key) (*Gold, error) {
 			return nil, fmt.Errorf("key %d: %w", i+1, err)
 		}
 	}
-	return g.from(textfile.Source{}, g.finish())
+	if err := g.finish(); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // NewSystem makes a system from its answers, with each question's best answer first.
 //
 //	qa.NewSystem("mine", qa.Answer{Question: "q1", Text: "Dickens"}, qa.Answer{Question: "q1", Text: "Scott"})
 func NewSystem(name string, answers ...Answer) (*System, error) {
+	name, err := task.SystemName(name)
+	if err != nil {
+		return nil, err
+	}
 	if len(answers) == 0 {
 		return nil, fmt.Errorf("%s has no answer", name)
 	}
@@ -157,5 +146,5 @@ func NewSystem(name string, answers ...Answer) (*System, error) {
 			return nil, fmt.Errorf("%s, answer %d: %w", name, i+1, err)
 		}
 	}
-	return s.from(textfile.Source{}, nil)
+	return s, nil
 }

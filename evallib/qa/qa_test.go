@@ -5,15 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	. "evalnb/evallib/internal/peertest"
 	"evalnb/evallib/internal/tasktest"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 var (
 	goldRows = [][]string{{"Question", "Type", "Answer", "Documents", "Vital", "Target"},
@@ -29,7 +23,7 @@ var (
 )
 
 func TestWorkedCase(t *testing.T) {
-	gold, systems := must(ReadGold(strings.NewReader(tasktest.CSV(goldRows)))), []*System{must(ReadSystem("s", strings.NewReader(tasktest.CSV(systemRows))))}
+	gold, systems := Must(ReadGold(strings.NewReader(tasktest.CSV(goldRows)))), []*System{Must(ReadSystem("s", strings.NewReader(tasktest.CSV(systemRows))))}
 	want := map[string]float64{
 		"mrr": (1 + 1.0/3 + 1 + 0) / 4, "lenient_mrr": (1 + 1.0/2 + 1 + 0) / 4, "accuracy": 0.5, "lenient_accuracy": 0.5,
 		"cws":           (0 + 1.0/2 + 2.0/3 + 2.0/4) / 4, // q2 wrong, q3 and q1 right, q4 unanswered
@@ -40,23 +34,50 @@ func TestWorkedCase(t *testing.T) {
 	for name := range want {
 		measures = append(measures, name)
 	}
-	res := must(Evaluate(gold, systems, measures...))
+	res := Must(Evaluate(gold, systems, measures...))
 	if tasktest.Values(t, res, want); len(res.Warnings()) != 1 || res.Breakdown("s").Value("list", "repeated") != 1 {
 		t.Errorf("got %v\n%v", res, res.Breakdown("s"))
 	}
-	t.Log(must(Evaluate(gold, systems)), res.Explain("s", "l"), res.Explain("s", "d"))
-	tasktest.Values(t, must(Scorer{Depth: 2}.Evaluate(gold, systems)), map[string]float64{"mrr": 0.5})
-	tasktest.Values(t, must(Scorer{Match: func(key, answer string) bool { return key == answer }}.Evaluate(gold, systems)), map[string]float64{"mrr": 0.25})
+	t.Log(Must(Evaluate(gold, systems)), res.Explain("s", "l"), res.Explain("s", "d"))
+	tasktest.Values(t, Must(Scorer{Depth: 2}.Evaluate(gold, systems)), map[string]float64{"mrr": 0.5})
+	tasktest.Values(t, Must(Scorer{Match: func(key, answer string) bool { return key == answer }}.Evaluate(gold, systems)), map[string]float64{"mrr": 0.25})
 	answered := map[string]func([]Key, []Answer) float64{"answers": func(_ []Key, a []Answer) float64 { return float64(len(a)) }}
-	tasktest.Values(t, must(Scorer{Custom: answered}.Evaluate(gold, systems)), map[string]float64{"answers": 11.0 / 6})
+	tasktest.Values(t, Must(Scorer{Custom: answered}.Evaluate(gold, systems)), map[string]float64{"answers": 11.0 / 6})
 }
 
 // Precision is 1 within the allowance and recall 1/2, so F is (1+β²)/2 / (β² + 1/2).
 func TestBeta(t *testing.T) {
-	gold := must(ReadGold(strings.NewReader(tasktest.CSV(goldRows))))
-	systems := []*System{must(NewSystem("s", Answer{Question: "d", Text: "He won a prize", Nuggets: []string{"nobel"}}))}
-	tasktest.Values(t, must(Evaluate(gold, systems)), map[string]float64{"nugget_f": 13 / 25.5})
-	tasktest.Values(t, must(Scorer{Beta: 3}.Evaluate(gold, systems)), map[string]float64{"nugget_f": 5 / 9.5})
+	gold := Must(ReadGold(strings.NewReader(tasktest.CSV(goldRows))))
+	systems := []*System{Must(NewSystem("s", Answer{Question: "d", Text: "He won a prize", Nuggets: []string{"nobel"}}))}
+	tasktest.Values(t, Must(Evaluate(gold, systems)), map[string]float64{"nugget_f": 13 / 25.5})
+	tasktest.Values(t, Must(Scorer{Beta: 3}.Evaluate(gold, systems)), map[string]float64{"nugget_f": 5 / 9.5})
+}
+
+// guesses has so many rows for each of five questions.
+func guesses(rows int) string {
+	return "question,answer\n" + tasktest.Lines(5*rows, func(i int) string { return fmt.Sprintf("q%d,a%d", i/rows, i) })
+}
+
+func TestOrdinaryKeysGetNoWarning(t *testing.T) {
+	files.Mistakes(t, [][3]string{{guesses(1), guesses(3), ""}, {guesses(3), guesses(5), ""}})
+	files.SwappedFileNames(t, guesses(1), guesses(2))
+}
+
+func TestRWritesNAForAnEmptyField(t *testing.T) {
+	asR := func(rows [][]string) string {
+		return strings.NewReplacer(",,,,", ",NA,NA,NA,", ",,,\n", ",NA,NA,NA\n", ",,\n", ",NA,NA\n", ",,", ",NA,", ",\n", ",NA\n").Replace(tasktest.CSV(rows))
+	}
+	want := Must(files.Score(tasktest.CSV(goldRows), tasktest.CSV(systemRows)))
+	if got := Must(files.Score(asR(goldRows), asR(systemRows))); got.String() != want.String() {
+		t.Errorf("got\n%v\nwant\n%v", got, want)
+	}
+}
+
+func TestALooseMatchTakesAnInstanceNotYetFound(t *testing.T) {
+	gold := Must(NewGold(Key{Question: "q", Type: List, Answers: []string{"Guinea"}}, Key{Question: "q", Answers: []string{"Guinea-Bissau"}}))
+	system := Must(NewSystem("s", Answer{Question: "q"}, Answer{Question: "q", Text: "Guinea"}, Answer{Question: "q", Text: "Guinea-Bissau"}))
+	loose := Scorer{Match: func(key, answer string) bool { return strings.Contains(key, answer) || strings.Contains(answer, key) }}
+	tasktest.Values(t, Must(loose.Evaluate(gold, []*System{system}, "IR", "list_accuracy")), map[string]float64{"IR": 1, "list_accuracy": 0.5})
 }
 
 func TestMistakes(t *testing.T) {
@@ -72,6 +93,10 @@ func TestMistakes(t *testing.T) {
 		{"question,answer\nq,a\nQ,b\n", "question,answer\nq,a\n", "mrr", "only by case"},
 		{answer, "question,answer\n1,a|b\n", "mrr", "not swapped"},
 		{answer, key, "mrr", "not swapped"},
+		{guesses(3), guesses(1), "mrr", "not swapped"},
+		{key, "question,answer,document\n1,a,d\n", "mrr", "lacks 1 question"},
+		{answer, "question,answer\n1,a\n2,b\n", "mrr", "1 question that the gold lacks"},
+		{key, "question,answer,document\n1,a,d.\n", "mrr", "punctuation"},
 		{"question,answer,Confidence\n1,a,0.5\n", answer, "mrr", "not swapped"},
 		{key, "question,answer,documnet\n1,a,d\n", "mrr", "documnet"},
 		{key, "question,answer,confidence\n1,x,0.1\n1,a,0.9\n", "mrr", "more confident"},
@@ -86,30 +111,14 @@ func TestMistakes(t *testing.T) {
 		{"question,type,answer\n1,list,a\n1,factoid,b\n", answer, "mrr", "another type"},
 		{"question,type,answer,target\n1,list,a|b,2\n", answer, "mrr", "each instance a row"},
 	} {
-		gold, goldErr := ReadGold(strings.NewReader(c[0]))
-		system, systemErr := ReadSystem("s", strings.NewReader(c[1]))
-		res, err := Evaluate(gold, []*System{system}, c[2])
-		got := fmt.Sprint(goldErr, systemErr, err)
+		res, err := files.Score(c[0], c[1], c[2])
+		got := fmt.Sprint(err)
 		if err == nil {
 			got = res.String()
 		}
 		if !strings.Contains(got, c[3]) {
 			t.Errorf("%q: got %s", c, got)
 		}
-	}
-}
-
-func BenchmarkScaleOneList(b *testing.B) {
-	for _, instances := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(instances), func(b *testing.B) {
-			file := []byte("question,type,answer\n")
-			for i := range instances {
-				file = fmt.Appendf(file, "q,list,a%d\n", i)
-			}
-			for b.Loop() {
-				must(Evaluate(must(ReadGold(strings.NewReader(string(file)))), []*System{must(ReadSystem("s", strings.NewReader(string(file))))}))
-			}
-		})
 	}
 }
 
@@ -122,9 +131,18 @@ func TestOrdinaryFiles(t *testing.T) { files.OrdinaryFiles(t) }
 
 func FuzzRead(f *testing.F) { files.Fuzz(f) }
 
+func TestHostileLabels(t *testing.T) {
+	const label = tasktest.Hostile
+	gold := Must(NewGold(Key{Question: label, Answers: []string{label}, Documents: []string{label}}))
+	res := Must(Evaluate(gold, []*System{Must(NewSystem(label, Answer{Question: label, Text: label + "?", Document: label}))}))
+	tasktest.StaysText(t, res, 1)
+	tasktest.StaysText(t, res.Explain(label, label), 6)
+	tasktest.StaysText(t, res.Breakdown(label), 1)
+}
+
 func TestOneTypeOfQuestionGivesPlainMeans(t *testing.T) {
-	gold, system := must(NewGold(Key{Question: "q", Answers: []string{"a"}})), must(NewSystem("s", Answer{Question: "q", Text: "a"}))
-	if !must(Evaluate(gold, []*System{system})).Scores("s", "mrr").Measure().Pooling.IsMean() {
+	gold, system := Must(NewGold(Key{Question: "q", Answers: []string{"a"}})), Must(NewSystem("s", Answer{Question: "q", Text: "a"}))
+	if !Must(Evaluate(gold, []*System{system})).Scores("s", "mrr").Measure().Pooling.IsMean() {
 		t.Error("mrr is not a mean, so a t test would refuse it")
 	}
 }

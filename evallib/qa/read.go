@@ -17,6 +17,7 @@ type question struct {
 	target, vital int
 	keys          []Key
 	keysOf        map[string][]int // by folded answer
+	citing        map[string][]int // by supporting document; under "", the keys that any will do for
 }
 
 func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
@@ -52,7 +53,7 @@ func (g *Gold) add(key Key) error {
 	}
 	q := g.questions[key.Question]
 	if q == nil {
-		q = &question{keysOf: map[string][]int{}}
+		q = &question{keysOf: map[string][]int{}, citing: map[string][]int{}}
 		g.ids, g.questions[key.Question] = append(g.ids, key.Question), q
 	}
 	q.kind, q.target = cmp.Or(q.kind, key.Type), cmp.Or(q.target, key.Target)
@@ -60,14 +61,25 @@ func (g *Gold) add(key Key) error {
 		return fmt.Errorf("question %s was given another type or target before", key.Question)
 	}
 	for _, answer := range key.Answers {
-		if keys := q.keysOf[fold(answer)]; keys == nil || keys[len(keys)-1] != len(q.keys) {
-			q.keysOf[fold(answer)] = append(keys, len(q.keys))
-		}
+		q.index(q.keysOf, fold(answer))
+	}
+	for _, document := range key.Documents {
+		q.index(q.citing, document)
+	}
+	if key.Documents == nil {
+		q.index(q.citing, "")
 	}
 	if q.keys = append(q.keys, key); key.Vital {
 		q.vital++
 	}
 	return nil
+}
+
+// index lists under a text the key that is about to be added.
+func (q *question) index(in map[string][]int, text string) {
+	if keys := in[text]; keys == nil || keys[len(keys)-1] != len(q.keys) {
+		in[text] = append(keys, len(q.keys))
+	}
 }
 
 func (g *Gold) finish() error {
@@ -122,19 +134,20 @@ func questionColumn() records.Column {
 
 func (g *Gold) parse(f *textfile.File) error {
 	rows, err := records.Read(f, questionColumn(), records.Optional("type"), records.Required("answer", "answers"),
-		records.Optional("documents", "document", "docid"), records.Optional("vital"), records.Optional("target"))
+		records.Optional("documents", "document", "docid"), records.Optional("vital"), records.Optional("target"),
+		records.OfOtherSide("a system", "confidence", "score", "rank", "nuggets"))
 	if err != nil {
 		return err
 	}
 	for _, row := range rows {
-		key := Key{Question: row.Text("question id"), Type: Type(row.Text("type")),
-			Answers: strings.Split(row.Text("answer"), "|"), Documents: strings.Split(row.Text("documents"), "|")}
-		switch fold(row.Text("vital")) {
+		key := Key{Question: row.Text("question id"), Type: Type(row.Given("type")),
+			Answers: strings.Split(row.Text("answer"), "|"), Documents: strings.Split(row.Given("documents"), "|")}
+		switch fold(row.Given("vital")) {
 		case "yes", "true", "1", "1.0", "vital":
 			key.Vital = true
 		case "", "no", "false", "0", "0.0", "okay", "acceptable":
 		default:
-			return f.Errorf(row.Line(), "vital is %s; write yes or no", textfile.Excerpt(row.Text("vital")))
+			return f.Errorf(row.Line(), "vital is %s; write yes or no", textfile.Excerpt(row.Given("vital")))
 		}
 		target, err := row.Number("target", 0)
 		if err != nil {
@@ -156,7 +169,8 @@ func (g *Gold) parse(f *textfile.File) error {
 
 func (s *System) parse(f *textfile.File) error {
 	rows, err := records.Read(f, questionColumn(), records.Required("answer", "text"), records.Optional("document", "docid"),
-		records.Optional("confidence", "score"), records.Optional("nuggets", "nugget"), records.Optional("rank"))
+		records.Optional("confidence", "score"), records.Optional("nuggets", "nugget"), records.Optional("rank"),
+		records.OfOtherSide("a key", "vital", "target", "documents"))
 	if err != nil {
 		return err
 	}
@@ -169,7 +183,7 @@ func (s *System) parse(f *textfile.File) error {
 		}
 		id := tidy(row.Text("question id"))
 		ranks[id] = append(ranks[id], rank)
-		if err := s.add(Answer{id, row.Text("answer"), row.Text("document"), confidence, strings.Split(row.Text("nuggets"), "|")}); err != nil {
+		if err := s.add(Answer{id, row.Text("answer"), row.Given("document"), confidence, strings.Split(row.Given("nuggets"), "|")}); err != nil {
 			return f.Errorf(row.Line(), "%w", err)
 		}
 	}

@@ -39,6 +39,9 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 	if err := task.CheckArguments(gold, systems); err != nil {
 		return nil, err
 	}
+	if len(gold.ids) == 0 {
+		return nil, errNoKey
+	}
 	if s.Depth < 0 || !(s.Beta >= 0) || math.IsInf(s.Beta*s.Beta, 0) {
 		return nil, fmt.Errorf("the Depth is %d and the Beta %v; both must be finite, and not below 0", s.Depth, s.Beta)
 	}
@@ -95,8 +98,7 @@ func (s Scorer) begin(gold *Gold, measures []string) (*evallib.Evaluation, error
 		e.Notes = append(e.Notes, "The key names no supporting documents, so strict and lenient scores are the same.")
 	}
 	task.AddInput(e, "gold", gold.source)
-	e.Warnings = slices.Concat(e.Warnings, names.LookAlikes("question", gold.ids),
-		swapWarning("the gold", gold.source, "a system", "confidence", "score", "rank", "nuggets"))
+	e.Warnings = append(e.Warnings, names.LookAlikes("question", gold.ids)...)
 	return e, checkTypes(e.Measures, has)
 }
 
@@ -105,7 +107,7 @@ func wants(e *evallib.Evaluation, anyOf ...string) bool {
 }
 
 func (q *question) needsDocument() bool {
-	return q.kind != Definition && slices.ContainsFunc(q.keys, func(k Key) bool { return k.Documents != nil })
+	return q.kind != Definition && len(q.citing[""]) < len(q.keys)
 }
 
 func (s Scorer) addSystem(e *evallib.Evaluation, gold *Gold, system *System) ([]judgement, error) {
@@ -116,8 +118,11 @@ func (s Scorer) addSystem(e *evallib.Evaluation, gold *Gold, system *System) ([]
 	}
 	e.Warnings = append(e.Warnings, slices.Concat(warnings, system.doubts(gold))...)
 	counts, judgements := evallib.Counts{}, make([]judgement, len(gold.ids))
-	for _, m := range perQuestion() {
-		counts[m.name], counts[m.of.countName()] = make([]float64, len(gold.ids)), make([]float64, len(gold.ids))
+	column := func(name string) []float64 {
+		if counts[name] == nil {
+			counts[name] = make([]float64, len(gold.ids))
+		}
+		return counts[name]
 	}
 	rightFirst := map[string]float64{} // of every factoid question
 	err = task.Serial("judging answers", len(gold.ids), func(i int) (err error) {
@@ -126,10 +131,10 @@ func (s Scorer) addSystem(e *evallib.Evaluation, gold *Gold, system *System) ([]
 		if judgements[i], err = s.judge(q, system.answers[id]); err != nil {
 			return fmt.Errorf("%s, question %s: %w", system.name, id, err)
 		}
-		for name, value := range judgements[i].values {
-			counts[name][i] = value
+		for _, score := range judgements[i].scores {
+			column(score.measure)[i] = score.value
 		}
-		if counts[q.kind.countName()][i] = 1; q.kind == Factoid {
+		if column(q.kind.countName())[i] = 1; q.kind == Factoid {
 			rightFirst[id] = counts["accuracy"][i]
 		}
 		return nil
