@@ -17,8 +17,8 @@ func init() {
 		Values: func() map[string]reflect.Value {
 			return map[string]reflect.Value{
 				"AgreementCeiling": reflect.ValueOf(classification.AgreementCeiling),
+				"ConfusionMatrix":  reflect.ValueOf(classification.ConfusionMatrix),
 				"ConstantBaseline": reflect.ValueOf(classification.ConstantBaseline),
-				"Contingency":      reflect.ValueOf(classification.Contingency),
 				"Evaluate":         reflect.ValueOf(classification.Evaluate),
 				"GainBound":        reflect.ValueOf(classification.GainBound),
 				"LoadGold":         reflect.ValueOf(classification.LoadGold),
@@ -46,11 +46,11 @@ func init() {
 		},
 		Docs: func() map[string]string {
 			return map[string]string{
-				"":                   "Package classification scores systems that give each item one label.\n\n\tgold := classification.NewGold(\"spam\", \"ham\", \"ham\", \"spam\")\n\tfilter := classification.NewSystem(\"filter\", \"spam\", \"spam\", \"ham\", \"\")\n\tsystems := []*classification.System{filter, classification.MajorityBaseline(gold)}\n\tclassification.Evaluate(gold, systems)    // accuracy, and micro and macro averages\n\tclassification.Contingency(gold, filter)  // what was taken for what\n\n[Window], [Shortfall], [SeriesBound] and [GainBound] put a score of any task in its context.",
+				"":                   "Package classification scores systems that give each item one label.\n\n\tgold := classification.NewGold(\"spam\", \"ham\", \"ham\", \"spam\")\n\tfilter := classification.NewSystem(\"filter\", \"spam\", \"spam\", \"ham\", \"\")\n\tsystems := []*classification.System{filter, classification.MajorityBaseline(gold)}\n\tclassification.Evaluate(gold, systems)    // accuracy, and micro and macro averages\n\tclassification.ConfusionMatrix(gold, filter)  // what was taken for what\n\n[Window], [Shortfall], [SeriesBound] and [GainBound] put a score of any task in its context.",
 				"Abstain":            "Abstain is the label of an item on which a system gives no answer.",
 				"AgreementCeiling":   "AgreementCeiling is the share of items on which every other annotator gave the gold's label: 0.96 if\na second annotator differs on 4 of 100. An accuracy above it can't be measured, since people don't\nagree on the rest; reaching it is not human performance. Load each annotator's labels as a system.\nFor the ceiling of another measure, pass an annotator to [Evaluate].",
+				"ConfusionMatrix":    "ConfusionMatrix is the contingency table of the gold's labels, in rows, and the system's, in columns.\nAbstentions have a last column of their own. plots.ConfusionMatrix draws it.",
 				"ConstantBaseline":   "ConstantBaseline is the system that gives every item one label. For \"N\" it is called \"always N\".",
-				"Contingency":        "Contingency counts the items by the gold's label, in rows, and the system's, in columns.\nAbstentions have a last column of their own. plots.ConfusionMatrix draws it.",
 				"Evaluate":           "Evaluate scores each system against the gold. An abstention costs recall and accuracy, but not precision.\n\nA micro average sums the counts of all labels, so common labels weigh most. A macro average is the\nmean of each label's own score, so all weigh the same. [Measures] lists the measures.",
 				"GainBound":          "GainBound is the most accuracy that a whole system gains if one of its components is made perfect:\nshare × (1 − accuracy), where share is the part of all items that the component handles and accuracy\nis its own. For one that sees 10% of the items and is 80% right, GainBound(0.1, 0.8) is 0.02.",
 				"Gold":               "Gold holds the true label of each item.",

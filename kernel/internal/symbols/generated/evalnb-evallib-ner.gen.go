@@ -50,7 +50,7 @@ func init() {
 				"IOB2":                   "B- opens every entity",
 				"IOBES":                  "B- … E-, or S- alone; BILOU is the same with L- and U-",
 				"LoadGold":               "LoadGold reads a gold standard, telling its format by content. In columns, a line has a token\nfirst and a tag such as B-PER last, and a blank line ends a sentence. If the last two columns\nhave the same entity types, the file is conlleval's joint one, and the gold is the last but one.",
-				"LoadJoint":              "LoadJoint reads conlleval's input, whose last two columns are the gold's tag and the system's.\n\n\tgold, systems := ner.LoadJoint(\"output.txt\")",
+				"LoadJoint":              "LoadJoint reads conlleval's input, whose last two columns are the gold's tag and the system's.\nA header such as \"token predicted gold\" may put them the other way round.\n\n\tgold, systems := ner.LoadJoint(\"output.txt\")",
 				"LoadSystems":            "LoadSystems reads one system from each file that the patterns match, and names it after\nthe file. The formats are those of [LoadGold]; the last column of tags is the system's.",
 				"Measures":               "Measures lists the measures that [Evaluate] knows.",
 				"NewGold":                "NewGold makes a gold standard from sentences with their entities in brackets, type first:\n\n\tner.NewGold(\"[ORG U.N.] official [PER Ekeus] heads for [LOC Baghdad]\")\n\nEntities may nest, and [LOC|ORG Brussels] is a vague one, for which either type is right.",
