@@ -112,6 +112,7 @@ func TestSavedForms(t *testing.T) {
 		"tabs around the words":    "a b\tc d\t0-0 1-1 0p1\nx\ty\t\nc\td e\t0-0 0-1\n",
 		"NAACL":                    "\n0003 1 1 S\n0001 1 1\n0001 2 2 S 0.9\n0001 1 2 P\n0002 0 1 S\n\n0003 1 2 1\n",
 		"NAACL with row names":     ",sentence,en,fr,mark\n0,1,1,1,S\n1,1,2,2,S\n2,1,1,2,P\n3,3,1,1,S\n4,3,1,2,S\n",
+		"NAACL with points":        "sentence,source,target,type\n1.0,1.0,1.0,S\n1.0,2.0,2.0,S\n1.0,1.0,2.0,P\n3.0,1.0,1.0,S\n3.0,1.0,2e0,S\n",
 		"NAACL with a header":      "sentence,source,target,type\n1,1,1,S\n1,2,2,S\n1,1,2,P\n3,1,1,S\n3,1,2,S\n",
 	} {
 		res, err := score(gold, systemLinks)

@@ -3,6 +3,7 @@ package alignment
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/textfile"
@@ -28,7 +29,7 @@ func linkColumns(header textfile.Row) (columns []int, named bool) {
 	return nil, false
 }
 
-// hasHeader reports whether the first line of three or more whole numbers has a header above it.
+// hasHeader reports whether the first line of three or more numbers has a header above it.
 func hasHeader(start []byte) bool {
 	const mostLines = 3 * textfile.MostTitleLines
 	headed, number := false, 0
@@ -37,7 +38,7 @@ func hasHeader(start []byte) bool {
 			break
 		}
 		fields := naaclFields(strings.ReplaceAll(strings.TrimSpace(string(line)), "|", " "))
-		if len(slices.DeleteFunc(slices.Clone(fields), func(field string) bool { _, ok := parseIndex(field); return !ok })) >= 3 {
+		if len(slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return !textfile.IsNumber(field) })) >= 3 {
 			return headed && !bytes.ContainsRune(line, '[')
 		}
 		// Words parted by spaces alone may be a title.
@@ -88,6 +89,13 @@ func (r *reader) readTable(f *textfile.File, first textfile.Block) error {
 			}
 			if at == confidence {
 				field = strings.Replace(field, ",", ".", 1)
+			}
+			if _, isPlain := parseIndex(field); !isPlain && i < 3 {
+				n, err := table.Number(row, at) // pandas writes 1.0
+				if err != nil {
+					return err
+				}
+				field = strconv.FormatFloat(n, 'f', -1, 64)
 			}
 			if i < 3 || field != "" {
 				fields = append(fields, field)

@@ -105,7 +105,9 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	case number <= r.headerLine || len(fields) > 0 && r.isComment(fields):
 		return nil
 	case len(fields) == 0:
-		r.breakSentence()
+		if r.sentenceID == 0 {
+			r.breakSentence()
+		}
 		return nil
 	case r.repeatsHeader(fields):
 		r.file.WarnOfRepeatedHeader(number)
@@ -122,9 +124,12 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	case r.sentencePerLine:
 		return r.readSentence(fields, number)
 	}
-	if r.sentenceID > 0 && len(fields) >= r.sentenceID {
+	if column := r.sentenceID - 1; column >= 0 && len(fields) >= r.width {
+		if column > r.token { // which may hold spaces
+			column += len(fields) - r.width
+		}
 		// Some tables give the id on a sentence's first row only.
-		if id := fields[r.sentenceID-1]; len(id) > 0 && string(id) != r.lastSentenceID {
+		if id := fields[column]; len(id) > 0 && string(id) != r.lastSentenceID {
 			r.breakSentence()
 			r.lastSentenceID = string(id)
 		}

@@ -47,18 +47,19 @@ func TestSavedForms(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	for name, gold := range map[string]string{
-		"CoNLL-2003":         "-DOCSTART- -X- O O\n\nJosé NNP I-NP I-PER\nSá NNP I-NP I-PER\n, , O O\n#1 CD I-NP O\n\nÉvora NNP I-NP I-LOC\nsleeps VBZ I-VP O\n",
-		"numbered, comments": "# text = Plan B\n1\tJosé\tB-PER\t-\t-\n2\tSá\tI-PER\t-\t-\n3\t,\tO\t-\t-\n4\t#1\tO\t-\t-\n\n\n# id = 2\n1\tÉvora\tB-LOC\t-\t-\n2\tsleeps\tO\t-\t-\n",
-		"joint":              "José B-PER O\nSá I-PER B-PER\n, O O\n#1 O O\n\nÉvora B-LOC B-LOC\nsleeps O O\n",
-		"tags only":          "B-PER\nI-PER\nO\nO\n\nB-LOC\nO\n",
-		"sentence a line":    "B-PER I-PER O O\nB-LOC O\n",
-		"suffixes":           "José PER-B\nSá PER-I\n, O\n#1 O\n\nÉvora LOC-B\nsleeps O\n",
-		"no prefixes":        "José PER\nSá PER\n, O\n#1 O\n\nÉvora LOC\nsleeps O\n",
-		"sentence ids":       "sentence_id,words,labels\n0,José,B-PER\n0,Sá,I-PER\n0,\",\",O\n0,#1,O\n1,Évora,B-LOC\n1,sleeps,O\n",
-		"ids on first rows":  "Sentence #,Word,POS,Tag\nSentence: 1,José,NNP,B-PER\n,Sá,NNP,I-PER\n,\",\",PUNCT,O\n,#1,CD,O\nSentence: 2,Évora,NNP,B-LOC\n,sleeps,VBZ,O\n",
-		"tags first":         "tag,token\nB-PER,José\nI-PER,Sá\nO,\",\"\nO,#1\n,\nB-LOC,Évora\nO,sleeps\n",
-		"the gold last":      "token y_pred y_true\nJosé O B-PER\nSá B-PER I-PER\n, O O\n#1 O O\n\nÉvora B-LOC B-LOC\nsleeps O O\n",
-		"empty rows":         "José;B-PER\nSá;I-PER\n,;O\n#1;O\n;\nÉvora;B-LOC\nsleeps;O\n",
+		"CoNLL-2003":             "-DOCSTART- -X- O O\n\nJosé NNP I-NP I-PER\nSá NNP I-NP I-PER\n, , O O\n#1 CD I-NP O\n\nÉvora NNP I-NP I-LOC\nsleeps VBZ I-VP O\n",
+		"numbered, comments":     "# text = Plan B\n1\tJosé\tB-PER\t-\t-\n2\tSá\tI-PER\t-\t-\n3\t,\tO\t-\t-\n4\t#1\tO\t-\t-\n\n\n# id = 2\n1\tÉvora\tB-LOC\t-\t-\n2\tsleeps\tO\t-\t-\n",
+		"joint":                  "José B-PER O\nSá I-PER B-PER\n, O O\n#1 O O\n\nÉvora B-LOC B-LOC\nsleeps O O\n",
+		"tags only":              "B-PER\nI-PER\nO\nO\n\nB-LOC\nO\n",
+		"sentence a line":        "B-PER I-PER O O\nB-LOC O\n",
+		"suffixes":               "José PER-B\nSá PER-I\n, O\n#1 O\n\nÉvora LOC-B\nsleeps O\n",
+		"no prefixes":            "José PER\nSá PER\n, O\n#1 O\n\nÉvora LOC\nsleeps O\n",
+		"sentence ids":           "sentence_id,words,labels\n0,José,B-PER\n0,Sá,I-PER\n0,\",\",O\n0,#1,O\n1,Évora,B-LOC\n1,sleeps,O\n",
+		"ids last, an empty row": "word tag sent_id\nJosé B-PER 1\n\nSá I-PER 1\n, O 1\n#1 O 1\nÉvora B-LOC 2\nsleeps O 2\n",
+		"ids on first rows":      "Sentence #,Word,POS,Tag\nSentence: 1,José,NNP,B-PER\n,Sá,NNP,I-PER\n,\",\",PUNCT,O\n,#1,CD,O\nSentence: 2,Évora,NNP,B-LOC\n,sleeps,VBZ,O\n",
+		"tags first":             "tag,token\nB-PER,José\nI-PER,Sá\nO,\",\"\nO,#1\n,\nB-LOC,Évora\nO,sleeps\n",
+		"the gold last":          "token y_pred y_true\nJosé O B-PER\nSá B-PER I-PER\n, O O\n#1 O O\n\nÉvora B-LOC B-LOC\nsleeps O O\n",
+		"empty rows":             "José;B-PER\nSá;I-PER\n,;O\n#1;O\n;\nÉvora;B-LOC\nsleeps;O\n",
 	} {
 		res, err := score(gold, cleanSystem)
 		if err != nil {

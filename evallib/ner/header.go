@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"evalnb/evallib/internal/textfile"
 )
 
 const (
@@ -18,10 +20,12 @@ func says(heading, words string) bool {
 }
 
 func headsTokens(heading string) bool {
-	return says(heading, "token tokens word words form text") && !says(heading, "id idx index no number") && !headsSentences(heading)
+	return says(heading, "token tokens word words form text") && !says(heading, "id idx index no number sentence sent")
 }
 
-func headsSentences(heading string) bool { return says(heading, "sentence sent") }
+func headsSentences(heading string) bool {
+	return textfile.Row{Fields: []string{heading}}.Find("sentence", "sentence id", "sentence no", "sentence number", "sentence idx", "sentence index", "sent", "sent id", "sent no") == 0
+}
 
 func isHeader(row [][]byte) bool {
 	has := func(is func(string) bool) bool {
@@ -61,7 +65,7 @@ func (l *layout) followHeader() {
 		return
 	}
 	if at := slices.IndexFunc(l.header, headsTokens); at >= 0 && at != l.width-l.tag {
-		l.token, l.sentenceID = at, slices.IndexFunc(l.header[:at], headsSentences)+1
+		l.token, l.sentenceID = at, slices.IndexFunc(l.header, headsSentences)+1
 	}
 }
 

@@ -159,8 +159,10 @@ func (a *Annotation) Closure() (*Annotation, error) {
 }
 
 // Table has a row for each pair of which something is stated, in alphabetical order.
-func (a *Annotation) Table() *evallib.Table {
-	table := evallib.NewTable("Temporal relations", "first", "relation", "second")
+func (a *Annotation) Table() *evallib.Table { return a.table("Temporal relations") }
+
+func (a *Annotation) table(caption string) *evallib.Table {
+	table := evallib.NewTable(caption, "first", "relation", "second")
 	for _, p := range a.informativePairs() {
 		table.Add(p.first, a.stated[p].String(), p.second)
 	}

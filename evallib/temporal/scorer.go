@@ -80,7 +80,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 		return nil, err
 	}
 	e.Explain = func(system, item int) evallib.View {
-		return explain(systems[system].name+", document "+gold.ids[item], closures[item], output(system, item))
+		return explain(systems[system].name+", document "+gold.ids[item], closures[item], systems[system].documents[gold.ids[item]])
 	}
 	e.Breakdown = func(system int) *evallib.Table {
 		named := map[string]task.Tally{}
@@ -164,23 +164,3 @@ func addTallies(tallies map[relation]task.Tally, gold, system *Annotation, credi
 	add(system, gold, task.Tally.WithSystem)
 }
 
-func explain(title string, gold, output *Annotation) *evallib.Table {
-	system, err := output.Closure()
-	if err != nil {
-		table := output.Table()
-		table.Warn(title + ": " + err.Error())
-		return table
-	}
-	table := evallib.NewTable(title+": the two closures", "first", "second", "gold", "system", "match")
-	for _, p := range gold.and(system).informativePairs() {
-		g, s := gold.between(p), system.between(p)
-		match := evallib.Cell{Text: "compatible", Tone: evallib.Partial}
-		if g == s {
-			match = evallib.Cell{Text: "shared", Tone: evallib.Good}
-		} else if g&s == 0 {
-			match = evallib.Cell{Text: "conflict", Tone: evallib.Bad}
-		}
-		table.Add(p.first, p.second, g.String(), s.String(), match)
-	}
-	return table
-}

@@ -27,7 +27,11 @@ func TestWorkedCase(t *testing.T) {
 	if got := res.Breakdown("s").Value("before", "recall"); got != 0.25 {
 		t.Errorf("recall of before is %v", got)
 	}
-	t.Log(res, res.Explain("s", "d1"), res.Explain("s", "d3"), res.Breakdown("s"))
+	for document, want := range map[string]string{"d1": "share 1 relation, of 3 in the gold's and 1 in", "d3": "inconsistent", "d4": "lacks this document"} {
+		if got := res.Explain("s", document).String(); !strings.Contains(got, want) {
+			t.Errorf("%s\nlacks %q", got, want)
+		}
+	}
 	if _, err := Evaluate(must(ReadGold(strings.NewReader(tasktest.CSV(systemRows)))), []*System{system}); err == nil || !strings.Contains(err.Error(), "document d3") {
 		t.Errorf("an inconsistent gold gave %v", err)
 	}

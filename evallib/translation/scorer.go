@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -95,7 +96,9 @@ func addSystem(e *evallib.Evaluation, gold *Gold, truth []weights, system *Syste
 	if err != nil {
 		return nil, err
 	}
-	e.Warnings = append(e.Warnings, warnings...)
+	for _, warning := range warnings {
+		e.Warnings = append(e.Warnings, strings.Replace(warning, "which costs recall", "which counts as undergeneration", 1))
+	}
 	texts := make([]string, len(positions))
 	var empty []string
 	for i, at := range positions {
@@ -134,7 +137,15 @@ func explain(title string, gold, system weights) *evallib.Table {
 	table := evallib.NewTable(title+": the weights of significant words", "word", "gold", "system", "excess", "shortfall")
 	for _, word := range slices.SortedFunc(maps.Keys(either), widestFirst) {
 		g, s := gold[word], system[word]
-		table.Add(word, cell(g), cell(s), cell(max(0, s-g)), cell(max(0, g-s)))
+		excess, shortfall := cell(max(0, s-g)), cell(max(0, g-s))
+		if g == 0 {
+			excess.Tone = evallib.Bad
+		} else if s == 0 {
+			shortfall.Tone = evallib.Bad
+		}
+		table.Add(word, cell(g), cell(s), excess, shortfall)
 	}
+	table.Note(fmt.Sprintf("The system has %s and an excess of %.4f; the gold has %d, and the shortfall is %.4f. A shaded word is significant on one side only.",
+		names.Count(len(system), "significant word"), system.excessOver(gold), len(gold), gold.excessOver(system)))
 	return table
 }

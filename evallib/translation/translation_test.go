@@ -32,7 +32,9 @@ func TestWorkedCase(t *testing.T) {
 	if len(res.Warnings()) > 0 {
 		t.Errorf("warnings: %v", res.Warnings())
 	}
-	t.Log(res, res.Explain("s", "b"))
+	if got, want := res.Explain("s", "b").String(), fmt.Sprintf("2 significant words and an excess of %.4f", 2*w); !strings.Contains(got, want) {
+		t.Errorf("%s\nlacks %q", got, want)
+	}
 }
 
 // x is 3 of the first text's 4 words and 1 of the other 36, and 8 of the 10 texts lack it.
