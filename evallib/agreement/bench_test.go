@@ -2,12 +2,17 @@ package agreement
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
+	"evalnb/evallib"
+	"evalnb/evallib/internal/tasktest"
+	"evalnb/evallib/internal/texttest"
 	"evalnb/internal/testenv"
 )
 
@@ -70,34 +75,91 @@ func BenchmarkPeerAlpha(b *testing.B) {
 	}
 }
 
-func BenchmarkScaleRatings(b *testing.B) {
-	measure := func(name string, size int, run func() error) {
-		b.Run(fmt.Sprintf("%s/ratings=%d", name, size), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := run(); err != nil {
-					b.Fatal(err)
-				}
+func wideTable(ratings, coders int) (rows [][]string) {
+	byCoder := simulate(rand.New(rand.NewPCG(1, 1)), ratings/coders, coders, 10, 0.7, 0.05)
+	rows = append(rows, append([]string{"item"}, slices.Sorted(maps.Keys(byCoder))...))
+	for i, id := range numbered(ratings / coders) {
+		row := []string{id}
+		for _, coder := range rows[0][1:] {
+			row = append(row, byCoder[coder][i])
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func BenchmarkScaleReaders(b *testing.B) {
+	reading := func(text string) func() error {
+		return func() error { return second(ReadRatings(strings.NewReader(text))) }
+	}
+	tasktest.Scale(b, "long", 50_000, func(n int) func() error { return reading(longTable(n, 5, 10)) })
+	tasktest.Scale(b, "long-many-labels", 10_000, func(n int) func() error { return reading(longTable(n, 5, n)) })
+	tasktest.Scale(b, "wide", 50_000, func(n int) func() error { return reading(tasktest.CSV(wideTable(n, 5))) })
+	tasktest.Scale(b, "wide-many-coders", 10_000, func(n int) func() error { return reading(tasktest.CSV(wideTable(n, n/10))) })
+	tasktest.Scale(b, "xlsx", 5000, func(n int) func() error {
+		path := texttest.Workbook(b, wideTable(n, 5))
+		return func() error { return second(LoadRatings(path)) }
+	})
+	tasktest.Scale(b, "units", 10_000, func(n int) func() error {
+		text := "coder,label,start,length\n" + tasktest.Lines(n, func(i int) string { return fmt.Sprintf("c%d,x,%d,3", i%3, 2*i) })
+		return func() error { return second(ReadUnits(strings.NewReader(text))) }
+	})
+	tasktest.Scale(b, "matrix", 50_000, func(n int) func() error {
+		return func() error {
+			return second(NewRatingsFromMatrix([]string{"x", "y"}, [][]int{{n / 2, n / 8}, {n / 8, n / 4}}))
+		}
+	})
+}
+
+// analyses holds every coefficient and table.
+func analyses() map[string]func(*Ratings) error {
+	all := map[string]func(*Ratings) error{
+		"disagreements": func(r *Ratings) error { return second(Disagreements(r, Interval, 10)) },
+		"complete":      func(r *Ratings) error { return second(r.Complete().OnScale(r.labels...)) },
+	}
+	for name, table := range map[string]func(*Ratings) (*evallib.Table, error){
+		"by-label": ByLabel, "by-coder": ByCoder, "by-pair": ByPair, "mean-squares": MeanSquares, "confusion-matrix": ConfusionMatrix} {
+		all[name] = func(r *Ratings) error { return second(table(r)) }
+	}
+	for name, coefficient := range coefficients() {
+		all[strings.ReplaceAll(name, " ", "-")] = func(r *Ratings) error { return second(coefficient(r)) }
+	}
+	return all
+}
+
+// scaleAnalyses runs the named ones on simulated ratings whose shape follows from their number.
+func scaleAnalyses(b *testing.B, usual int, shape func(ratings int) (coders, levels int), jobs ...string) {
+	made, all := map[int]*Ratings{}, analyses()
+	for _, job := range jobs {
+		tasktest.Scale(b, job, usual, func(n int) func() error {
+			if made[n] == nil {
+				coders, levels := shape(n)
+				made[n] = read(longTable(n, coders, levels))
 			}
+			return func() error { return all[job](made[n]) }
 		})
 	}
-	for _, size := range []int{100_000, 1_000_000} {
-		text := longTable(size, 5, 10)
-		var few *Ratings
-		measure("load", size, func() (err error) { few, err = ReadRatings(strings.NewReader(text)); return err })
-		if few == nil {
-			few = read(text)
-		}
-		many, huge := read(longTable(size, 5, 10_000)), read(longTable(size/10, size/20, size))
-		measure("alpha-10-values", size, func() error { return second(Alpha(few, Interval)) })
-		measure("alpha-10000-values", size, func() error { return second(Alpha(many, Interval)) })
-		measure("alpha-two-huge-items", size/10, func() error { return second(Alpha(huge, Ordinal)) })
-		measure("ratio-two-huge-items", size/10, func() error { return second(Alpha(huge, Ratio)) })
-		measure("fleiss", size, func() error { return second(Fleiss(many)) })
-		measure("icc", size, func() error { return second(ICC(many, ICC2)) })
-		measure("by-class", size, func() error { return second(ByLabel(many)) })
-		measure("by-coder", size, func() error { return second(ByCoder(few)) })
-		units, continuum := simulateUnits(rand.New(rand.NewPCG(1, 1)), size/24, 3)
-		measure("unitizing", size/10, func() error { return second(UnitizingAlpha(units, continuum)) })
+}
+
+func BenchmarkScaleItems(b *testing.B) {
+	scaleAnalyses(b, 50_000, func(int) (int, int) { return 2, 5 }, slices.Sorted(maps.Keys(analyses()))...)
+}
+
+func BenchmarkScaleManyValues(b *testing.B) {
+	scaleAnalyses(b, 100_000, func(int) (int, int) { return 5, 10_000 }, "alpha-interval", "alpha-ordinal", "Fleiss", "AC2-linear", "ICC(2,1)", "by-label", "by-coder")
+}
+
+// Light and ByPair are left out: they are about every two coders.
+func BenchmarkScaleTwoHugeItems(b *testing.B) {
+	scaleAnalyses(b, 10_000, func(n int) (int, int) { return n / 2, n }, "alpha-nominal", "alpha-ordinal", "alpha-ratio", "Fleiss", "Conger",
+		"pairwise", "unanimous", "majority", "expert", "ICC(2,1)", "disagreements", "complete", "by-label", "by-coder")
+}
+
+func BenchmarkScaleUnitizing(b *testing.B) {
+	unitizing := func(places, coders int) func() error {
+		units, continuum := simulateUnits(rand.New(rand.NewPCG(1, 1)), places, coders)
+		return func() error { return second(UnitizingAlpha(units, continuum)) }
 	}
+	tasktest.Scale(b, "units", 2000, func(places int) func() error { return unitizing(places, 3) })
+	tasktest.Scale(b, "coders", 100, func(coders int) func() error { return unitizing(20, coders) })
 }

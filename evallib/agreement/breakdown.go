@@ -17,6 +17,7 @@ import (
 // the comparisons of that label with another coder's rating that agree: if two coders say C1
 // and one C2, C1 has 1/2 and C2 has 0. "kappa without" is Fleiss' kappa without the items to
 // which anyone gave the label; the odd man out is the one whose "change" is largest.
+// Those two columns take 3 labels or more.
 func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 	if err := ratings.checkPairs(); err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 // ByCoder has a row per coder. "agreement" is the share of comparisons with other coders that
 // agree, and "with majority" the share of ratings that give the item's commonest label (half
 // credit where two labels tie). "kappa without" is Fleiss' kappa of the other coders; the odd
-// man out is the one whose "change" is largest.
+// man out is the one whose "change" is largest. Those two columns take 3 coders or more.
 func ByCoder(ratings *Ratings) (*evallib.Table, error) {
 	if err := ratings.checkPairs(); err != nil {
 		return nil, err
@@ -90,9 +91,13 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 			return nil, err
 		}
 	}
-	columns := []string{kind, "ratings", "agreement", "kappa without", "change"}
+	columns := []string{kind, "ratings", "agreement"}
 	if kind == "coder" {
-		columns = slices.Insert(columns, 3, "with majority")
+		columns = append(columns, "with majority")
+	}
+	hasOddManOut := !math.IsInf(highest, -1)
+	if hasOddManOut {
+		columns = append(columns, "kappa without", "change")
 	}
 	t := evallib.NewTable(fmt.Sprintf("Agreement by %s; Fleiss' kappa of all ratings is %v", kind, decimal(overall)), columns...)
 	for i, row := range rows {
@@ -100,15 +105,22 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 		if change.Value > 1e-12 && without[i] > highest-1e-12 {
 			change.Mark, change.Tone = "†", evallib.Partial
 		}
-		cells := []any{headings[i], int(row.ratings), row.agreeing / row.pairings, without[i], change}
+		cells := []any{headings[i], int(row.ratings), row.agreeing / row.pairings}
 		if kind == "coder" {
-			cells = slices.Insert(cells, 3, any(row.withMajority/row.compared))
+			cells = append(cells, row.withMajority/row.compared)
 		}
-		t.Add(cells...)
+		t.Add(append(cells, without[i], change)[:len(columns)]...)
 	}
-	t.Note("\"kappa without\" leaves out " + removed + ". † the odd man out: the largest rise.")
-	if slices.ContainsFunc(without, math.IsNaN) {
-		t.Note("Kappa is undefined where no item is left with two ratings, or only one label is left.")
+	if hasOddManOut {
+		t.Note("\"kappa without\" leaves out " + removed + ". † the odd man out: the largest rise.")
+		if slices.ContainsFunc(without, math.IsNaN) {
+			t.Note("Kappa is undefined where no item is left with two ratings, or only one label is left.")
+		}
+	} else if len(rows) > 2 {
+		t.Note("There is no odd man out: without any one " + kind + ", too little is left for a kappa.")
+	}
+	if slices.ContainsFunc(rows, func(row breakdownRow) bool { return row.pairings == 0 }) {
+		t.Note("Agreement is undefined for a " + kind + " with no rating that can be compared with another coder's.")
 	}
 	t.Warn(r.warnings...)
 	return t, nil
@@ -119,6 +131,8 @@ type fleissSums struct {
 	profiles                         []profile
 	shares                           []float64 // each label's, summed over the items
 	sumOfSquares, agreeing, pairable float64
+
+	changes []float64 // working space, by label; 0 between calls
 }
 
 func newFleissSums(r *Ratings) *fleissSums {
@@ -126,7 +140,7 @@ func newFleissSums(r *Ratings) *fleissSums {
 	for l := range f.shares {
 		f.shares[l] *= float64(len(r.items))
 	}
-	f.sumOfSquares = dot(f.shares, f.shares)
+	f.sumOfSquares, f.changes = dot(f.shares, f.shares), make([]float64, len(f.shares))
 	for item := range f.profiles {
 		p := &f.profiles[item]
 		if p.read(r.of(item)); p.size > 1 {
@@ -138,7 +152,7 @@ func newFleissSums(r *Ratings) *fleissSums {
 
 func (f *fleissSums) without(places []place) float64 {
 	items, agreeing, pairable := float64(len(f.profiles)), f.agreeing, f.pairable
-	changes := map[int32]float64{}
+	changes := f.changes
 	count := func(p *profile, sign float64) {
 		if items += sign; p.size > 1 {
 			agreeing, pairable = agreeing+sign*p.agreeing()/p.pairs(), pairable+sign
@@ -158,8 +172,11 @@ func (f *fleissSums) without(places []place) float64 {
 		}
 	}
 	sumOfSquares := f.sumOfSquares
-	for _, label := range slices.Sorted(maps.Keys(changes)) {
-		sumOfSquares += changes[label] * (2*f.shares[label] + changes[label])
+	for _, gone := range places {
+		for _, label := range f.profiles[gone.item].labels {
+			sumOfSquares += changes[label] * (2*f.shares[label] + changes[label])
+			changes[label] = 0
+		}
 	}
 	if pairable == 0 || items*items-sumOfSquares < 1e-11*f.sumOfSquares {
 		return math.NaN()

@@ -44,14 +44,22 @@ type entry struct {
 }
 
 func newBuilder(file *textfile.File, missing []string) *builder {
-	return &builder{file: file, missing: missing}
+	b := &builder{file: file, missing: slices.Clone(missing)}
+	for i, label := range missing {
+		b.missing[i] = canonical(textfile.Composed(strings.TrimSpace(label)))
+	}
+	return b
 }
 
 func (b *builder) isMissing(label string) bool {
 	if b.missing == nil {
 		return textfile.IsMissing(label)
 	}
-	return label == "" || slices.Contains(b.missing, label)
+	if _, isKept := b.labels.position[label]; isKept {
+		return false
+	}
+	// pandas writes -99 as -99.0 in a column with gaps, and a spreadsheet may write -99,0.
+	return label == "" || slices.Contains(b.missing, canonical(label)) || slices.Contains(b.missing, canonical(strings.Replace(label, ",", ".", 1)))
 }
 
 func (b *builder) add(item, coder int32, label string, line int) {
@@ -86,14 +94,22 @@ func (b *builder) finish() (*Ratings, error) {
 	}
 	merged := b.respell(r)
 	r.relabel(slices.Compact(slices.Sorted(slices.Values(r.labels))), false)
-	for _, warning := range slices.Concat(merged, r.suspicions()) {
-		if b.file == nil {
-			r.warnings = append(r.warnings, warning)
-		} else {
-			b.file.Warnf(0, "%s", warning)
+	if b.file != nil {
+		r.place = b.file.Name + ": "
+	}
+	r.doubts = r.placed(r.labelDoubts())
+	r.warnings = slices.Concat(r.placed(slices.Concat(merged, b.unlisted(r.labels), r.nameDoubts())), r.doubts)
+	return r, nil
+}
+
+// unlisted finds labels that would mean no rating but for the way that Loader.Missing was given.
+func (b *builder) unlisted(labels []string) (warnings []string) {
+	for _, label := range labels {
+		if len(b.missing) > 0 && (textfile.IsMissing(label) || slices.ContainsFunc(b.missing, func(m string) bool { return strings.EqualFold(m, label) })) {
+			warnings = append(warnings, fmt.Sprintf("%q counts as a label; if it means no rating, add it to Loader.Missing", label))
 		}
 	}
-	return r, nil
+	return warnings
 }
 
 // byItem groups the entries by a counting sort, which keeps the file's order.

@@ -1,6 +1,8 @@
 package agreement
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 
 	"evalnb/evallib/progress"
@@ -34,7 +36,9 @@ func WeightedCohen(ratings *Ratings, distance Distance) (*Coefficient, error) {
 		c.surround(math.Sqrt(squares(k.influences()))/n, c.Items, "the large-sample standard error")
 		meanSquare := k.expected
 		if metric != Nominal {
-			meanSquare = k.meanSquareDistance()
+			if meanSquare = k.meanSquareDistance(); math.IsNaN(meanSquare) {
+				c.note(fmt.Sprintf("no NullStandardError, with more labels than %v", matrixLabels))
+			}
 		}
 		variance := meanSquare + k.expected*k.expected
 		for coder, shares := range k.shares {
@@ -90,8 +94,7 @@ func (k kappa) influences() []float64 {
 
 // meanSquareDistance is that between the coders by chance, or NaN if there are too many pairs of labels.
 func (k kappa) meanSquareDistance() float64 {
-	const mostLabels = 2048
-	if len(k.space.all) > mostLabels {
+	if int64(len(k.space.all)) > matrixLabels.Value() {
 		return math.NaN()
 	}
 	sum := 0.0
@@ -99,6 +102,9 @@ func (k kappa) meanSquareDistance() float64 {
 		for b, second := range k.shares[1] {
 			d := k.space.between(int32(a), int32(b))
 			sum += first * second * d * d
+		}
+		if k.space.err = cmp.Or(k.space.err, k.space.task.Add(1)); k.space.err != nil {
+			break
 		}
 	}
 	return sum

@@ -1,7 +1,6 @@
 package agreement
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ type Loader struct {
 	Coders []string
 
 	// Missing lists what means no rating, in place of NA, N/A, NaN and null. An empty cell always does.
+	// A number matches however it is spelt: -99 and -99.0.
 	Missing []string
 }
 
@@ -55,7 +55,7 @@ func (l Loader) read(open task.Opener) (*Ratings, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.warnings = source.Warnings
+	r.warnings = slices.Concat(source.Warnings, r.warnings)
 	return r, nil
 }
 
@@ -209,125 +209,33 @@ func (t *reading) longByHeadings() (*Ratings, error) {
 	return t.long(columns[0], columns[1], columns[2])
 }
 
-// isHeader finds the header again where files were joined end to end.
-func (t *reading) isHeader(row textfile.Row) bool {
-	return row.Line != t.header.Line && slices.Equal(row.Fields, t.header.Fields) && t.rows[0].Line != t.header.Line
+// skipsHeader finds the header again where files were joined end to end.
+func (t *reading) skipsHeader(row textfile.Row) bool {
+	repeats := row.Line != t.header.Line && slices.Equal(row.Fields, t.header.Fields) && t.rows[0].Line != t.header.Line
+	if repeats {
+		t.file.WarnOfRepeatedHeader(row.Line)
+	}
+	return repeats
 }
 
 func (t *reading) long(item, coder, label int) (*Ratings, error) {
 	t.entries = make([]entry, 0, len(t.rows))
+	items, coders := make([]int32, 0, len(t.rows)), make([]int32, 0, len(t.rows)) // of every row, with a rating or not
 	for _, row := range t.rows {
 		switch fields := row.Fields; {
-		case t.isHeader(row):
+		case t.skipsHeader(row):
 		case fields[item] == "" || fields[coder] == "":
 			return nil, t.file.Errorf(row.Line, "the item or the coder is empty; every row needs both")
 		default:
-			t.add(t.items.index(fields[item]), t.coders.index(fields[coder]), fields[label], row.Line)
+			i, c := t.items.index(fields[item]), t.coders.index(fields[coder])
+			t.add(i, c, fields[label], row.Line)
+			items, coders = append(items, i), append(coders, c)
 		}
+	}
+	if last := t.rows[len(t.rows)-1]; endsEarly(items, coders) {
+		t.file.Warnf(last.Line, "the last item, %s, has fewer rows than any other; if the file was cut off, ratings are lost", last.Fields[item])
+	} else if endsEarly(coders, items) {
+		t.file.Warnf(last.Line, "the last coder, %s, has fewer rows than any other; if the file was cut off, ratings are lost", last.Fields[coder])
 	}
 	return t.finish()
-}
-
-func (t *reading) wide() (*Ratings, error) {
-	item, columns, err := t.wideColumns()
-	if err != nil {
-		return nil, err
-	}
-	headings := t.header.Fields
-	if t.Item == "" && t.Coders == nil && item == 0 && t.lacksHeader() {
-		t.keepFirstRow()
-		headings = append([]string{""}, numbered(len(columns))...)
-	}
-	for c, column := range columns {
-		if headings[column] == "" {
-			return nil, t.fail("column %d has no heading; name its coder", column+1)
-		}
-		if int(t.coders.index(headings[column])) != c {
-			return nil, t.fail("the coder %q has two columns; rename or remove one", headings[column])
-		}
-	}
-	t.entries = make([]entry, 0, len(t.rows)*min(len(columns), 8))
-	var lines []int
-	for _, row := range t.rows {
-		if t.isHeader(row) {
-			continue
-		}
-		id := ""
-		if item < 0 {
-			id = fmt.Sprint(len(lines) + 1)
-		} else if id = row.Fields[item]; id == "" {
-			return nil, t.file.Errorf(row.Line, "the item is empty; give it an id, or remove the row if it holds totals")
-		}
-		index := t.items.index(id)
-		if int(index) < len(lines) {
-			return nil, t.file.Errorf(row.Line, "item %s appears twice (first on line %d); remove one. If the table is long, head its columns item, coder and label; if it has no item column, name its columns in Loader.Coders",
-				id, lines[index])
-		}
-		lines = append(lines, row.Line)
-		if slices.Contains([]string{"total", "totals", "sum", "mean", "average"}, strings.ToLower(id)) && row.Line == t.rows[len(t.rows)-1].Line {
-			t.file.Warnf(row.Line, "the last row, %q, was read as an item; remove it if it sums up the others", id)
-		}
-		for c, column := range columns {
-			t.add(index, int32(c), row.Fields[column], row.Line)
-		}
-	}
-	r, err := t.finish()
-	if err == nil && r.looksLikeCounts() {
-		t.file.Warnf(0, "every row has the same sum; if the columns count the coders who chose each category, the coefficients are wrong: a column must be one coder's labels")
-	}
-	return r, err
-}
-
-// wideColumns finds the items' column, or -1 if there is none, and the coders'.
-func (t *reading) wideColumns() (item int, coders []int, err error) {
-	fields := t.header.Fields
-	// pandas and R write row numbers, with no heading, before the real ids.
-	first := 0
-	if fields[0] == "" && itemColumn(t.header) > 0 {
-		first = 1
-	}
-	if item, err = t.column(t.Item, max(itemColumn(t.header), 0)); err != nil {
-		return 0, nil, err
-	}
-	for _, coder := range t.Coders {
-		column, err := t.column(coder, 0)
-		if err != nil {
-			return 0, nil, err
-		}
-		coders = append(coders, column)
-	}
-	stem := func(heading string) string { return strings.TrimRight(heading, "0123456789") }
-	switch {
-	case t.Coders != nil && slices.Contains(coders, item):
-		return -1, coders, nil
-	case t.Coders != nil:
-		return item, coders, nil
-	case t.Item == "" && stem(fields[0]) != "" && !t.lacksHeader() &&
-		!slices.ContainsFunc(fields, func(heading string) bool { return stem(heading) != stem(fields[0]) }):
-		item = -1
-		t.file.Warnf(t.header.Line, "the first column is headed like the others, so it was read as a coder, and the items were numbered")
-	}
-	for column := first; column < len(fields); column++ {
-		if column != item {
-			coders = append(coders, column)
-		}
-	}
-	return item, coders, nil
-}
-
-// lacksHeader reports whether the first row reads like those under it.
-func (t *reading) lacksHeader() bool {
-	isNumber := func(text string) bool { _, ok := number(strings.Replace(text, ",", ".", 1)); return ok }
-	fields := t.header.Fields
-	if fields[0] == "" || itemColumn(t.header) >= 0 || (!isNumber(fields[0]) && isNumber(t.rows[0].Fields[0])) {
-		return false
-	}
-	headings := positions(fields[1:])
-	delete(headings, "")
-	for _, row := range t.rows {
-		if slices.ContainsFunc(row.Fields[1:], func(label string) bool { _, ok := headings[label]; return ok }) && !slices.Equal(row.Fields, fields) {
-			return true
-		}
-	}
-	return isNumber(fields[0]) || !slices.ContainsFunc(fields[1:], func(text string) bool { return !isNumber(text) && !t.isMissing(text) })
 }

@@ -1,8 +1,10 @@
 package agreement
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -56,6 +58,79 @@ func TestEverySavedFormOfRatings(t *testing.T) {
 	}
 }
 
+func TestSettingsHoldInEveryForm(t *testing.T) {
+	const want = "d1/José/né d1/bob/oui d2/José/oui d2/bob/oui d3/José/NA"
+	for clean, loader := range map[string]Loader{
+		"humeur,qui,durée,numéro\nné,José,1.5,d1\noui,bob,2,d1\noui,José,2,d2\noui,bob,3,d2\nNA,José,1,d3\nécarté,bob,1,d3\n": {
+			Item: "numéro", Coder: "qui", Label: "humeur", Missing: []string{"e\u0301carte\u0301"}},
+		"José,numéro,durée,bob\nné,d1,1.5,oui\noui,d2,2,oui\nNA,d3,1,-9.5\n": {
+			Item: "nume\u0301ro", Coders: []string{"José", "bob"}, Missing: []string{"-9.50"}},
+	} {
+		for name, path := range forms(t, clean) {
+			for _, r := range []*Ratings{must(loader.LoadRatings(path)), must(loader.ReadRatings(bytes.NewReader(must(os.ReadFile(path)))))} {
+				if got := strings.Join(triples(r), " "); !strings.EqualFold(got, want) || !warns(r.warnings, `"NA" counts as a label`) {
+					t.Errorf("%s: got %s with %q", name, got, r.warnings)
+				}
+			}
+		}
+	}
+}
+
+func TestACutAtALineEndIsNoticed(t *testing.T) {
+	rows := func(groups, members int, format string) (lines []string) {
+		for group := range groups {
+			for member := range members {
+				lines = append(lines, fmt.Sprintf(format, group, member, 10*member))
+			}
+		}
+		return lines
+	}
+	ratings := func(lines []string) []string { return read("item,coder,label\n" + strings.Join(lines, "")).warnings }
+	units := func(lines []string) []string {
+		return must(ReadUnits(strings.NewReader("coder,start,length\n" + strings.Join(lines, "")))).warnings
+	}
+	var crowd []string // each item has coders of its own, and 3 to 5 of them
+	for item := range 40 {
+		for c := range 3 + item%3 {
+			crowd = append(crowd, fmt.Sprintf("%d,w%d,x\n", item, item+c))
+		}
+	}
+	for _, c := range []struct {
+		lines    []string
+		lost     int
+		warnings func([]string) []string
+		want     string
+	}{
+		{rows(5, 3, "%[1]d,c%[2]d,x\n"), 1, ratings, "ratings:15: the last item, 4,"},
+		{rows(2, 9, "%[2]d,c%[1]d,x\n"), 3, ratings, "the last coder, c1,"},
+		{crowd, 1, ratings, "the last item, 39,"},
+		{rows(3, 12, "c%[1]d,%[3]d,4\n"), 8, units, "the last coder, c2,"},
+	} {
+		if got := c.warnings(c.lines); got != nil {
+			t.Errorf("the whole file warns %q", got)
+		}
+		if got := c.warnings(c.lines[:len(c.lines)-c.lost]); !warns(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+	if got := ratings(append(rows(5, 3, "%[1]d,c%[2]d,x\n")[:14], "4,c2,NA\n")); got != nil {
+		t.Errorf("a rating that is marked as missing warns %q", got)
+	}
+}
+
+func TestAWarningGoesWithItsCoder(t *testing.T) {
+	r := read("item,word,a,b\n1,The,x,x\n2,cat,y,Y\n3,sat,x,y\n4,down,x,x\n")
+	if got := r.Select("a", "b").Warnings(); !warns(r.Warnings(), "of word") || len(got) != 1 || !warns(got, "ratings: these labels differ only by case") {
+		t.Errorf("%q become %q", r.Warnings(), got)
+	}
+}
+
+func TestAMatrixWithItsTotalsWarns(t *testing.T) {
+	if r := must(NewRatingsFromMatrix([]string{"y", "n", "all"}, [][]int{{20, 5, 25}, {10, 15, 25}, {30, 20, 50}})); !warns(r.warnings, "leave the totals out") {
+		t.Error(r)
+	}
+}
+
 func TestEverySavedFormOfUnits(t *testing.T) {
 	const clean = "coder,category,start,length\nJosé,é,2,8\nbob,é,4,4\nbob,x,14,1\n"
 	want := []Unit{{"José", "é", 2, 8}, {"bob", "é", 4, 4}, {"bob", "x", 14, 1}}
@@ -82,12 +157,14 @@ func TestLayouts(t *testing.T) {
 		{text: ",a,b\n1,5,5\n2,6,5\n3,6,\n"},
 		{text: ",id,a,b\n0,1,5,5\n1,2,6,5\n2,3,6,\n"},
 		{text: "a,b,Item ID\n5,5,1\n6,5,2\n6,,3\n"},
-		{text: "item,a,b\n1,5,5\nitem,a,b\n2,6,5\n3,6,\n"},
+		{text: "item,a,b\n1,5,5\nitem,a,b\n2,6,5\n3,6,\n", warning: "header"},
 		{text: "Label,Annotator,ITEM\n5,a,1\n5,b,1\n6,a,2\n5,b,2\n6,a,3\nNA,b,3\n"},
 		{text: "tweet,worker_id,mood\n1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n"},
 		{text: "tweet,who,mood\n1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n", warning: "read as a long table"},
 		{text: "1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n", warning: "looks like ratings"},
 		{text: "item,coder,label,note\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n", warning: "and not from note"},
+		{text: "item,a,Notes,b\n1,5,,5\n2,6,hard,5\n3,6,,\n", warning: "Notes was left out"},
+		{text: "item;a;b\n1;5;5\n2;6;5\n3;6;-99,0\n", loader: Loader{Missing: []string{"-99"}}},
 		{text: "m,w,t,s\n5,a,1,0\n5,b,1,0\n6,a,2,0\n5,b,2,0\n6,a,3,0\n", loader: Loader{Item: "t", Coder: "w", Label: "m"}},
 		{text: "a,b,text\n5,5,x\n6,5,y\n6,-,z\n", loader: Loader{Coders: []string{"a", "b"}, Missing: []string{"-"}}},
 	} {
@@ -103,10 +180,15 @@ func TestPlausibleMistakesWarn(t *testing.T) {
 		"item,a,b\n1,Yes,yes\n2,no,no\n":                                    "only by case",
 		"item,coder,label\n1,Ann,x\n1,bob,x\n2,ann,y\n2,bob,y\n":            "coders differ only by case",
 		"item,coder,label\n1,a,x\n1,b,x\n02,a,y\n2,b,y\n":                   `the ids "02" and "2" differ only by zero padding`,
-		"item,a,b\n1,x,x.\n2,y,y\n":                                         "look alike",
+		"item,a,b\n1,x,x.\n2,y,y\n":                                         "punctuation",
 		"item,a,b\n1,1,1\n2,2,2\n3,1,2\n4,2,2\n5,1,#REF!\n":                 "labels too: #REF!",
+		"item,a,b\n1,yes,<b>yes</b>\n2,no,no\n":                             "markup",
+		"item,a,b\n1,yes,**yes**\n2,no,no\n":                                "markup",
+		"item,a,b\n1,O.5,1\n2,2,2\n":                                        "labels too: O.5",
+		"item,a,b,Majority\n1,x,x,x\n2,y,x,y\n":                             "Majority counts as a coder",
+		"ann,bob,cy\n3.5,3,4\n1.5,1,2\n4.5,5,4\n2,2,2.5\n":                  "looks like ratings; if it is a coder's",
 		"item,a,b\n1,x,?\n2,y,y\n":                                          "Loader.Missing",
-		"item,text,a,b\n1,The,x,x\n2,cat,y,y\n3,sat,x,y\n4,down,x,x\n":      "most labels of text",
+		"item,word,a,b\n1,The,x,x\n2,cat,y,y\n3,sat,x,y\n4,down,x,x\n":      "most labels of word",
 		"item,yes,no\n1,3,0\n2,2,1\n3,0,3\n4,3,0\n":                         "count the coders who chose",
 		"1,x,x\n2,y,x\n3,y,y\n":                                             "looks like ratings",
 		"r1,r2,r3\n1,1,2\n2,2,2\n3,1,3\n":                                   "read as a coder",
@@ -137,6 +219,8 @@ func TestRefusals(t *testing.T) {
 		"every label is missing":                            load("item,a,b\n1,NA,NA\n"),
 		"no rows under the header":                          load("item,a,b\n"),
 		"units:3: the unit at 4 overlaps":                   units("a,2,5\na,4,1\n"),
+		"give the length in its place":                      second(ReadUnits(strings.NewReader("coder,start,end\na,1,2\n"))),
+		"EVALNB_MAX_MATRIX_ITEMS":                           second(NewRatingsFromMatrix([]string{"x"}, [][]int{{math.MaxInt}})),
 		"units:2: the length is 0.5":                        units("a,2,0.5\nb,1,1\n"),
 		"a has 1":                                           second(NewRatings(map[string][]string{"a": {"x"}, "b": {"x", "y"}})),
 		"is infinite":                                       second(NewNumericRatings(map[string][]float64{"a": {math.Inf(1)}})),

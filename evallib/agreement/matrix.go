@@ -80,6 +80,9 @@ func endsInTotals(counts [][]int) bool {
 	return last >= 2
 }
 
+// matrixLabels bounds work that looks at every two labels.
+var matrixLabels = limit.Limit{Variable: "EVALNB_MAX_MATRIX_LABELS", Default: 2000}
+
 // ConfusionMatrix counts how often the first of two coders gave each label (rows) while the
 // second gave each other (columns), over the items that both rated.
 //
@@ -89,8 +92,8 @@ func ConfusionMatrix(ratings *Ratings) (*evallib.Table, error) {
 		return nil, err
 	}
 	size := len(ratings.labels)
-	if most := (limit.Limit{Variable: "EVALNB_MAX_MATRIX_LABELS", Default: 2000}); int64(size) > most.Value() {
-		return nil, fmt.Errorf("a confusion matrix of %d labels is larger than %v; ByLabel has a row for each", size, most)
+	if int64(size) > matrixLabels.Value() {
+		return nil, fmt.Errorf("a confusion matrix of %d labels is larger than %v; ByLabel has a row for each", size, matrixLabels)
 	}
 	counts := make([][]int, size+1) // with the totals last
 	for row := range counts {

@@ -5,22 +5,31 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
+	"evalnb/internal/limit"
 )
 
 // percentage averages a share over the items. chance gives its mean for an item of some
 // size whose labels are drawn at random, with the shares of all ratings.
-func percentage(name string, r *Ratings, share func(*profile) float64, chance func(shares []float64, size int) float64) (*Coefficient, error) {
+func percentage(name string, r *Ratings, share func(*profile) float64, chance func(shares []float64, size int, task *progress.Task) (float64, error)) (*Coefficient, error) {
 	if err := r.checkPairs(); err != nil {
 		return nil, err
 	}
+	task := progress.Start("Measuring agreement", 0)
+	defer task.Finish()
 	c, shares := r.start(name), r.shares()
 	values, bySize, expected := make([]float64, 0, c.Items), map[int]float64{}, 0.0
 	for _, p := range r.profiles {
 		if size := int(p.size); size > 1 {
 			if _, known := bySize[size]; !known {
-				bySize[size] = chance(shares, size)
+				var err error
+				if bySize[size], err = chance(shares, size, task); err != nil {
+					return nil, err
+				}
 			}
 			values, expected = append(values, share(p)), expected+bySize[size]
 		}
@@ -34,7 +43,7 @@ func (c *Coefficient) average(values []float64, expected float64) {
 	c.Observed, c.Expected, c.ObservedDisagreement, c.ExpectedDisagreement = c.Value, expected, 1-c.Value, 1-expected
 	c.note("not corrected for chance")
 	if math.IsNaN(expected) {
-		c.warn("the agreement expected by chance was not computed: there are too many coders and labels")
+		c.warn("the agreement expected by chance was not computed: with so many coders and labels it takes more steps than %v", majorityLimit)
 	}
 	if allWhole(values) {
 		c.binomial(int(total(values)), 0)
@@ -49,7 +58,7 @@ func (c *Coefficient) average(values []float64, expected float64) {
 func Pairwise(ratings *Ratings) (*Coefficient, error) {
 	return percentage("Pairwise agreement", ratings,
 		func(p *profile) float64 { return p.agreeing() / p.pairs() },
-		func(shares []float64, _ int) float64 { return dot(shares, shares) })
+		func(shares []float64, _ int, _ *progress.Task) (float64, error) { return dot(shares, shares), nil })
 }
 
 func indicator(is bool) float64 {
@@ -63,11 +72,11 @@ func indicator(is bool) float64 {
 func Unanimous(ratings *Ratings) (*Coefficient, error) {
 	return percentage("Agreement of all coders", ratings,
 		func(p *profile) float64 { return indicator(len(p.labels) == 1) },
-		func(shares []float64, size int) (chance float64) {
+		func(shares []float64, size int, task *progress.Task) (chance float64, _ error) {
 			for _, share := range shares {
 				chance += math.Pow(share, float64(size))
 			}
-			return chance
+			return chance, task.Add(1)
 		})
 }
 
@@ -78,29 +87,40 @@ func WithMajority(ratings *Ratings) (*Coefficient, error) {
 		func(p *profile) float64 { return slices.Max(p.counts) / p.size }, expectedMajority)
 }
 
-// expectedMajority is the mean share of the commonest label among size random ratings.
-// The chance that no label has more than most is size! times the coefficient of x^size
-// in Π over the labels of Σ (share·x)^j / j! for j up to most.
-func expectedMajority(shares []float64, size int) float64 {
-	const mostRatings, mostSteps = 100, 2e7
-	if size > mostRatings || float64(len(shares)*size*size*size)/6 > mostSteps {
-		return math.NaN()
-	}
-	expected, orders := float64(size), math.Gamma(float64(size+1))
-	for most := 1; most < size; most++ {
-		product := make([]float64, size+1)
+var majorityLimit = limit.Limit{Variable: "EVALNB_MAX_MAJORITY_STEPS", Default: 100_000_000}
+
+// expectedMajority is the mean share of the commonest label among size random ratings, or NaN if
+// that takes too many steps. The labels' counts are independent Poisson numbers, given that they sum
+// to size. So the chance that none is above most is that of this sum with each count cut off at most.
+func expectedMajority(shares []float64, size int, task *progress.Task) (float64, error) {
+	shares = slices.DeleteFunc(slices.Clone(shares), func(share float64) bool { return share == 0 })
+	n, first := float64(size), (size+len(shares)-1)/len(shares) // the commonest has at least its even part
+	expected, steps, terms, product := float64(first), float64(majorityLimit.Value()), make([]float64, size), make([]float64, size+1)
+	for most, above := first, 1.0; most < size && above > 1e-12; most++ {
+		if steps -= float64(len(shares)) * n * float64(most); steps < 0 {
+			return math.NaN(), nil
+		}
+		clear(product)
 		product[0] = 1
 		for _, share := range shares {
-			for degree := size; degree > 0; degree-- {
-				for j, term := 1, share; j <= min(most, degree); j++ {
-					product[degree] += product[degree-j] * term
-					term *= share / float64(j+1)
+			for count := range most + 1 {
+				terms[count] = distuv.Poisson{Lambda: n * share}.Prob(float64(count))
+			}
+			for degree := size; degree >= 0; degree-- {
+				sum := 0.0
+				for count, term := range terms[:min(most, degree)+1] {
+					sum += product[degree-count] * term
 				}
+				product[degree] = sum
 			}
 		}
-		expected -= orders * product[size]
+		above = 1 - product[size]/distuv.Poisson{Lambda: n}.Prob(n)
+		expected += above
+		if err := task.Add(1); err != nil {
+			return 0, err
+		}
 	}
-	return expected / float64(size)
+	return expected / n, nil
 }
 
 // WithExpert is the share of the other coders who agree with the expert, averaged over the

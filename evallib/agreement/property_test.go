@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/combin"
+
+	"evalnb/evallib"
 	"evalnb/evallib/progress"
 )
 
@@ -133,11 +136,17 @@ func TestOddManOutEqualsRecomputing(t *testing.T) {
 		}
 		return math.NaN()
 	}
+	without := func(table *evallib.Table, row string) float64 {
+		if !slices.Contains(table.Columns(), "kappa without") {
+			return math.NaN()
+		}
+		return table.Value(row, "kappa without")
+	}
 	for byCoder, r := range smallTables {
 		for _, coder := range r.coders {
 			others := maps.Clone(byCoder)
 			delete(others, coder)
-			near(t, fmt.Sprint("without ", coder, byCoder), must(ByCoder(r)).Value(coder, "kappa without"), fleiss(others))
+			near(t, fmt.Sprint("without ", coder, byCoder), without(must(ByCoder(r)), coder), fleiss(others))
 		}
 		for _, label := range r.labels {
 			rest := map[string][]string{}
@@ -148,7 +157,7 @@ func TestOddManOutEqualsRecomputing(t *testing.T) {
 					}
 				}
 			}
-			near(t, fmt.Sprint("without ", label, byCoder), must(ByLabel(r)).Value(label, "kappa without"), fleiss(rest))
+			near(t, fmt.Sprint("without ", label, byCoder), without(must(ByLabel(r)), label), fleiss(rest))
 		}
 		pairs := must(ByPair(r))
 		for row, kappa := range pairs.Column("kappa") {
@@ -199,7 +208,18 @@ func TestWorkedExamples(t *testing.T) {
 		t.Error(worst)
 	}
 	// Of the 27 ways to give three labels, 3 are unanimous and 6 all differ.
-	near(t, "majority by chance", expectedMajority([]float64{1.0 / 3, 1.0 / 3, 1.0 / 3}, 3), (3*3+18*2+6)/27.0/3)
+	near(t, "majority by chance", must(WithMajority(read("item,a,b,c\n1,x,y,z\n"))).Expected, (3*3+18*2+6)/27.0/3)
+	// Among 2n fair coins the majority exceeds n by n·C(2n, n)/4^n on average.
+	crowd := map[string][]string{}
+	for c, coder := range numbered(400) {
+		crowd[coder] = []string{fmt.Sprint(c % 2)}
+	}
+	near(t, "a crowd's majority by chance", must(WithMajority(must(NewRatings(crowd)))).Expected, 0.5+math.Exp(combin.LogGeneralizedBinomial(400, 200)-400*math.Ln2)/2)
+	for _, table := range []*evallib.Table{must(ByLabel(r)), must(ByCoder(r.Select("b", "c")))} {
+		if strings.Contains(table.String(), "undefined") || strings.Contains(table.String(), "odd man") {
+			t.Errorf("two have no odd man out:\n%v", table)
+		}
+	}
 
 	words := must(read("item,a,b\n1,poor,poor\n2,good,fair\n3,good,good\n4,poor,fair\n").OnScale("poor", "fair", "good", "great"))
 	near(t, "words on a scale", must(Alpha(words, Interval)).Value, bruteAlpha([][]string{{"1", "1"}, {"3", "2"}, {"3", "3"}, {"1", "2"}}, Interval))
@@ -312,7 +332,7 @@ func TestInterrupt(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	defer progress.Watch(ctx, nil)()
-	for i, err := range []error{second(Alpha(r, Ratio)), second(Alpha(r, MASI)), second(Light(r)), second(ByCoder(r)), second(ByPair(r)),
+	for i, err := range []error{second(Alpha(r, Ratio)), second(Alpha(r, MASI)), second(Light(r)), second(WithMajority(r)), second(ByCoder(r)), second(ByPair(r)),
 		second(UnitizingAlpha(simulateUnits(random, 20, 2)))} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("call %d ended with %v", i+1, err)

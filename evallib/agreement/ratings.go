@@ -27,6 +27,8 @@ type Ratings struct {
 	starts  []int    // where each item's ratings begin, and the last one's end
 
 	warnings []string
+	doubts   []string // the warnings about labels, which may go with a coder
+	place    string   // begins a warning
 }
 
 type rating struct{ coder, label int32 }
@@ -94,15 +96,20 @@ func (r *Ratings) Labels() []string { return slices.Clone(r.labels) }
 // Warnings lists what looked wrong when the ratings were read. Every coefficient repeats them.
 func (r *Ratings) Warnings() []string { return slices.Clone(r.warnings) }
 
-// Select keeps only these coders: Cohen(ratings.Select("ann", "bob")).
+// Select keeps only these coders, in this order.
+//
+//	agreement.Cohen(ratings.Select("ann", "bob"))
 func (r *Ratings) Select(coders ...string) *Ratings {
 	if coder, found := names.Duplicate(coders); found {
 		panic(fmt.Errorf("the coder %q is selected twice", coder))
 	}
-	position := slices.Repeat([]int32{-1}, len(r.coders))
-	kept := &Ratings{labels: r.labels, numbers: r.numbers, hasScale: r.hasScale, starts: []int{0}, warnings: r.warnings}
+	position, known := slices.Repeat([]int32{-1}, len(r.coders)), positions(r.coders)
+	kept := &Ratings{labels: r.labels, numbers: r.numbers, hasScale: r.hasScale, starts: []int{0}, warnings: r.warnings, doubts: r.doubts, place: r.place}
 	for i, coder := range coders {
-		c := r.coder(coder)
+		c, ok := known[textfile.Composed(coder)]
+		if !ok {
+			panic(names.Unknown("coder", coder, r.coders))
+		}
 		position[c], kept.coders = int32(i), append(kept.coders, r.coders[c])
 	}
 	for item, id := range r.items {
@@ -129,11 +136,11 @@ func (r *Ratings) Select(coders ...string) *Ratings {
 		}
 		kept.relabel(labels, false)
 	}
+	if r.doubts != nil {
+		kept.doubts = kept.placed(kept.labelDoubts())
+		kept.warnings = append(slices.DeleteFunc(r.Warnings(), func(w string) bool { return slices.Contains(r.doubts, w) }), kept.doubts...)
+	}
 	return kept
-}
-
-func (r *Ratings) coder(name string) int {
-	return names.Index("coder", textfile.Composed(name), r.coders)
 }
 
 // OnScale declares all the labels that coders could give, from lowest to highest. It gives

@@ -5,40 +5,39 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"evalnb/evallib/internal/names"
 )
 
-// suspicions warns of mistakes that would still give a plausible coefficient.
-func (r *Ratings) suspicions() []string {
-	warnings := slices.Concat(names.LookAlikes("label", r.labels), names.LookAlikes("coder", r.coders),
-		typos("labels", r.labels), typos("coders", r.coders), r.strayWords(), r.oddColumns(), r.reorderedSets())
-	for _, label := range r.labels {
-		if slices.Contains([]string{"-", "--", "–", "—", "?", ".", "-99", "-999"}, label) && len(r.labels) < 100 {
-			warnings = append(warnings, fmt.Sprintf("%q counts as a label; if it means no rating, list it in Loader.Missing", label))
-		}
+// placed begins each of the warnings with the ratings' file.
+func (r *Ratings) placed(warnings []string) []string {
+	for i := range warnings {
+		warnings[i] = r.place + warnings[i]
 	}
+	return warnings
+}
+
+// nameDoubts warns of coders and items that were probably meant to be the same.
+func (r *Ratings) nameDoubts() []string {
+	warnings := names.LookAlikes("coder", r.coders)
 	if hint := r.nearMissHint(); hint != "" {
 		warnings = append(warnings, "some items have one rating, which adds nothing to agreement"+hint)
 	}
 	return warnings
 }
 
-// typos finds names that differ only by a final stop or by the width of their letters.
-func typos(kind string, all []string) []string {
-	first := make(map[string]string, len(all))
-	for _, name := range all {
-		key := strings.TrimRight(norm.NFKC.String(name), ".,;")
-		if other, seen := first[key]; seen {
-			return []string{fmt.Sprintf("the %s %q and %q look alike, but count as different", kind, other, name)}
+// labelDoubts warns of mistaken labels that would still give a plausible coefficient.
+func (r *Ratings) labelDoubts() []string {
+	warnings := slices.Concat(names.LookAlikes("label", r.labels), r.strayWords(), r.oddColumns(), r.reorderedSets())
+	for _, label := range r.labels {
+		if slices.Contains([]string{"-", "--", "–", "—", "?", ".", "-99", "-999"}, label) && len(r.labels) < 100 {
+			warnings = append(warnings, fmt.Sprintf("%q counts as a label; if it means no rating, list it in Loader.Missing", label))
 		}
-		first[key] = name
 	}
-	return nil
+	return warnings
 }
 
 // strayWords finds the odd label that is no number, such as a spreadsheet's #DIV/0!, among many that are.
+// One that is a number but for a letter O or l stands out among fewer.
 func (r *Ratings) strayWords() []string {
 	if r.numbers != nil {
 		return nil
@@ -55,7 +54,9 @@ func (r *Ratings) strayWords() []string {
 			words, strays = append(words, label), strays+uses[l]
 		}
 	}
-	if strays == 0 || numbers < 9*strays {
+	digits := strings.NewReplacer("O", "0", "o", "0", "l", "1")
+	mistyped := slices.ContainsFunc(words, func(word string) bool { _, ok := number(digits.Replace(word)); return ok })
+	if strays == 0 || numbers < 2*strays || (numbers < 9*strays && !mistyped) {
 		return nil
 	}
 	return []string{"nearly all ratings are numbers, but these count as labels too: " + names.List(words, 5)}

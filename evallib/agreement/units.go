@@ -102,8 +102,12 @@ func parseUnits(f *textfile.File) (*Units, error) {
 	}
 	coder, label := coderColumn(header), findAny(header, "category", "label", "type", "class", "tag")
 	numbers := [2]int{header.Find("start", "begin", "offset"), header.Find("length", "duration")}
-	if min(coder, numbers[0], numbers[1]) < 0 || (label < 0 && len(header.Fields) > 3) {
-		return nil, f.Errorf(header.Line, "the header has %s, but needs coder, label, start and length", names.List(header.Fields, 8))
+	if min(coder, numbers[0], numbers[1]) < 0 || (label < 0 && len(slices.DeleteFunc(slices.Clone(header.Fields), isRemarks)) > 3) {
+		hint := ""
+		if numbers[1] < 0 && header.Find("end", "stop") >= 0 {
+			hint = "; an end may or may not be part of its unit, so give the length in its place"
+		}
+		return nil, f.Errorf(header.Line, "the first row must name the columns coder, label, start and length, but has %s%s", names.List(header.Fields, 8), hint)
 	}
 	if document := findAny(header, "document", "doc", "file", "item", "sentence"); document >= 0 {
 		f.Warnf(header.Line, "the column %s is ignored: all units lie on one continuum, so offsets must run on from one to the next", header.Fields[document])
@@ -123,6 +127,9 @@ func parseUnits(f *textfile.File) (*Units, error) {
 			}
 			*field = int(v)
 		}
+	}
+	if len(units) > 0 && lastCoderStopsEarly(units) {
+		f.Warnf(table.Rows[len(units)-1].Line, "the last coder, %s, stops long before all others; if the file was cut off, the lost units count as missed", units[len(units)-1].Coder)
 	}
 	return newUnits(units, func(i int, err error) error { return f.Errorf(table.Rows[i].Line, "%w", err) })
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/tasktest"
 	"evalnb/internal/testenv"
 )
 
@@ -85,21 +86,6 @@ func BenchmarkPeerBootstrap(b *testing.B) {
 	race(b, "scipy", low, seconds, 0.0002, func() float64 { return must(Bootstrap{Replicates: peerDraws}.ConfidenceInterval(x)).Low })
 }
 
-// scale runs a job at its usual size and at ten times that.
-func scale(b *testing.B, job string, size int, prepare func(size int) (run func() error)) {
-	for _, times := range []int{1, 10} {
-		b.Run(fmt.Sprintf("%s/%dx", job, times), func(b *testing.B) {
-			run := prepare(times * size)
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := run(); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}
-
 // ofScores makes a job of a test or interval of two systems' scores under a measure.
 func ofScores[T any](measure string, run func(x, y evallib.Scores) (T, error)) func(int) func() error {
 	return func(items int) func() error {
@@ -149,7 +135,7 @@ func BenchmarkScaleItems(b *testing.B) {
 		},
 	}
 	for _, job := range slices.Sorted(maps.Keys(jobs)) {
-		scale(b, job, 5000, jobs[job])
+		tasktest.Scale(b, job, 5000, jobs[job])
 	}
 }
 
@@ -163,16 +149,16 @@ func BenchmarkScaleCompare(b *testing.B) {
 	allPairs := func(c Comparer, measure string) func(int) func() error {
 		return func(pairs int) func() error { return comparing(c, measure, int(math.Sqrt(2*float64(pairs))), 50) }
 	}
-	scale(b, "pairs", 50_000, allPairs(Comparer{}, "ap"))
-	scale(b, "pairs-F", 50_000, allPairs(Comparer{}, "F"))
-	scale(b, "pairs-own-test", 5000, allPairs(Comparer{Test: PairedT}, "ap"))
-	scale(b, "tukey", 100, func(systems int) func() error {
+	tasktest.Scale(b, "pairs", 50_000, allPairs(Comparer{}, "ap"))
+	tasktest.Scale(b, "pairs-F", 50_000, allPairs(Comparer{}, "F"))
+	tasktest.Scale(b, "pairs-own-test", 5000, allPairs(Comparer{Test: PairedT}, "ap"))
+	tasktest.Scale(b, "tukey", 100, func(systems int) func() error {
 		return comparing(Comparer{Correction: Tukey, Shuffles: 999}, "ap", systems, 50)
 	})
-	scale(b, "baseline", 100, func(systems int) func() error { return comparing(Comparer{Baseline: "s0"}, "ap", systems, 50) })
-	scale(b, "items-17-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 17, items) })
-	scale(b, "items-50-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 50, items) })
-	scale(b, "list-pairs-and-groups", 5000, func(pairs int) func() error {
+	tasktest.Scale(b, "baseline", 100, func(systems int) func() error { return comparing(Comparer{Baseline: "s0"}, "ap", systems, 50) })
+	tasktest.Scale(b, "items-17-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 17, items) })
+	tasktest.Scale(b, "items-50-systems", 700, func(items int) func() error { return comparing(Comparer{}, "ap", 50, items) })
+	tasktest.Scale(b, "list-pairs-and-groups", 5000, func(pairs int) func() error {
 		systems := int(math.Sqrt(2 * float64(pairs)))
 		c := must(Compare(simulate(systems, 50, 0.4/float64(systems), 1), "ap"))
 		return func() error { c.Groups("ap"); return second(c.PairTable("ap").MIMEBundle()) }
