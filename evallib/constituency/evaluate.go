@@ -103,7 +103,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 		return nil, err
 	}
 	task.AddInput(&e, "gold", goldBank.Source)
-	e.Warnings = append(e.Warnings, s.warnOfRoot(goldBank)...)
+	e.Warnings = slices.Concat(e.Warnings, s.Parameters.warnings, s.warnOfRoot(goldBank))
 	for i, bank := range banks {
 		task.AddInput(&e, bank.Name, bank.Source)
 		e.Warnings = append(e.Warnings, warnings[i]...)

@@ -56,3 +56,11 @@ func TestRealTreesGetNoNeedlessWarning(t *testing.T) {
 	}
 	parsing.Mistakes(t, [][3]string{{lal, gold, "swapped"}})
 }
+
+func TestFirstLinesThatAreNoTitle(t *testing.T) {
+	const notice = "*x*x*x*x*x*x*\n*x*   Copyright (C) 1995   *x*\n*x*x*x*x*x*x*\n\n"
+	parsing.Mistakes(t, [][3]string{
+		{notice + "( (S \n    (NP-SBJ (NN Rain) )\n    (VP (VBD fell) )\n    (. .) ))\n", rain, ""},
+		{rain + "\n" + rain, "null\n" + rain, "no parse of 1 sentence (1)"},
+	})
+}

@@ -23,6 +23,8 @@ type Parameters struct {
 
 	// DeleteUnlabelledRoot deletes the outer bracket of ( (S …)). EVALB can't, and counts it as a match.
 	DeleteUnlabelledRoot bool
+
+	warnings []string // from reading the file
 }
 
 const usualCutOff = 40
@@ -42,9 +44,11 @@ func DefaultParameters() *Parameters {
 // LoadParameters reads an EVALB parameter file, such as COLLINS.prm. DEBUG and MAX_ERROR have no effect.
 func LoadParameters(path string) (*Parameters, error) {
 	p := &Parameters{CutOff: usualCutOff}
-	if _, err := textfile.Load(path, p.read); err != nil {
+	source, err := textfile.Load(path, p.read)
+	if err != nil {
 		return nil, err
 	}
+	p.warnings = source.Warnings
 	return p, nil
 }
 

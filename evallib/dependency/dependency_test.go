@@ -56,7 +56,7 @@ func TestBadInput(t *testing.T) {
 		strings.Replace(cafe, "root", "root\t_\t_\t", 1): "gold:2: the line has 13 columns",
 		strings.Replace(cafe, "Cafés", " ", 1):           "gold:1: the form",
 		"1-3\tx\t_\t_\t_\t_\t_\t_\t_\t_\n" + cafe:        "inside a multiword token",
-		"# a comment\nTreebank\n" + cafe:                 "gold:2: \"Treebank\" doesn't begin",
+		cafe + "Treebank\n" + cafe:                       "gold:4: \"Treebank\" doesn't begin",
 		cafe + "1\tCaf":                                  "cut off",
 		"# nothing\n":                                    "no sentence",
 	} {
@@ -160,6 +160,7 @@ func TestLabelsStayText(t *testing.T) {
 func FuzzCoNLLU(f *testing.F) {
 	f.Add(cafe, strings.ReplaceAll(cafe, "\t", " "))
 	f.Add(randomAnalysis(1, 6), randomAnalysis(2, 6))
+	f.Add("id,form,head,deprel\n1,a,0,root\n# sent_id = b\n1,b,0,root\n", "head;id;form;deprel\n0;1;ab;root\n")
 	f.Add("a/0 b/1/x", "ab/0")
 	f.Fuzz(func(t *testing.T, goldText, systemText string) {
 		gold, goldErr := ReadGold(strings.NewReader(goldText))

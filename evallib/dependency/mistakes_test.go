@@ -72,3 +72,16 @@ func TestRealParsesGetNoNeedlessWarning(t *testing.T) {
 	}
 	parsing.Mistakes(t, [][3]string{{system, gold, "swapped"}})
 }
+
+func TestADataFrameOfWords(t *testing.T) {
+	const frame = `"","doc_id","sentence_id","token_id","token","lemma","upos","xpos","feats","head_token_id","dep_rel"
+"1","doc1",1,"1-2","Cafésclose",NA,NA,NA,NA,NA,NA
+"2","doc1",1,"1","Cafés","café","NOUN",NA,NA,2.0,"nsubj"
+"3","doc1",1,"2","close","close","VERB",NA,NA,0.0,"root"
+"4","doc1",2,"1","Cafés","café","NOUN",NA,NA,2,"obj"
+"5","doc1",2,"2","close","close","VERB",NA,NA,0,"root"
+`
+	res := score(Scorer{}, cafe+cafe, frame, "BLEX", "AllTags", "Sentences")
+	tasktest.Values(t, res, map[string]float64{"BLEX": 0.75, "AllTags": 1, "Sentences": 1})
+	parsing.Mistakes(t, [][3]string{{cafe + cafe, strings.Replace(frame, `2,"obj"`, `7,"obj"`, 1), "s:5: the head is 7"}})
+}

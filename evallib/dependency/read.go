@@ -16,59 +16,6 @@ import (
 
 type errorMaker func(line int, format string, args ...any) error
 
-func (c *corpus) read(f *textfile.File) error {
-	text, err := f.ReadAllUnderTitle()
-	if err != nil {
-		return err
-	}
-	return c.parse(withTabs(text), f.Errorf)
-}
-
-func isData(line string) bool { return line[0] != '#' && strings.TrimSpace(line) != "" }
-
-// separatorOf tells from the first word's line what the columns are set apart by, and whether they can be read as they stand.
-func separatorOf(text string) (separator textfile.Separator, plain bool) {
-	for line := range strings.Lines(text) {
-		if !isData(line) {
-			continue
-		} else if columns := strings.SplitN(line, "\t", keptColumns+1); len(columns) > 1 {
-			// A form may be a quote, but no relation begins with one, unless all text is quoted, as R writes it.
-			return textfile.Tab, len(columns) < keptColumns || !strings.HasPrefix(columns[relationColumn], `"`)
-		}
-		after := strings.TrimLeft(line, `0123456789-" `)
-		if !strings.ContainsAny(line[:len(line)-len(after)], "0123456789") {
-			continue
-		}
-		if mark := after[:1]; (mark == "," || mark == ";") && (len(strings.Fields(line)) < keptColumns || len(strings.Split(line, mark)) >= keptColumns) {
-			return textfile.Separator(mark[0]), false
-		}
-		break
-	}
-	return textfile.Spaces, false
-}
-
-// withTabs rewrites a file whose columns are quoted, or set apart by spaces, commas or semicolons.
-func withTabs(text string) string {
-	separator, plain := separatorOf(text)
-	if plain {
-		return text
-	}
-	var tabbed strings.Builder
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "sep=") { // Excel's hint
-			line = "\n"
-		} else if isData(line) {
-			fields := textfile.Fields(nil, line[:len(line)-1])
-			if separator != textfile.Spaces {
-				fields, _ = separator.Split(nil, line[:len(line)-1])
-			}
-			line = strings.Join(fields, "\t") + "\n"
-		}
-		tabbed.WriteString(line)
-	}
-	return tabbed.String()
-}
-
 type parser struct {
 	*corpus
 	errorf errorMaker
@@ -126,7 +73,7 @@ func (p *parser) otherLine(line string) error {
 	case line[0] == '#':
 		p.comment(strings.TrimLeft(line, "# \t"))
 		return nil
-	case len(p.words) == 0 && strings.HasPrefix(strings.ToUpper(line), "ID\tFORM\t"):
+	case isStandardHeader(line):
 		return nil
 	}
 	return p.errorf(p.line, "%s doesn't begin with a word's number; begin a title or comment with #", textfile.Excerpt(line))

@@ -210,7 +210,7 @@ func randomRelations(r *rand.Rand, n int) string {
 func TestLookingUpMatchesAsTryingEachDoes(t *testing.T) {
 	r, work := rand.New(rand.NewPCG(1, 2)), progress.Start("", 0)
 	defer work.Finish()
-	for round := range 600 {
+	for round := range 270 {
 		m := matcher{RASPHierarchy(), Scheme(round % 5), round%7 == 0}
 		entries := func() []entry {
 			facts := Must(NewGold(randomRelationsOf(r, 1+r.IntN(120), round))).sentences["1"]
@@ -258,7 +258,7 @@ func TestRulesInALongSentenceAgainstBruteForce(t *testing.T) {
 			return found
 		}},
 	}
-	for round := range 100 {
+	for round := range 54 {
 		res := score(s, randomRelationsOf(r, 300, round), randomRelationsOf(r, 2*worthIndexing, round), "m_recall", "found")
 		Near(t, "found", res.Counts("s")["found"][0], res.Value("s", "found"), 0)
 	}

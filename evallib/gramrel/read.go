@@ -14,10 +14,11 @@ import (
 type errorMaker func(line int, format string, args ...any) error
 
 func (c *corpus) read(f *textfile.File) error {
-	text, err := f.ReadAllUnderTitle()
+	text, err := f.ReadAll()
 	if err != nil {
 		return err
 	}
+	text = f.UnderTitle(text, nil)
 	c.hasRASPHeader = strings.HasPrefix(strings.TrimSpace(text), "%LB")
 	if err = c.parse(text, "", f.Errorf); err == nil && len(c.ids) == 0 {
 		return f.Errorf(0, "there is no relation; write one as (dobj eat cake) or dobj(eat, cake, 1).")

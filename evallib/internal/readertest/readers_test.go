@@ -121,8 +121,7 @@ func syntaxReaders() []reader {
 	const conllu = "# sent_id = é1\n" + words + "\n# sent_id = é2\n1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 	conllx := func(head int) string { return strings.ReplaceAll(fmt.Sprintf(words, head), "\t", " ") }
 	parseTable := func(head int) file {
-		return table(strings.Split("id,form,lemma,upos,xpos,feats,head,deprel,deps,misc\n"+strings.ReplaceAll(strings.TrimSpace(conllx(head)), " ", ","), "\n")...).
-			refusing("the sentence has 1 word", "table with blank lines") // each of them ends a sentence
+		return table(strings.Split("id,form,lemma,upos,xpos,feats,head,deprel,deps,misc\n"+strings.ReplaceAll(strings.TrimSpace(conllx(head)), " ", ","), "\n")...)
 	}
 	return []reader{
 		// One of the seven brackets, or of the four, has the wrong label.

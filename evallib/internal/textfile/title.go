@@ -40,18 +40,14 @@ func (f *File) WarnOfTitle(line int, text string) {
 // MostTitleLines is the longest title that a reader skips.
 const MostTitleLines = 10
 
-// ReadAllUnderTitle is [File.ReadAll] for a format whose lines never look like a title,
-// and in which # begins a comment. Each line of a title above the content becomes one.
-func (f *File) ReadAllUnderTitle() (string, error) {
-	text, err := f.ReadAll()
-	if err != nil {
-		return text, err
-	}
+// UnderTitle is for a format in which # begins a comment: each line of a title above the content becomes one.
+// isContent, which may be nil, claims the format's own lines that look like a title.
+func (f *File) UnderTitle(text string, isContent func(line string) bool) string {
 	var above strings.Builder
 	number, titles := 0, 0
 	for line := range strings.Lines(text) {
 		number++
-		if content := strings.TrimSpace(line); titles < MostTitleLines && IsTitle(content) {
+		if content := strings.TrimSpace(line); titles < MostTitleLines && IsTitle(content) && (isContent == nil || !isContent(content)) {
 			f.WarnOfTitle(number, content)
 			above.WriteString("# ")
 			titles++
@@ -61,7 +57,7 @@ func (f *File) ReadAllUnderTitle() (string, error) {
 		above.WriteString(line)
 	}
 	if titles == 0 {
-		return text, nil
+		return text
 	}
-	return above.String() + text[above.Len()-titles*len("# "):], nil
+	return above.String() + text[above.Len()-titles*len("# "):]
 }

@@ -13,6 +13,10 @@ import (
 // failedParse is a line that stands for a sentence without a tree.
 const failedParse = "null"
 
+func isFailedParse(line string) bool {
+	return line == failedParse || line == "SENTENCE_SKIPPED_OR_UNPARSABLE" || line == "(())"
+}
+
 type bareWordError struct {
 	line int
 	word string
@@ -90,7 +94,7 @@ func (p *parser) sentenceOrComment() error {
 	case line[0] == p.open:
 		p.at += strings.IndexByte(rest, p.open)
 		return p.sentence()
-	case line == failedParse || line == "SENTENCE_SKIPPED_OR_UNPARSABLE" || line == "(())":
+	case isFailedParse(line):
 		p.bank.Trees = append(p.bank.Trees, Tree{Line: p.line})
 	case line[0] == p.close:
 		return p.errorf(p.line, "this %c closes nothing", p.close)

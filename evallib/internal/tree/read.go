@@ -45,9 +45,10 @@ func New(name string, trees []string) (*Bank, error) {
 type errorMaker func(line int, format string, args ...any) error
 
 func (b *Bank) read(f *textfile.File) (err error) {
-	if b.text, err = f.ReadAllUnderTitle(); err != nil {
+	if b.text, err = f.ReadAll(); err != nil {
 		return err
 	}
+	b.text = f.UnderTitle(b.text, func(line string) bool { return isFailedParse(line) || strings.HasPrefix(line, "*x*") })
 	return b.guessAndParse(f.Errorf)
 }
 
