@@ -77,7 +77,10 @@ func (c *corpus) arc(i int) string {
 	case unparsed:
 		return "no parse"
 	case root:
-		return c.relation(w, false)
+		if relation := c.relation(w, false); relation != "_" && !strings.EqualFold(relation, "root") {
+			return relation + ", as the root"
+		}
+		return "root"
 	}
 	relation := c.relation(w, false)
 	if relation == "_" {

@@ -74,7 +74,7 @@ func (j *judgement) compare(g, s *word) verdict {
 	upos, xpos := same(uposColumn), same(xposColumn)
 	feats := same(featsColumn) || j.sameFeatures(g, s)
 	lemma := same(lemmaColumn) || j.gold.field(g, lemmaColumn) == "_"
-	label := same(relationColumn) || j.cut && j.gold.relation(g, true) == j.system.relation(s, true)
+	label := s.head != unparsed && (same(relationColumn) || j.cut && j.gold.relation(g, true) == j.system.relation(s, true))
 	head := g.head == s.head && s.head == root || s.head >= 0 && j.goldOf[s.head] == g.head
 	clas := head && label && g.class == content
 	var v verdict

@@ -85,3 +85,8 @@ func TestADataFrameOfWords(t *testing.T) {
 	tasktest.Values(t, res, map[string]float64{"BLEX": 0.75, "AllTags": 1, "Sentences": 1})
 	parsing.Mistakes(t, [][3]string{{cafe + cafe, strings.Replace(frame, `2,"obj"`, `7,"obj"`, 1), "s:5: the head is 7"}})
 }
+
+func TestAFailedParseHasNoRightRelation(t *testing.T) {
+	gold, systems, err := FromTrees(Must(constituency.NewGold("[S [NP a man] left]")), []*constituency.System{Must(constituency.NewSystem("s", ""))}, nil)
+	Near(t, "LA", Must(Evaluate(Must(gold, err), systems, "LA")).Value("s", "LA"), 0, 0)
+}

@@ -56,21 +56,23 @@ func FromTrees(gold *constituency.Gold, systems []*constituency.System, heads co
 		s := &System{newCorpus(cmp.Or(banks[i].Name, "gold"))}
 		s.patterns, extracted[i] = slices.Clone(patterns), s
 		s.setSource(banks[i].Source)
-		return s.extract(banks[i], extractions, finder)
+		return s.extract(banks[i], banks[0], extractions, finder)
 	}); err != nil {
 		return nil, nil, err
 	}
 	return &Gold{extracted[0].corpus}, extracted[1:], nil
 }
 
-func (c *corpus) extract(bank *tree.Bank, extractions []extraction, heads tree.Heads) error {
+func (c *corpus) extract(bank, gold *tree.Bank, extractions []extraction, heads tree.Heads) error {
 	work := progress.Start("searching "+c.role, int64(len(bank.Trees)))
 	defer work.Finish()
 	used := make([]bool, len(extractions))
-	var unparsed []string
+	var unparsed, reworded []string
 	for i, id := range bank.IDs() {
 		if c.add(id); len(bank.Trees[i].Words) == 0 {
 			unparsed = append(unparsed, id)
+		} else if bank != gold && len(gold.Trees[i].Words) > 0 && !slices.Equal(bank.Spoken(i), gold.Spoken(i)) {
+			reworded = append(reworded, id)
 		}
 		s, seen := newSearch(bank.Nodes(i), heads, work), map[string]bool{}
 		for j, e := range extractions {
@@ -94,6 +96,9 @@ func (c *corpus) extract(bank *tree.Bank, extractions []extraction, heads tree.H
 	}
 	if len(unparsed) > 0 {
 		warn("has no parse of %s (%s), and so no relations there", names.Count(len(unparsed), "sentence"), names.List(unparsed, 5))
+	}
+	if len(reworded) > 0 {
+		warn("has other words than the gold in %s (%s), and relations with those words can't match", names.Count(len(reworded), "sentence"), names.List(reworded, 5))
 	}
 	for j, pattern := range c.patterns {
 		if !used[j] {

@@ -85,6 +85,10 @@ func TestExtractedRelationsAreScored(t *testing.T) {
 	Near(t, "recall", res.Value("s", "recall"), 0.25, 0)
 	Warned(t, res, "no match for the pattern")
 	Warned(t, res, "no parse of 1 sentence")
+
+	respelt := Must(constituency.NewSystem("s", strings.Replace(parse, "Rome", "Roma", 1)))
+	gold, systems, err = FromTrees(Must(constituency.NewGold(passive)), []*constituency.System{respelt}, nil, "name(N): NNP=N")
+	Warned(t, Must(Evaluate(Must(gold, err), systems)), "other words than the gold in 1 sentence (1)")
 }
 
 func FuzzPatterns(f *testing.F) {
