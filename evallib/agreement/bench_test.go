@@ -97,8 +97,7 @@ func BenchmarkScaleReaders(b *testing.B) {
 	tasktest.Scale(b, "wide", 50_000, func(n int) func() error { return reading(tasktest.CSV(wideTable(n, 5))) })
 	tasktest.Scale(b, "wide-many-coders", 10_000, func(n int) func() error { return reading(tasktest.CSV(wideTable(n, n/10))) })
 	tasktest.Scale(b, "xlsx", 5000, func(n int) func() error {
-		path := texttest.Workbook(b, wideTable(n, 5))
-		return func() error { return second(LoadRatings(path)) }
+		return reading(texttest.Workbook(b, wideTable(n, 5)))
 	})
 	tasktest.Scale(b, "units", 10_000, func(n int) func() error {
 		text := "coder,label,start,length\n" + tasktest.Lines(n, func(i int) string { return fmt.Sprintf("c%d,x,%d,3", i%3, 2*i) })
@@ -160,6 +159,6 @@ func BenchmarkScaleUnitizing(b *testing.B) {
 		units, continuum := simulateUnits(rand.New(rand.NewPCG(1, 1)), places, coders)
 		return func() error { return second(UnitizingAlpha(units, continuum)) }
 	}
-	tasktest.Scale(b, "units", 2000, func(places int) func() error { return unitizing(places, 3) })
-	tasktest.Scale(b, "coders", 100, func(coders int) func() error { return unitizing(20, coders) })
+	tasktest.Scale(b, "units", 1000, func(places int) func() error { return unitizing(places, 3) })
+	tasktest.Scale(b, "overlapping-coders", 30, func(coders int) func() error { return unitizing(20, coders) })
 }

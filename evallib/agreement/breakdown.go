@@ -81,7 +81,7 @@ func (row *breakdownRow) add(item int, label int32, alike float64, p *profile) {
 func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow, removed string) (*evallib.Table, error) {
 	task := progress.Start("Leaving out each "+kind, int64(len(rows)))
 	defer task.Finish()
-	whole := newFleissSums(r)
+	whole := newFleissSums(r, 4*int(math.Sqrt(float64(len(r.ratings)))))
 	overall, without, highest := whole.without(nil), make([]float64, len(rows)), math.Inf(-1)
 	for i, row := range rows {
 		if without[i] = whole.without(row.places); without[i] > highest {
@@ -124,65 +124,6 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 	}
 	t.Warn(r.warnings...)
 	return t, nil
-}
-
-// fleissSums lets Fleiss' kappa be had without some ratings in time that depends on those alone.
-type fleissSums struct {
-	profiles                         []profile
-	shares                           []float64 // each label's, summed over the items
-	sumOfSquares, agreeing, pairable float64
-
-	changes []float64 // working space, by label; 0 between calls
-}
-
-func newFleissSums(r *Ratings) *fleissSums {
-	f := &fleissSums{profiles: make([]profile, len(r.items)), shares: r.shares()}
-	for l := range f.shares {
-		f.shares[l] *= float64(len(r.items))
-	}
-	f.sumOfSquares, f.changes = dot(f.shares, f.shares), make([]float64, len(f.shares))
-	for item := range f.profiles {
-		p := &f.profiles[item]
-		if p.read(r.of(item)); p.size > 1 {
-			f.agreeing, f.pairable = f.agreeing+p.agreeing()/p.pairs(), f.pairable+1
-		}
-	}
-	return f
-}
-
-func (f *fleissSums) without(places []place) float64 {
-	items, agreeing, pairable := float64(len(f.profiles)), f.agreeing, f.pairable
-	changes := f.changes
-	count := func(p *profile, sign float64) {
-		if items += sign; p.size > 1 {
-			agreeing, pairable = agreeing+sign*p.agreeing()/p.pairs(), pairable+sign
-		}
-		for i, label := range p.labels {
-			changes[label] += sign * p.counts[i] / p.size
-		}
-	}
-	var rest profile
-	for _, gone := range places {
-		p := &f.profiles[gone.item]
-		if count(p, -1); gone.label >= 0 && p.size > 1 {
-			rest = profile{p.labels, append(rest.counts[:0], p.counts...), p.size - 1}
-			at, _ := slices.BinarySearch(p.labels, gone.label)
-			rest.counts[at]--
-			count(&rest, 1)
-		}
-	}
-	sumOfSquares := f.sumOfSquares
-	for _, gone := range places {
-		for _, label := range f.profiles[gone.item].labels {
-			sumOfSquares += changes[label] * (2*f.shares[label] + changes[label])
-			changes[label] = 0
-		}
-	}
-	if pairable == 0 || items*items-sumOfSquares < 1e-11*f.sumOfSquares {
-		return math.NaN()
-	}
-	expected := sumOfSquares / (items * items)
-	return (agreeing/pairable - expected) / (1 - expected)
 }
 
 // ByPair has a row for each two coders who share an item, with their percentage agreement and Cohen's kappa.

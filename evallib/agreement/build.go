@@ -81,7 +81,7 @@ func (b *builder) finish() (*Ratings, error) {
 	}
 	r := &Ratings{coders: b.coders.names, starts: []int{0}, ratings: make([]rating, 0, len(b.entries))}
 	lastSeen := slices.Repeat([]entry{{item: -1}}, len(r.coders))
-	for _, entries := range b.byItem() {
+	for _, entries := range groupBy(b.entries, func(e entry) int32 { return e.item }) {
 		for _, e := range entries {
 			if first := lastSeen[e.coder]; first.item == e.item {
 				return nil, b.errorf(e.line, "coder %s rates item %s twice (first on line %d); remove one", r.coders[e.coder], b.items.names[e.item], first.line)
@@ -112,18 +112,21 @@ func (b *builder) unlisted(labels []string) (warnings []string) {
 	return warnings
 }
 
-// byItem groups the entries by a counting sort, which keeps the file's order.
-func (b *builder) byItem() [][]entry {
-	sizes := make([]int, len(b.items.names))
-	for _, e := range b.entries {
-		sizes[e.item]++
+// groupBy groups values by a number from 0 up, with a counting sort, which keeps their order.
+func groupBy[T any](values []T, group func(T) int32) [][]T {
+	var sizes []int
+	for _, v := range values {
+		for int(group(v)) >= len(sizes) {
+			sizes = append(sizes, 0)
+		}
+		sizes[group(v)]++
 	}
-	groups, store := make([][]entry, len(sizes)), make([]entry, len(b.entries))
-	for item, size := range sizes {
-		groups[item], store = store[:0:size], store[size:]
+	groups, store := make([][]T, len(sizes)), make([]T, len(values))
+	for g, size := range sizes {
+		groups[g], store = store[:0:size], store[size:]
 	}
-	for _, e := range b.entries {
-		groups[e.item] = append(groups[e.item], e)
+	for _, v := range values {
+		groups[group(v)] = append(groups[group(v)], v)
 	}
 	return groups
 }

@@ -181,10 +181,14 @@ func (t *reading) longByHeadings() (*Ratings, error) {
 		}
 		columns[i] = column
 	}
-	var spare []string
+	var spare, remarks []string
 	lastSpare := 0
 	for column, heading := range t.header.Fields {
-		if !slices.Contains(columns, column) {
+		switch {
+		case slices.Contains(columns, column):
+		case isRemarks(heading) && len(t.header.Fields) > 3 && columns[0] >= 0:
+			remarks = append(remarks, heading)
+		default:
 			spare, lastSpare = append(spare, heading), column
 		}
 	}
@@ -203,7 +207,7 @@ func (t *reading) longByHeadings() (*Ratings, error) {
 				strings.ToLower(role), names.List(spare, 8), role, spare[0])
 		}
 	}
-	if len(spare) > 0 && t.Label == "" {
+	if spare = append(spare, remarks...); len(spare) > 0 && t.Label == "" {
 		t.file.Warnf(t.header.Line, "the labels were read from the column %s, and not from %s; Loader.Label picks another", t.header.Fields[columns[2]], names.List(spare, 5))
 	}
 	return t.long(columns[0], columns[1], columns[2])

@@ -165,6 +165,7 @@ func TestLayouts(t *testing.T) {
 		{text: "item,coder,label,note\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n", warning: "and not from note"},
 		{text: "item,a,Notes,b\n1,5,,5\n2,6,hard,5\n3,6,,\n", warning: "Notes was left out"},
 		{text: "item;a;b\n1;5;5\n2;6;5\n3;6;-99,0\n", loader: Loader{Missing: []string{"-99"}}},
+		{text: "item,coder,mood,Remarks\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n", warning: "and not from Remarks"},
 		{text: "m,w,t,s\n5,a,1,0\n5,b,1,0\n6,a,2,0\n5,b,2,0\n6,a,3,0\n", loader: Loader{Item: "t", Coder: "w", Label: "m"}},
 		{text: "a,b,text\n5,5,x\n6,5,y\n6,-,z\n", loader: Loader{Coders: []string{"a", "b"}, Missing: []string{"-"}}},
 	} {
@@ -187,6 +188,9 @@ func TestPlausibleMistakesWarn(t *testing.T) {
 		"item,a,b\n1,O.5,1\n2,2,2\n":                                        "labels too: O.5",
 		"item,a,b,Majority\n1,x,x,x\n2,y,x,y\n":                             "Majority counts as a coder",
 		"ann,bob,cy\n3.5,3,4\n1.5,1,2\n4.5,5,4\n2,2,2.5\n":                  "looks like ratings; if it is a coder's",
+		"item,coder,label\n1,a,x\n1,b,x\n1,c,x\n2,a,y\n2,b,y\n２,c,y\n":      "items differ only by",
+		"item,coder,label\n1,a,x\n1,b,x\n1,c,x\n2,a,y\n2,b,y\n2.0,c,y\n":    `"2.0"`,
+		"item,coder,label\n1,a,x\n1,b,x\nNA,a,y\nNA,b,x\n":                  `whose item is "NA"`,
 		"item,a,b\n1,x,?\n2,y,y\n":                                          "Loader.Missing",
 		"item,word,a,b\n1,The,x,x\n2,cat,y,y\n3,sat,x,y\n4,down,x,x\n":      "most labels of word",
 		"item,yes,no\n1,3,0\n2,2,1\n3,0,3\n4,3,0\n":                         "count the coders who chose",

@@ -25,7 +25,7 @@ func percentage(name string, r *Ratings, share func(*profile) float64, chance fu
 	values, bySize, expected := make([]float64, 0, c.Items), map[int]float64{}, 0.0
 	for _, p := range r.profiles {
 		if size := int(p.size); size > 1 {
-			if _, known := bySize[size]; !known {
+			if _, known := bySize[size]; !known && !math.IsNaN(expected) {
 				var err error
 				if bySize[size], err = chance(shares, size, task); err != nil {
 					return nil, err

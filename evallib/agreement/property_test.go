@@ -168,6 +168,25 @@ func TestOddManOutEqualsRecomputing(t *testing.T) {
 	}
 }
 
+func TestItemsWithManyLabelsAreLeftOutAlike(t *testing.T) {
+	for byCoder, r := range smallTables {
+		byLabel, byName := make([][]place, len(r.labels)), make([][]place, len(r.coders))
+		for item, p := range r.profiles {
+			for _, label := range p.labels {
+				byLabel[label] = append(byLabel[label], place{item, -1})
+			}
+			for _, x := range r.of(item) {
+				byName[x.coder] = append(byName[x.coder], place{item, x.label})
+			}
+		}
+		for _, places := range slices.Concat(byLabel, byName) {
+			for few := range 3 {
+				near(t, fmt.Sprint(few, places, byCoder), newFleissSums(r, few).without(places), newFleissSums(r, 99).without(places))
+			}
+		}
+	}
+}
+
 func throughMatrix(r *Ratings) *Ratings {
 	matrix, counts := must(ConfusionMatrix(r)), make([][]int, len(r.labels))
 	for row := range counts {

@@ -293,8 +293,10 @@ func (p *profile) pairs() float64 { return p.size * (p.size - 1) }
 func (p *profile) agreeing() float64 { return dot(p.counts, p.counts) - p.size }
 
 func (p *profile) count(label int32) float64 {
-	at, _ := slices.BinarySearch(p.labels, label)
-	return p.counts[at]
+	if at, found := slices.BinarySearch(p.labels, label); found {
+		return p.counts[at]
+	}
+	return 0
 }
 
 // sum adds up, over the item's ratings, a number that each label has.

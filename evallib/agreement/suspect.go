@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/textfile"
 )
 
 // placed begins each of the warnings with the ratings' file.
@@ -18,11 +19,30 @@ func (r *Ratings) placed(warnings []string) []string {
 
 // nameDoubts warns of coders and items that were probably meant to be the same.
 func (r *Ratings) nameDoubts() []string {
-	warnings := names.LookAlikes("coder", r.coders)
+	warnings := slices.Concat(names.LookAlikes("coder", r.coders), unnamed("coder", r.coders), unnamed("item", r.items))
 	if hint := r.nearMissHint(); hint != "" {
-		warnings = append(warnings, "some items have one rating, which adds nothing to agreement"+hint)
+		return append(warnings, "some items have one rating, which adds nothing to agreement"+hint)
 	}
-	return warnings
+	// An item whose id is written in two ways lacks ratings under both.
+	most := 0
+	for item := range r.items {
+		most = max(most, len(r.of(item)))
+	}
+	var lacking []string
+	for item, id := range r.items {
+		if len(r.of(item)) < most {
+			lacking = append(lacking, id)
+		}
+	}
+	return append(warnings, names.LookAlikes("item", lacking)...)
+}
+
+// unnamed finds what R and pandas write for a name that is missing.
+func unnamed(kind string, all []string) []string {
+	if i := slices.IndexFunc(all, func(name string) bool { return textfile.IsMissing(name) && name != "Nan" && name != "Na" }); i >= 0 {
+		return []string{fmt.Sprintf("all rows whose %s is %q count as one %[1]s; if that means unknown, mend or remove them", kind, all[i])}
+	}
+	return nil
 }
 
 // labelDoubts warns of mistaken labels that would still give a plausible coefficient.

@@ -112,14 +112,7 @@ func (u *Units) choose(labels []string) (marks []mark, chosen []string, err erro
 
 // disagreements sums Do and De over the labels of marks, which are in order of their starts.
 func (c Continuum) disagreements(marks []mark, task *progress.Task) (observed, expected float64, err error) {
-	var byLabel [][]mark
-	for _, m := range marks {
-		for int(m.label) >= len(byLabel) {
-			byLabel = append(byLabel, nil)
-		}
-		byLabel[m.label] = append(byLabel[m.label], m)
-	}
-	for _, own := range byLabel {
+	for _, own := range groupBy(marks, func(m mark) int32 { return m.label }) {
 		cost, err := c.observed(own, task)
 		if err != nil {
 			return 0, 0, err
@@ -164,7 +157,7 @@ func (c Continuum) observed(marks []mark, task *progress.Task) (float64, error) 
 }
 
 func (c Continuum) expected(marks []mark) float64 {
-	var gaps []float64
+	gaps := make([]float64, 0, len(marks)+min(len(marks), c.Coders))
 	lastEnd := map[int32]int{}
 	for _, m := range marks {
 		before, marked := lastEnd[m.coder]

@@ -65,7 +65,7 @@ func newUnits(units []Unit, place func(int, error) error) (*Units, error) {
 		}
 		last[key], all.units = u, append(all.units, u)
 	}
-	all.warnings = slices.Concat(names.LookAlikes("coder", all.coders()), names.LookAlikes("label", all.Labels()))
+	all.warnings = slices.Concat(names.LookAlikes("coder", all.coders()), unnamed("coder", all.coders()), names.LookAlikes("label", all.Labels()))
 	return all, nil
 }
 
@@ -86,6 +86,9 @@ func readUnits(open task.Opener) (all *Units, err error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	for i, warning := range all.warnings {
+		all.warnings[i] = cmp.Or(source.Path, "units") + ": " + warning
 	}
 	all.warnings = append(source.Warnings, all.warnings...)
 	return all, nil

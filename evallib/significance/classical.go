@@ -146,6 +146,7 @@ func (c Classical) WelchT(a, b evallib.Scores) (result *Test, _ error) {
 	if min(p.a.Len(), p.b.Len()) < 2 || p.a.pooling.IsSum() {
 		return nil, fmt.Errorf("an unpaired t test needs two means, each of 2 %s or more", names.Plural(p.a.ItemName()))
 	}
+	p.warnIfPaired("PairedT")
 	x, y := p.a.mean(), p.b.mean()
 	e := estimate{settle(x.value-y.value, p.itemTolerance()), math.Hypot(x.standardError, y.standardError), x.degrees + y.degrees}
 	if e.standardError > 0 {

@@ -25,6 +25,7 @@ func (r Randomization) Unpaired(a, b evallib.Scores) (result *Test, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	p.warnIfPaired("Randomization.Paired")
 	t := r.newTest("unpaired randomization test", p.groups(), shuffles)
 	t.Items, t.Warnings, t.Statistic = p.a.Len()+p.b.Len(), p.warnings, p.label()
 	test := permutation{Randomization: r, shuffles: shuffles, tolerance: p.tolerance(), custom: p.a.pooling.IsCustom(), newStatistic: p.regrouper}

@@ -227,6 +227,16 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestAnUnpairedTestOfTheSameItemsWarns(t *testing.T) {
+	results := simulate(2, 4, 0, 3)
+	a, b := results.Scores("s0", "ap"), results.Scores("s1", "ap")
+	for _, run := range []func(a, b evallib.Scores) (*Test, error){Randomization{}.Unpaired, WelchT} {
+		if same, apart := must(run(a, b)), must(run(a.Subset("1", "2"), b.Subset("3", "4"))); !warns(same.Warnings, "the same topics") || apart.Warnings != nil {
+			t.Error(same, apart)
+		}
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	a, b := evallib.NewScores("<script>$x$\a", []float64{1, 2, 4}), evallib.NewScores("系&", []float64{0, 3, 1})
 	for _, view := range []evallib.View{must(Randomization{}.Paired(a, b)), must(PairedT(a, b)), must(DifferenceInterval(a, b))} {

@@ -106,6 +106,14 @@ func separate(a, b evallib.Scores) (p pairing, err error) {
 	return p, p.check()
 }
 
+// warnIfPaired is for a test of two groups, which throws away what pairing the items would tell.
+func (p *pairing) warnIfPaired(better string) {
+	if ids := p.a.Items(); ids != nil && slices.Equal(ids, p.b.Items()) {
+		p.warnings = append(p.warnings, fmt.Sprintf("%s and %s have the same %s, but this test takes them to be different ones, so p is likely too large; use %s",
+			p.a.Name(), p.b.Name(), names.Plural(p.a.ItemName()), better))
+	}
+}
+
 func (p *pairing) check() error {
 	if !p.a.pooling.SameRule(p.b.pooling) {
 		return fmt.Errorf("%s is pooled as %v, but %s as %v; compare scores of one measure", p.a.Name(), p.a.pooling, p.b.Name(), p.b.pooling)
