@@ -70,7 +70,7 @@ func thinScatter(s plotter.Scatter, p *plot.Plot, room vg.Point) *plotter.Scatte
 		if styleOf != nil {
 			style := styleOf(i)
 			if here.radius, here.shape = style.Radius, reflect.TypeOf(style.Shape); style.Color != nil {
-				here.r, here.g, here.b, here.a = style.Color.RGBA()
+				here.r, here.g, here.b, here.a = style.RGBA()
 			}
 		}
 		if !taken[here] {

@@ -74,6 +74,9 @@ func (k key) answers(system *System) (answers, warnings []string, err error) {
 		answers[i] = k.spelling(label)
 	}
 	given := distinct(answers)
+	if given == nil {
+		warnings = append(warnings, system.name+" abstains on every item; is its column of labels empty?")
+	}
 	unknown := slices.DeleteFunc(slices.Clone(given), func(label string) bool { return k.frequency[label] > 0 })
 	if len(unknown) == 0 {
 		return answers, warnings, nil

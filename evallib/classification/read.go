@@ -96,17 +96,24 @@ func readTable(f *textfile.File, text string) (*textfile.Table, error) {
 		return f.TableOf(text, separator)
 	}
 	const headerWithin = 10
-	firstWords, lines := map[string]bool{}, 0
+	firstWords, lines, headerStart := map[string]int{}, 0, ""
 	for line := range strings.Lines(text) {
 		row := textfile.Row{Fields: strings.Fields(line)}
 		if len(row.Fields) == 0 || row.Fields[0] == "#" {
 			continue
 		}
-		isHeader := lines < headerWithin && len(row.Fields) > 1 && row.Find("id", "item", "label", "gold", "prediction", "predicted", "pred", "system") >= 0
-		if isHeader || strings.ContainsAny(row.Fields[0], `0123456789"`) {
+		if strings.ContainsAny(row.Fields[0], `0123456789"`) {
 			return f.TableOf(text, separator)
 		}
-		firstWords[row.Fields[0]], lines = true, lines+1
+		if headerStart == "" && lines < headerWithin && len(row.Fields) > 1 && row.Find("id", "item", "label", "gold", "prediction", "predicted", "pred", "system") >= 0 {
+			headerStart = row.Fields[0]
+		}
+		firstWords[row.Fields[0]]++
+		lines++
+	}
+	// "system error" may be a label, but then it recurs; a repeated header leaves most ids different.
+	if firstWords[headerStart] == 1 || headerStart != "" && 3*len(firstWords) > 2*lines {
+		return f.TableOf(text, separator)
 	}
 	if len(firstWords) < lines {
 		f.Warnf(0, "each line was read as one label, spaces included, since its first words repeat and can't be ids")

@@ -51,6 +51,11 @@ func (m *matcher) align(gold, system []template) (pairings []pairing, err error)
 	if err := cmp.Or(m.addOptions(&templates, false), m.addGroups(&templates)); err != nil {
 		return nil, err
 	}
+	for i := range templates.options {
+		if err := m.weigh(&templates.options[i]); err != nil {
+			return nil, err
+		}
+	}
 	pairs, err := templates.choose(m.work)
 	if err != nil {
 		return nil, err
@@ -91,7 +96,7 @@ func (m *matcher) isShared(side, value int, found match) bool {
 	return m.isCommon(side, value) || m.isCommon(1-side, found.other)
 }
 
-// addOptions weighs each pair of templates with a match of rare values or, for alike, each pair of groups with a shared match.
+// addOptions adds each pair of templates with a match of rare values or, for alike, each pair of groups with a shared match.
 func (m *matcher) addOptions(to *market, alike bool) error {
 	gold := m.sides[ofGold]
 	weighedWith := make([]int, len(m.sides[ofSystem].templates))
@@ -100,21 +105,18 @@ func (m *matcher) addOptions(to *market, alike bool) error {
 			continue
 		}
 		for s := range m.partners(to, held, alike) {
-			if weighedWith[s] == g+1 {
-				continue
+			if weighedWith[s] != g+1 {
+				weighedWith[s], m.pairs, to.options = g+1, m.pairs+1, append(to.options, option{ends: [2]int{g, s}, alike: alike})
 			}
-			weighedWith[s] = g + 1
-			o, err := m.weigh([2]int{g, s}, alike)
-			if err != nil {
-				return err
-			}
-			to.options = append(to.options, o)
+		}
+		if err := m.check(); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// partners gives, with repeats, the system's templates that [matcher.addOptions] weighs against a gold one.
+// partners gives, with repeats, the system's templates that [matcher.addOptions] pairs with a gold one.
 func (m *matcher) partners(of *market, held []holding, alike bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, h := range held {
@@ -144,15 +146,13 @@ func (m *matcher) leaders(of *market, value int, alike bool) []int {
 	return v.leaders
 }
 
-func (m *matcher) weigh(templates [2]int, alike bool) (option, error) {
-	m.pairs++
-	matched, err := m.bestFills(templates, alike)
-	o := option{ends: templates, alike: alike}
-	o.worth.paired = int64(pairable(m.sides[ofGold].templates[templates[ofGold]].sizes, m.sides[ofSystem].templates[templates[ofSystem]].sizes))
+func (m *matcher) weigh(o *option) error {
+	matched, err := m.bestFills(o.ends, o.alike)
+	o.worth.paired = int64(pairable(m.sides[ofGold].templates[o.ends[ofGold]].sizes, m.sides[ofSystem].templates[o.ends[ofSystem]].sizes))
 	for _, pair := range matched {
 		o.worth = o.worth.plus(pair.worth)
 	}
-	return o, cmp.Or(err, m.check())
+	return cmp.Or(err, m.work.Add(0))
 }
 
 // addGroups groups the templates that have the same shared matches and the same number of fills in each slot.

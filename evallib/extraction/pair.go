@@ -53,3 +53,22 @@ func compareSlots(gold *Gold, system *System) (warnings []string, err error) {
 	}
 	return []string{fmt.Sprintf("%s has %s that the gold never fills (%s), whose fills are spurious%s", system.name, names.Count(len(unknown), "slot"), names.List(unknown, 4), hint)}, nil
 }
+
+// nearMisses warns of fills that are incorrect only for the way that they are written.
+func nearMisses(system string, messages [][]pairing) []string {
+	var found names.NearAnswers
+	for _, pairings := range messages {
+		for _, p := range pairings {
+			for _, d := range p.decisions {
+				if d.verdict != Incorrect {
+					continue
+				}
+				key := names.AlikeKey(d.system.value)
+				if at := slices.IndexFunc(d.gold.forms, func(f form) bool { return names.AlikeKey(f.written) == key }); at >= 0 {
+					found.Add(d.gold.forms[at].written, d.system.value)
+				}
+			}
+		}
+	}
+	return found.Warnings(system, "fill", "Scorer.Judge")
+}

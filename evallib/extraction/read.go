@@ -83,9 +83,10 @@ func (b *builder) add(f Fill) error {
 		return fmt.Errorf("the value %s has no slot", textfile.Excerpt(f.Value))
 	}
 	alternatives := []string{f.Value}
-	if strings.Contains(f.Value, " | ") {
-		if b.hasBars = true; b.isGold {
-			alternatives = strings.Split(f.Value, " | ")
+	if strings.Contains(f.Value, "|") {
+		split := strings.Split(strings.Join(strings.Fields(f.Value), " "), " | ")
+		if b.hasBars = b.hasBars || len(split) > 1; b.isGold {
+			alternatives = split
 		}
 	}
 	next := fill{slot: f.Slot, value: f.Value}

@@ -59,6 +59,8 @@ func TestSignsOfSwapsCutsAndSlips(t *testing.T) {
 		{one, header + "m1,a,org,Acme\n", ""},
 		{"message,slot,value,confidence\nm1,org,Acme,0.9\n", one, "not swapped"},
 		{one, one + "m1,1,post,chair\n", "not swapped"},
+		{header + "m1,1,org,Apex\u00a0|\u00a0Acme\n", one, ""},
+		{one + "m1,1,dead,3\n", one + "m1,1,dead,3.0\n", `"3.0" for "3"`},
 		{two, one, "lacks 1 message"},
 		{one, two, "1 message that the gold lacks"},
 		{header + "m1,1,org,Acme|Apex\n", one, "without a space on each side"},

@@ -210,6 +210,9 @@ func (m *matcher) alignSystem(e *evallib.Evaluation, gold *Gold, system *System)
 			return nil, err
 		}
 	}
+	if m.Judge == nil {
+		e.Warnings = append(e.Warnings, nearMisses(system.name, pairings)...)
+	}
 	return pairings, nil
 }
 

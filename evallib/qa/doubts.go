@@ -50,6 +50,21 @@ func (s *System) documentWarning(gold *Gold, judgements []judgement) []string {
 	return nil
 }
 
+// nearMisses warns of answers that are wrong only for the way that they are written.
+func (s *System) nearMisses(gold *Gold, judgements []judgement) []string {
+	var found names.NearAnswers
+	for i, id := range gold.ids {
+		for at, v := range judgements[i].verdicts {
+			if text := s.answers[id][at].Text; v == incorrect && text != "" {
+				if right, ok := gold.questions[id].alike[names.AlikeKey(text)]; ok {
+					found.Add(right, text)
+				}
+			}
+		}
+	}
+	return found.Warnings(s.name, "answer", "Scorer.Match")
+}
+
 // doubts warns of what would give a plausible but wrong score.
 func (s *System) doubts(gold *Gold) (warnings []string) {
 	const ranked = 3

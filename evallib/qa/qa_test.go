@@ -93,6 +93,7 @@ func TestMistakes(t *testing.T) {
 		{"question,answer\nq,a\nQ,b\n", "question,answer\nq,a\n", "mrr", "only by case"},
 		{answer, "question,answer\n1,a|b\n", "mrr", "not swapped"},
 		{answer, key, "mrr", "not swapped"},
+		{answer, "question,answer\n1,**A**.\n", "mrr", `"**A**." for "a"`},
 		{guesses(3), guesses(1), "mrr", "not swapped"},
 		{key, "question,answer,document\n1,a,d\n", "mrr", "lacks 1 question"},
 		{answer, "question,answer\n1,a\n2,b\n", "mrr", "1 question that the gold lacks"},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/textfile"
 )
@@ -16,8 +17,9 @@ type question struct {
 	kind          Type
 	target, vital int
 	keys          []Key
-	keysOf        map[string][]int // by folded answer
-	citing        map[string][]int // by supporting document; under "", the keys that any will do for
+	keysOf        map[string][]int  // by folded answer
+	alike         map[string]string // a right answer, by its names.AlikeKey
+	citing        map[string][]int  // by supporting document; under "", the keys that any will do for
 }
 
 func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
@@ -53,7 +55,7 @@ func (g *Gold) add(key Key) error {
 	}
 	q := g.questions[key.Question]
 	if q == nil {
-		q = &question{keysOf: map[string][]int{}, citing: map[string][]int{}}
+		q = &question{keysOf: map[string][]int{}, citing: map[string][]int{}, alike: map[string]string{}}
 		g.ids, g.questions[key.Question] = append(g.ids, key.Question), q
 	}
 	q.kind, q.target = cmp.Or(q.kind, key.Type), cmp.Or(q.target, key.Target)
@@ -62,6 +64,7 @@ func (g *Gold) add(key Key) error {
 	}
 	for _, answer := range key.Answers {
 		q.index(q.keysOf, fold(answer))
+		q.alike[names.AlikeKey(answer)] = answer
 	}
 	for _, document := range key.Documents {
 		q.index(q.citing, document)

@@ -143,6 +143,9 @@ func (s Scorer) addSystem(e *evallib.Evaluation, gold *Gold, system *System) ([]
 		return nil, err
 	}
 	e.Warnings = append(e.Warnings, system.documentWarning(gold, judgements)...)
+	if s.Match == nil {
+		e.Warnings = append(e.Warnings, system.nearMisses(gold, judgements)...)
+	}
 	result := evallib.SystemCounts{Name: system.name, Counts: counts}
 	if wants(e, "cws") {
 		var bets []bet

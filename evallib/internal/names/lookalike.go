@@ -57,6 +57,9 @@ var formattingTag = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)</?(a|b|i|u|p|br|em|strong|span|div|font|code|td)(\s[^<>]*)?/?>`)
 })
 
+// AlikeKey is the same for labels that [LookAlikes] would warn of.
+func AlikeKey(label string) string { return undecorated(label) }
+
 // undecorated keeps the marks that tag sets and grades give a meaning, as in PRP$, A-, -1, S' and yes?.
 func undecorated(label string) string {
 	text := label
