@@ -181,7 +181,11 @@ func scoresOf(res *evallib.Results, measure string) (scores []evallib.Scores, er
 // lookUp turns the panic of an unknown name into the figure's error.
 func lookUp(find func()) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = cause
+		default:
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
