@@ -172,6 +172,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(cleanLinks, systemLinks)
 	f.Add("<script> & ||| 北京\a \" ||| 0-0 1p1", "0-1")
 	f.Add("1 1 1 S\n2 0 1 P\n", "0-0\n1-1\n")
+	f.Add(",sentence,source,target,type,score\n0,1,1,1,S,0.5\n1,2,1.0,2,P,\n", "sent;en;fr\n1;1;1\n")
 	f.Add(cleanBeads, "[0,1]:[]\n[]:[0]\n")
 	f.Fuzz(func(t *testing.T, gold, system string) {
 		res, err := score(gold, system)

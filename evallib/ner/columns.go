@@ -105,7 +105,7 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	case number <= r.headerLine || len(fields) > 0 && r.isComment(fields):
 		return nil
 	case len(fields) == 0:
-		if r.sentenceID == 0 {
+		if r.lastSentenceID == "" { // ids, where there are any, part the sentences
 			r.breakSentence()
 		}
 		return nil

@@ -120,6 +120,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(cleanGold, cleanSystem)
 	f.Add(cleanMarkup, cleanSystem)
 	f.Add(choices, choices)
+	f.Add("Title\ntag word sent_id\nB-A a 1\nO b 2\n", "| token | pred | gold |\n|---|---|---|\n| a | B-A | O |\n| b | O | O |\n")
+	f.Add("word tag\n\"1\" a B-A\n\"2\" b O\n", "sentence,word,tag,score\n1,a,B-A,0.5\n,b,O,0.5\n")
 	f.Add("word,tag\na,B-A\n,\nb,S-A\n", "-DOCSTART- O O\na B-A O\nb O E-A\n")
 	f.Fuzz(func(t *testing.T, gold, system string) {
 		g, goldErr := ner.ReadGold(strings.NewReader(gold))

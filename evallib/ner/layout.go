@@ -28,7 +28,7 @@ type layout struct {
 	taggedSentences bool
 }
 
-func (l layout) split(dst [][]byte, line []byte) [][]byte {
+func (l *layout) split(dst [][]byte, line []byte) [][]byte {
 	if len(line) > 0 && line[0] == '|' && bytes.Contains(line, []byte("---")) && len(bytes.Trim(line, "|-: ")) == 0 {
 		return dst // the rule under a Markdown table's header
 	}

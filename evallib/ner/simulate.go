@@ -3,7 +3,6 @@ package ner
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -51,9 +50,8 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 }
 
 func simulateGold(sentences int, seed uint64) (*Gold, error) {
-	const most = 10_000_000
-	if sentences < 1 || sentences > most {
-		return nil, fmt.Errorf("can't simulate %d sentences; ask for 1 to %d", sentences, most)
+	if err := task.CheckSimulated("Sentences", sentences); err != nil {
+		return nil, err
 	}
 	patterns := strings.Split("PER flew to LOC on Monday .|ORG has hired PER as its new director .|"+
 		"The talks between ORG and ORG ended without a deal .|PER told PER that the road to LOC was closed .|"+

@@ -56,4 +56,7 @@ var files = tasktest.Task[Gold, System]{
 
 func TestOrdinaryFiles(t *testing.T) { files.OrdinaryFiles(t) }
 
-func FuzzRead(f *testing.F) { files.Fuzz(f) }
+func FuzzRead(f *testing.F) {
+	f.Add(chains(3, 2, "<|m|d"), chains(3, 1, "<|>"))
+	files.Fuzz(f)
+}
