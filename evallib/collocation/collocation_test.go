@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -180,22 +179,4 @@ func FuzzReaders(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkScaleCandidates(b *testing.B) {
-	for _, n := range []int{20_000, 200_000} {
-		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			var text strings.Builder
-			for _, c := range must(collocation.Simulator{Candidates: n}.Simulate()).Candidates() {
-				fmt.Fprintf(&text, "%s,%v,%.0f,%.0f,%.0f,%.0f\n", c.ID, c.True, c.F, c.F1, c.F2, c.N)
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				gold := must(goldOf("pair,label,f,f1,f2,N\n" + text.String()))
-				res := must(collocation.Evaluate(gold, must(collocation.Rank(gold, "frequency", "t", "fisher"))))
-				must(collocation.NBest(res, n/10))
-				must(collocation.Compare(res, "t", "fisher", n/10))
-			}
-		})
-	}
 }

@@ -60,10 +60,13 @@ func (g *Gold) parse(f *textfile.File) (err error) {
 	if g.labels, err = g.table.labels(column); err != nil {
 		return err
 	}
-	if g.ids, err = g.table.ids(g.table.idColumns()); err != nil {
+	idColumns := g.table.idColumns()
+	if g.ids, err = g.table.ids(idColumns); err != nil {
 		return err
 	}
-	g.counts, g.complete, err = g.table.counts()
+	if g.counts, g.complete, err = g.table.counts(); err == nil {
+		g.warnOfMistakes(f, idColumns)
+	}
 	return err
 }
 

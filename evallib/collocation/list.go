@@ -99,6 +99,8 @@ func (s *System) scoresIn(st *stratum) (entries []scoredItem, warnings []string,
 	if unlabelled != nil {
 		if hint = names.NearMiss(unscored, unlabelled); hint != "" {
 			hint = "; " + hint
+		} else if st.gold.table != nil && unscored == nil && slices.Equal(s.ids[len(s.ids)-len(unlabelled):], unlabelled) {
+			hint = "; is the gold's file cut off?"
 		}
 		warnings = append(warnings, fmt.Sprintf("%s has %s that the gold doesn't label (%s); they are left out of its list%s", s.name, names.Count(len(unlabelled), "candidate"), names.List(unlabelled, 3), hint))
 	}
@@ -109,6 +111,9 @@ func (s *System) scoresIn(st *stratum) (entries []scoredItem, warnings []string,
 		return nil, nil, fmt.Errorf("%s has a score for none of the %s", s.name, names.Count(len(entries), "candidate"))
 	case unscored != nil:
 		warnings = append(warnings, fmt.Sprintf("%s has no score, or an undefined one, for %s (%s); they are ranked last", s.name, names.Count(len(unscored), "candidate"), names.List(unscored, 3)))
+		if s.source.SHA256 != "" && unlabelled == nil && len(s.ids) < len(st.gold.ids) && slices.Equal(s.ids, st.gold.ids[:len(s.ids)]) {
+			warnings[len(warnings)-1] += "; is its file cut off?"
+		}
 	}
 	return entries, warnings, nil
 }

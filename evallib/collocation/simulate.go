@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
 )
@@ -27,10 +28,9 @@ type Simulator struct {
 //
 //	gold := collocation.Simulator{Seed: 1}.Simulate()
 func (s Simulator) Simulate() (*Gold, error) {
-	const mostCandidates = 10_000_000
 	n, share := cmp.Or(s.Candidates, 3000), cmp.Or(s.Share, 0.12)
-	if n < 1 || n > mostCandidates {
-		return nil, fmt.Errorf("a Simulator makes 1 to %d Candidates, not %d", mostCandidates, n)
+	if err := task.CheckSimulated("Candidates", n); err != nil {
+		return nil, err
 	} else if !(share > 0 && share < 1) {
 		return nil, fmt.Errorf("the Share of true candidates must lie between 0 and 1, not %v", share)
 	}

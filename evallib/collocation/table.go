@@ -1,7 +1,6 @@
 package collocation
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -182,8 +181,8 @@ func (t *table) counts() (counts []Counts, complete bool, err error) {
 	for i, row := range t.rows {
 		var n [4]float64
 		for k, column := range read {
-			n[k], err = t.numbers.Parse(row.Fields[column])
-			if err = cmp.Or(err, checkCount(n[k])); err != nil {
+			n[k], err = t.count(row.Fields[column])
+			if err != nil {
 				return nil, false, t.errorf(row, "column %q: %w", t.header.Fields[column], err)
 			}
 		}
@@ -197,6 +196,17 @@ func (t *table) counts() (counts []Counts, complete bool, err error) {
 		}
 	}
 	return counts, complete, nil
+}
+
+// count refuses 2.000, which is more likely two thousand than two.
+func (t *table) count(field string) (float64, error) {
+	n, err := t.numbers.Parse(field)
+	if mark := len(field) - len(".000"); err == nil && mark >= 1 && mark <= 3 && field[0] != '0' && strings.Contains(".,", field[mark:mark+1]) && !strings.ContainsAny(field, "eE") {
+		return 0, fmt.Errorf("%q may be a number of thousands; write counts without a separator or decimals", field)
+	} else if err != nil {
+		return 0, err
+	}
+	return n, checkCount(n)
 }
 
 // parseInfinity accepts what R and Python write for a score such as the logarithm of 0.

@@ -224,8 +224,8 @@ func (j *job) systemWarnings(system int) []string {
 // unjudgedTopicsNote is no warning, since many collections judge only some of their topics.
 func (j *job) unjudgedTopicsNote() []string {
 	most := 0
-	for i, system := range j.systems {
-		most = max(most, len(system.set.Topics)-len(j.gold.topics)+len(j.matches[i].missing))
+	for _, m := range j.matches {
+		most = max(most, len(m.extra))
 	}
 	if most == 0 {
 		return nil

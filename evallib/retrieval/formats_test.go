@@ -70,6 +70,9 @@ func TestFormsOfJudgments(t *testing.T) {
 		"1;0;café;2,0\n1;0;b;0,0\n;;;\n2;0;c;1,0\n",
 		`"1","0","café","2"`+"\n1,0,b,0\n2,0,c,1\n",
 		",label,docno,qid\n0,2,café,1\n1,0,b,1\n2,1,c,2\n",
+		`{"query_id": "1", "doc_id": "café", "relevance": 2, "iteration": "0"}
+		{"query_id": 1, "doc_id": "b", "relevance": 0, "iteration": "0"}
+		{"relevance": 1.0, "query_id": "2", "doc_id": "c"}`,
 		`{"1": {"cafe\u0301": 2, "b": 0}, "2": ["c"]}`)
 	for name, path := range forms {
 		if gold, err := retrieval.LoadGold(path); err != nil {
@@ -96,6 +99,8 @@ func TestFormsOfRuns(t *testing.T) {
 		"1 café 2.5\n1 b 0.001\n2 c -1\n",
 		"qid,docid,docno,rank,score,query\n1,7,café,0,2.5,\"tea, milk\"\n1,9,b,1,0.001,\"tea, milk\"\n2,3,c,0,-1,x\n",
 		"{\n\"1\": {\"b\": 1e-3, \"café\": 2.5},\n\"2\": {\"c\": -1}}",
+		`[{"qid": 1, "docno": "b", "score": 1e-3}, {"qid": 1, "docno": "café", "score": 2.5}, {"qid": 2, "docno": "c", "score": -1}]`,
+		`[{"qid": 1, "docno": "b", "rank": 2}, {"qid": 1, "docno": "café", "rank": 1}, {"qid": 2, "docno": "c", "rank": 1}]`,
 		`{"1": ["café", "b"], "2": ["c"]}`)
 	for name, path := range forms {
 		if runs, err := retrieval.LoadSystems(path); err != nil {
@@ -148,21 +153,26 @@ func lines(n int, format string) string {
 
 func TestRefusals(t *testing.T) {
 	for text, cause := range map[string]string{
-		"1 Q0 a 1 2.5 x\n":                       "swapped",
-		lines(12, "1\td%[1]d\t%[1]d"):            "swapped",
-		"1 0 a 1\n1 0 b\n1 0 c 1\n":              "gold:2: the line has 3 fields",
-		"1 0 a\n1 0 b 1\n1 0 c 1\n":              "gold:1: the line has 3 fields",
-		"q1 a\nq1 0 b 1\nq2 0 c 1\n":             "gold:1: the line has 2 fields",
-		"1 0 a yes\n1 0 b 1\n":                   `gold:1: the grade: "yes"`,
-		"1 0 a 1\n1 0 b NA\n":                    "gold:2: the grade",
-		"# nothing\n":                            "only comments",
-		"topic,document,grade\n":                 "no rows",
-		"{\"1\": {\"a\": 1,\n\"a\": 0}}":         "gold:2: document a appears twice",
-		`{"1": {"a": 1}, "1": {"b": 1}}`:         "topic 1 appears twice",
-		`{"1": {"a": 1`:                          "cut off",
-		`{"1": {"a": null}}`:                     "not a finite number",
-		`{"query_id": "1", "doc_id": "a"}`:       "the JSON must be",
-		"qid,docno,rank,score\n1,a,1,2\n1,b,2,1": "swapped",
+		"1 Q0 a 1 2.5 x\n":                                "swapped",
+		lines(12, "1\td%[1]d\t%[1]d"):                     "swapped",
+		"1 0 a 1\n1 0 b\n1 0 c 1\n":                       "gold:2: the line has 3 fields",
+		"1 0 a\n1 0 b 1\n1 0 c 1\n":                       "gold:1: the line has 3 fields",
+		"q1 a\nq1 0 b 1\nq2 0 c 1\n":                      "gold:1: the line has 2 fields",
+		"1 0 a yes\n1 0 b 1\n":                            `gold:1: the grade: "yes"`,
+		"1 0 a 1\n1 0 b NA\n":                             "gold:2: the grade",
+		"# nothing\n":                                     "only comments",
+		"topic,document,grade\n":                          "no rows",
+		"{\"1\": {\"a\": 1,\n\"a\": 0}}":                  "gold:2: document a appears twice",
+		`{"1": {"a": 1}, "1": {"b": 1}}`:                  "topic 1 appears twice",
+		`{"1": {"a": 1`:                                   "cut off",
+		`{"1": {"a": null}}`:                              "not a finite number",
+		`{"query_id": "1", "doc_id": "a"}`:                "the record lacks",
+		`{"1": [{"a": 1}]}`:                               "the JSON must be",
+		`[{"qid": 1, "docno": "a", "rel": 1}`:             "cut off",
+		`{"qid": 1, "docno": "a", "rel": 1} {"qid": 1`:    "cut off",
+		`{"qid": 1, "docno": "a", "rel": null}`:           "a number is missing",
+		`{"qid": 1, "docno": "a", "rank": 1, "score": 2}`: "swapped",
+		"qid,docno,rank,score\n1,a,1,2\n1,b,2,1":          "swapped",
 	} {
 		_, err := goldOf(text)
 		wantError(t, err, cause)
@@ -253,7 +263,7 @@ func TestSavedFilesLoadAgain(t *testing.T) {
 func FuzzReaders(f *testing.F) {
 	for _, seed := range []string{
 		"1 0 a 1\n", lines(30, "1 Q0 d%[1]d %[1]d -0.%[1]d x"), lines(40, "1\td%[1]d\t%[1]d"), "title\nqid;docno;score\n1;\"a\";0,5\n",
-		`{"1": {"a": 1}, "2": ["b"]}`, "topic,a,b\n1,0.5,NA\n2,0.1,0.2\n",
+		`{"1": {"a": 1}, "2": ["b"]}`, `[{"qid": 1, "docno": "a", "score": 2}]`, "topic,a,b\n1,0.5,NA\n2,0.1,0.2\n",
 	} {
 		f.Add(seed)
 	}

@@ -23,6 +23,7 @@ type Gold struct {
 	source textfile.Source
 	notes  []string // how it was made, for tables
 
+	wasRead    bool
 	topGrade   float64
 	fractional bool
 }
@@ -51,7 +52,9 @@ func readGold(open task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newGold(set, source), nil
+	g := newGold(set, source)
+	g.wasRead, g.source.Warnings = true, append(source.Warnings, g.checkFile()...)
+	return g, nil
 }
 
 // NewGold takes, for each topic, the grade of each judged document. Topics are sorted by id.

@@ -16,6 +16,7 @@ type match struct {
 	gold     *Gold
 	pooled   [][]measure.Entry // for each of the gold's topics
 	missing  []string          // the gold's topics that the run lacks
+	extra    []string          // and the reverse
 	warnings []string
 }
 
@@ -54,7 +55,7 @@ func (s *System) matchWith(gold *Gold) (*match, error) {
 		return nil, err
 	}
 	m.checkDocuments(s, nearMisses)
-	m.checkEnds(s)
+	m.checkFiles(s)
 	s.lastMatch.Store(m)
 	return m, nil
 }
@@ -65,14 +66,17 @@ func (m *match) checkTopics(s *System) error {
 			m.missing = append(m.missing, topic)
 		}
 	}
-	if m.missing == nil {
+	if len(s.set.Topics)+len(m.missing) > len(m.gold.topics) {
+		m.extra = slices.DeleteFunc(s.Topics(), func(topic string) bool { _, ok := m.gold.set.Find(topic); return ok })
+	}
+	if m.extra == nil {
 		return nil
 	}
-	extra := slices.DeleteFunc(s.Topics(), func(topic string) bool { _, ok := m.gold.set.Find(topic); return ok })
-	hint := names.NearMiss(m.missing, extra)
+	// Some of a topic's lines may spell its id in another way, so the topics that the run has count too.
+	hint := cmp.Or(names.NearMiss(m.missing, m.extra), names.NearMiss(m.gold.set.Topics, m.extra))
 	if len(m.missing) == len(m.gold.topics) {
 		if hint == "" {
-			hint = fmt.Sprintf("the gold has %s, and the system %s", names.List(m.missing, 3), names.List(extra, 3))
+			hint = fmt.Sprintf("the gold has %s, and the system %s", names.List(m.missing, 3), names.List(m.extra, 3))
 		}
 		return fmt.Errorf("%s has no topic in common with the gold: %s", s.name, hint)
 	}
@@ -97,25 +101,5 @@ func (m *match) checkDocuments(s *System, nearMisses []string) {
 			s.name, names.Count(len(topics), "topic"), names.List(topics, 3), example))
 	case !slices.ContainsFunc(m.pooled, func(entries []measure.Entry) bool { return len(entries) > 0 }):
 		m.warnings = append(m.warnings, s.name+" retrieved no document that the gold lists, so it finds nothing relevant; are they of the same collection?")
-	}
-}
-
-// checkEnds looks for a file that was cut off at the end of a line, which no reader can see.
-func (m *match) checkEnds(s *System) {
-	const fewestTopics = 5
-	topics, judged := s.set.Topics, m.gold.set.Topics
-	last := len(topics) - 1
-	if last < fewestTopics || s.source.Path == "" {
-		return
-	}
-	depth, lastDepth := s.set.At(0).Len(), s.set.At(last).Len()
-	isOdd := func(topic string) bool { return s.set.Of(topic).Len() != depth }
-	if _, scored := m.gold.set.Find(topics[last]); scored && lastDepth < depth && !slices.ContainsFunc(topics[:last], isOdd) {
-		m.warnings = append(m.warnings, fmt.Sprintf("%s has %s for its last topic, %s, and %d for every other; is the file cut off?",
-			s.name, names.Count(lastDepth, "document"), topics[last], depth))
-	}
-	if n := len(judged); n >= fewestTopics && n < len(topics) && m.gold.source.Path != "" && slices.Equal(judged, topics[:n]) {
-		m.warnings = append(m.warnings, fmt.Sprintf("%s goes on for %s after the gold's last, %s, and they are not scored; is the gold's file cut off?",
-			s.name, names.Count(len(topics)-n, "topic"), judged[n-1]))
 	}
 }

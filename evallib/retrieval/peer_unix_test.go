@@ -3,6 +3,7 @@
 package retrieval_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,20 +27,25 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// measureProcess gives the median time of three runs, since the first may find the file out of the cache.
-func measureProcess(b *testing.B, program string, args ...string) (output string, seconds, memory float64) {
-	var times []float64
+// A cost is what one run of a program took.
+type cost struct{ seconds, cpuSeconds, memory float64 }
+
+// measureProcess gives the run with the median time of three. A child's peak memory starts at its
+// parent's, so this file must sort before those whose benchmarks hold large runs.
+func measureProcess(b *testing.B, program string, args ...string) (output string, median cost) {
+	var costs []cost
 	for range 3 {
 		command, start := exec.Command(program, args...), time.Now()
 		out, err := command.Output()
 		if err != nil {
 			b.Fatalf("%s: %v", program, err)
 		}
-		output, times = string(out), append(times, time.Since(start).Seconds())
-		memory = max(memory, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
+		state := command.ProcessState
+		output = string(out)
+		costs = append(costs, cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss)})
 	}
-	slices.Sort(times)
-	return output, times[1], memory
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
+	return output, costs[1]
 }
 
 // BenchmarkPeerTrecEval loads and scores a run of 7,000 topics × 1,000 documents. Build the peer with -O2.
@@ -49,15 +55,16 @@ func BenchmarkPeerTrecEval(b *testing.B) {
 		b.Run(order, func(b *testing.B) {
 			qrels, run := writeCollection(b, 7000, 1000, order == "interleaved")
 			for b.Loop() {
-				got, ourTime, ourMemory := measureProcess(b, must(os.Executable()), "score", qrels, run)
-				want, peerTime, peerMemory := measureProcess(b, peer, "-m", "map", "-m", "ndcg_cut.10", "-m", "P.10", "-m", "recip_rank", "-m", "recall.1000", qrels, run)
+				got, ours := measureProcess(b, must(os.Executable()), "score", qrels, run)
+				want, theirs := measureProcess(b, peer, "-m", "map", "-m", "ndcg_cut.10", "-m", "P.10", "-m", "recip_rank", "-m", "recall.1000", qrels, run)
 				if got, _ = strings.CutPrefix(got, fmt.Sprintf("%-22s\tall\trun\n", "runid")); got != want {
 					b.Fatalf("got\n%swant\n%s", got, want)
 				}
-				b.ReportMetric(ourTime, "s")
-				b.ReportMetric(peerTime, "peer-s")
-				b.ReportMetric(peerTime/ourTime, "x-faster")
-				b.ReportMetric(ourMemory/peerMemory, "of-peer-memory")
+				b.ReportMetric(ours.seconds, "s")
+				b.ReportMetric(theirs.seconds, "peer-s")
+				b.ReportMetric(theirs.seconds/ours.seconds, "x-faster")
+				b.ReportMetric(theirs.cpuSeconds/ours.cpuSeconds, "x-less-cpu")
+				b.ReportMetric(ours.memory/theirs.memory, "of-peer-memory")
 			}
 		})
 	}

@@ -13,7 +13,7 @@ import (
 	"evalnb/evallib/retrieval"
 )
 
-func simulate(t *testing.T, s retrieval.Simulator, quality map[string]float64) (*retrieval.Gold, []*retrieval.System) {
+func simulate(t testing.TB, s retrieval.Simulator, quality map[string]float64) (*retrieval.Gold, []*retrieval.System) {
 	t.Helper()
 	gold, runs, err := s.Simulate(quality)
 	if err != nil {
@@ -93,7 +93,7 @@ func TestSimulationIsSeeded(t *testing.T) {
 	if _, other := simulate(t, s, map[string]float64{"b": 0.3}); slices.Equal(other[0].Documents("1"), alone[0].Documents("1")) {
 		t.Error("another seed gave the same run")
 	}
-	for cause, s := range map[string]retrieval.Simulator{"raise Depth": {Depth: 2}, "negative": {Topics: -1}, "unknown system": {Unusual: []string{"z"}}, "million": {Topics: 1e6}} {
+	for cause, s := range map[string]retrieval.Simulator{"raise Depth": {Depth: 2}, "negative": {Topics: -1}, "unknown system": {Unusual: []string{"z"}}, "EVALNB_MAX_SIMULATED_JUDGMENTS": {Topics: 1e6}} {
 		_, _, err := s.Simulate(map[string]float64{"a": 0.5})
 		wantError(t, err, cause)
 	}

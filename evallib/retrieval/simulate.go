@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/retrieval/internal/lists"
 	"evalnb/evallib/retrieval/internal/simulate"
+	"evalnb/internal/limit"
 )
 
 const simulatedNote = "The data is simulated."
@@ -45,7 +46,7 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 		return nil, nil, err
 	}
 	systemNames := slices.Sorted(maps.Keys(quality))
-	if len(systemNames) == 0 || systemNames[0] == "" {
+	if len(systemNames) == 0 || slices.ContainsFunc(systemNames, func(name string) bool { return strings.TrimSpace(name) == "" }) {
 		return nil, nil, errors.New(`give each system a name and a quality, as in map[string]float64{"A": 0.3}`)
 	}
 	for _, name := range s.Unusual {
@@ -83,7 +84,8 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 }
 
 func (s Simulator) model() (simulate.Model, error) {
-	const mostJudgments, highestGrade = 50e6, 10
+	const highestGrade = 10
+	most := limit.Limit{Variable: "EVALNB_MAX_SIMULATED_JUDGMENTS", Default: 50_000_000}
 	m := simulate.Model{Documents: cmp.Or(s.Documents, 2000), TopGrade: cmp.Or(s.TopGrade, 1), Seed: s.Seed}
 	m.Relevant, m.Depth = cmp.Or(s.Relevant, min(25, max(1, m.Documents/10))), cmp.Or(s.Depth, min(100, m.Documents))
 	switch judgments := float64(cmp.Or(s.Topics, 50)) * float64(m.Documents); {
@@ -94,9 +96,9 @@ func (s Simulator) model() (simulate.Model, error) {
 	case m.Depth > m.Documents:
 		return m, fmt.Errorf("the Depth of %d is more than the %d Documents", m.Depth, m.Documents)
 	case m.TopGrade > highestGrade:
-		return m, fmt.Errorf("TopGrade is %d; the most is %d", m.TopGrade, highestGrade)
-	case judgments > mostJudgments:
-		return m, fmt.Errorf("every document is judged for every topic, which makes %.0f million judgments; the most is %.0f million", math.Ceil(judgments/1e6), mostJudgments/1e6)
+		return m, fmt.Errorf("TopGrade is %d; simulated grades run from 1 to at most %d", m.TopGrade, highestGrade)
+	case judgments > float64(most.Value()):
+		return m, fmt.Errorf("every document is judged for every topic, which makes %.0f judgments; the most is %v", judgments, most)
 	}
 	return m, nil
 }

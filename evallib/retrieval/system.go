@@ -18,6 +18,7 @@ type System struct {
 	name      string
 	set       *lists.Set
 	source    textfile.Source
+	wasRead   bool
 	simulated bool
 
 	lastMatch atomic.Pointer[match] // spares a second Evaluate the look-ups
@@ -33,7 +34,7 @@ func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSyst
 func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 func readSystem(name string, open task.Opener) (s *System, err error) {
-	s = &System{name: name}
+	s = &System{name: name, wasRead: true}
 	s.source, err = open(func(f *textfile.File) (err error) {
 		s.set, err = formats.ReadRun(f)
 		return err

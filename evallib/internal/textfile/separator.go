@@ -74,7 +74,7 @@ func (s Separator) fit(lines []string) int {
 func commasAreDecimal(lines []string) bool {
 	for _, line := range lines {
 		for _, field := range Fields(nil, line) {
-			if _, ok := ParseNumber(strings.Replace(field, ",", ".", 1)); !ok && strings.Contains(strings.TrimSuffix(field, ","), ",") {
+			if !IsNumber(strings.Trim(field, `"`)) && strings.Contains(strings.TrimSuffix(field, ","), ",") {
 				return false
 			}
 		}

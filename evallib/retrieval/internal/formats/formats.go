@@ -32,7 +32,7 @@ func ReadJudgments(f *textfile.File) (*lists.Set, error) {
 	if err != nil || !isCranfield(set) {
 		return set, err
 	}
-	if l.width != 3 || l.headed {
+	if l.width != 3 || l.header != nil {
 		f.Warnf(0, "these look like Cranfield's codes, where 1 is best and 4 worst, but were read as grades, so graded measures may be wrong; Cranfield's own three-column file is reversed on loading")
 		return set, nil
 	}
@@ -54,7 +54,7 @@ func ReadRun(f *textfile.File) (*lists.Set, error) {
 	switch falling := steps.Along + steps.Against + steps.Other; {
 	case l.value < 0 && steps.Tied > 0:
 		return nil, f.Errorf(0, "the last column was read as ranks, but topic %s has one twice; if these are judgments, load them with LoadGold, and if they are scores, add the header \"topic document score\"", steps.TiedTopic)
-	case l.value < 0 && !l.headed && !startsAtTheTop(set):
+	case l.value < 0 && l.header == nil && !startsAtTheTop(set):
 		return nil, f.Errorf(0, `the last column holds whole numbers that don't start at 1, which may be ranks or scores; add the header "topic document rank" or "topic document score"`)
 	case falling == 0 && steps.Tied > 0:
 		f.Warnf(0, "every topic's scores are all equal, so documents are ordered by their ids alone")
@@ -84,7 +84,7 @@ func read(f *textfile.File, k kind) (set *lists.Set, steps lists.Steps, l layout
 	}
 	var b lists.Builder
 	if isJSON(first.Data) {
-		err = readJSON(f, first, k, b.NewWriter())
+		l, err = readJSON(f, first, k, b.NewWriter())
 	} else if l, first, err = detectLayout(f, first, k); err == nil {
 		err = readRows(f, first, l, &b)
 	}
@@ -115,10 +115,13 @@ func firstContent(f *textfile.File) (textfile.Block, bool) {
 	}
 }
 
-// isSkipped is true of comments, blank lines and a spreadsheet's empty rows.
+// isSkipped is true of comments, blank lines, a spreadsheet's empty rows and the rule in a Markdown table.
 func isSkipped(line []byte) bool {
 	line = bytes.TrimLeft(line, " \t")
-	return len(bytes.TrimLeft(line, " \t,;\"\n")) == 0 || line[0] == '#'
+	if len(line) > 0 && line[0] > ';' && line[0] != '|' || len(line) > 0 && line[0]-'0' <= 9 {
+		return false // as nearly every line begins
+	}
+	return len(bytes.TrimLeft(line, " \t,;\"\n")) == 0 || line[0] == '#' || len(bytes.TrimLeft(line, "|-: \n")) == 0 && bytes.Contains(line, []byte("|"))
 }
 
 // isCranfield knows the collection by its numbering and its codes: 225 queries, each

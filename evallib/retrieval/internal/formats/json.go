@@ -2,12 +2,14 @@ package formats
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
 	"evalnb/evallib/retrieval/internal/lists"
 )
 
@@ -56,26 +58,41 @@ type jsonReader struct {
 	decoder *json.Decoder
 	kind    kind
 	out     *lists.Writer
+	columns *layout // of records
+	work    *progress.Task
 
 	text          []byte
 	counted, line int
 }
 
-func readJSON(f *textfile.File, first textfile.Block, k kind, out *lists.Writer) error {
+func readJSON(f *textfile.File, first textfile.Block, k kind, out *lists.Writer) (layout, error) {
 	text := first.Data
 	for block, ok := f.NextBlock(nil); ok; block, ok = f.NextBlock(block.Data) {
 		text = append(text, block.Data...)
 	}
 	eraseRemarks(f, text, first.FirstLine)
-	r := &jsonReader{decoder: json.NewDecoder(bytes.NewReader(text)), kind: k, out: out, text: text, line: first.FirstLine}
-	r.decoder.UseNumber()
-	switch err := r.topics(); {
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return f.Errorf(r.currentLine(), "the JSON ends early: is the file cut off?")
-	case err != nil:
-		return f.Errorf(r.currentLine(), `%w; the JSON must be {"topic": {"document": %s, …}, …}`, err, k.valueName())
+	newDecoder := func() *json.Decoder {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		return decoder
 	}
-	return nil
+	l := layout{kind: k}
+	r := &jsonReader{decoder: newDecoder(), kind: k, out: out, columns: &l, work: progress.Start("parsing JSON", 0), text: text, line: first.FirstLine}
+	defer r.work.Finish()
+	read := r.topics
+	if hasRecords(newDecoder()) {
+		read = r.records
+	}
+	switch err := read(); {
+	case err == nil || errors.Is(err, context.Canceled):
+		return l, err
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return l, f.Errorf(r.currentLine(), "the JSON ends early: is the file cut off?")
+	case l.header != nil:
+		return l, f.Errorf(r.currentLine(), "%w", err)
+	default:
+		return l, f.Errorf(r.currentLine(), `%w; the JSON must be {"topic": {"document": %s, …}, …}, or a record for each row`, err, k.valueName())
+	}
 }
 
 func (r *jsonReader) currentLine() int {
@@ -135,6 +152,9 @@ func (r *jsonReader) documents(topic string) error {
 			value = -float64(rank)
 		}
 		r.out.Append(r.currentLine(), topic, document, value)
+		if err := r.work.Add(1); err != nil {
+			return err
+		}
 	}
 	_, err = r.decoder.Token()
 	return err

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type layout struct {
 	numbers                      textfile.NumberStyle
 	width                        int
 	topic, document, rank, value int
-	headed                       bool
+	header                       []string // nil if there is none
 }
 
 const (
@@ -45,14 +46,20 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 	for ; block.FirstLine < rows[0].Line; block.FirstLine++ {
 		_, block.Data, _ = bytes.Cut(block.Data, []byte("\n"))
 	}
-	rows = slices.DeleteFunc(rows, func(row textfile.Row) bool { return len(row.Fields) != l.width })
+	if l.header != nil && hasRowNames(rows, l.width) {
+		f.Warnf(rows[0].Line-1, "the header is one name short, so the first column was taken for row names")
+		l.shift()
+	}
+	rows = slices.DeleteFunc(rows, func(row textfile.Row) bool {
+		return len(row.Fields) > l.width || len(row.Fields) < l.width && (l.header == nil || len(row.Fields) <= l.value)
+	})
 	if len(rows) == 0 {
 		return l, block, f.Errorf(block.FirstLine, "the rows don't have the header's %s", names.Count(l.width, "field"))
 	}
 	switch {
-	case l.headed && k == judgments && l.rank >= 0:
-		err = f.Errorf(0, "this looks like a run, with a column of ranks and none of grades; are the gold and the system swapped?")
-	case l.headed:
+	case l.header != nil && k == judgments && l.rank >= 0:
+		err = f.Errorf(0, "%w", errRanksInJudgments)
+	case l.header != nil:
 	case k == judgments:
 		err = l.placeJudgments(f, rows)
 	default:
@@ -66,6 +73,29 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 	return l, block, err
 }
 
+var errRanksInJudgments = errors.New("this looks like a run, with a column of ranks and none of grades; are the gold and the system swapped?")
+
+// hasRowNames is for R, which writes no heading over them.
+func hasRowNames(rows []textfile.Row, headings int) bool {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if len(row.Fields) != headings+1 || seen[row.Fields[0]] {
+			return false
+		}
+		seen[row.Fields[0]] = true
+	}
+	return true
+}
+
+// shift makes room for a column in front.
+func (l *layout) shift() {
+	for _, column := range []*int{&l.topic, &l.document, &l.rank, &l.value, &l.width} {
+		if *column >= 0 {
+			*column++
+		}
+	}
+}
+
 func sample(block textfile.Block, separator textfile.Separator) (rows []textfile.Row) {
 	const sampleRows = 1000
 	number := block.FirstLine - 1
@@ -74,16 +104,16 @@ func sample(block textfile.Block, separator textfile.Separator) (rows []textfile
 			break
 		}
 		if !isSkipped(line) && (len(rows) > 0 || !bytes.HasPrefix(bytes.TrimLeft(line, `"`), []byte("sep="))) {
-			rows = append(rows, textfile.Row{Line: number, Fields: split(nil, separator, line[:len(line)-1])})
+			rows = append(rows, textfile.Row{Line: number, Fields: split(nil, separator, line[:len(line)-1], 0)})
 		}
 	}
 	return rows
 }
 
-// split drops the empty fields that a spreadsheet leaves at the end of a row.
-func split(dst []string, separator textfile.Separator, line []byte) []string {
+// split drops the empty fields that a spreadsheet leaves at the end of a row, but for the first few.
+func split(dst []string, separator textfile.Separator, line []byte, kept int) []string {
 	fields, _ := separator.Split(dst, string(line))
-	for len(fields) > 0 && fields[len(fields)-1] == "" {
+	for len(fields) > kept && fields[len(fields)-1] == "" {
 		fields = fields[:len(fields)-1]
 	}
 	return fields
@@ -133,8 +163,10 @@ func (l *layout) isTitle(row, typical textfile.Row) bool {
 	switch {
 	case len(typical.Fields) < 2 || len(row.Fields) == 0 || row.Line == typical.Line:
 		return len(row.Fields) != l.width && !slices.ContainsFunc(row.Fields, textfile.IsNumber)
-	case textfile.IsNumber(row.Fields[0]) || row.Fields[0] == typical.Fields[0]:
+	case row.Fields[0] == typical.Fields[0]:
 		return false
+	case textfile.IsNumber(row.Fields[0]):
+		return len(row.Fields) != l.width && textfile.IsTitle(strings.Join(row.Fields, " "))
 	case len(row.Fields) == l.width:
 		return textfile.IsNumber(typical.Fields[0]) && !slices.ContainsFunc(row.Fields[1:], textfile.IsNumber)
 	}
@@ -159,7 +191,7 @@ func (l *layout) placeByHeader(row textfile.Row) bool {
 	if topic < 0 || document < 0 || (value < 0 && rank < 0) || slices.ContainsFunc(row.Fields, isNonZeroNumber) {
 		return false
 	}
-	l.topic, l.document, l.rank, l.value, l.width, l.headed = topic, document, rank, value, len(row.Fields), true
+	l.topic, l.document, l.rank, l.value, l.width, l.header = topic, document, rank, value, len(row.Fields), row.Fields
 	return true
 }
 

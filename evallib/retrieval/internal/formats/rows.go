@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 
 	"evalnb/evallib/internal/names"
@@ -46,7 +48,8 @@ func (d *dealer) fail(line int, err error) {
 func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder) error {
 	const mostParsers = 8 // reading and hashing, one block at a time, can feed no more
 	d := &dealer{file: f, first: &first}
-	err := task.Parallel("parsing", min(mostParsers, runtime.GOMAXPROCS(0)), func(int) error {
+	repeatedHeaders := make([][]int, min(mostParsers, runtime.GOMAXPROCS(0)))
+	err := task.Parallel("parsing", len(repeatedHeaders), func(i int) error {
 		p := parser{layout: l, out: b.NewWriter(), head: newHead(0), shape: noShape()}
 		for block, ok := d.next(nil); ok; block, ok = d.next(block.Data) {
 			if line, err := p.parse(block); err != nil {
@@ -54,8 +57,12 @@ func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder
 			}
 			p.out.Flush()
 		}
+		repeatedHeaders[i] = p.repeatedHeaders
 		return nil
 	})
+	for _, line := range slices.Sorted(slices.Values(slices.Concat(repeatedHeaders...))) {
+		f.WarnOfRepeatedHeader(line)
+	}
 	return cmp.Or(d.err, err)
 }
 
@@ -63,6 +70,8 @@ type parser struct {
 	layout
 	out    *lists.Writer
 	fields []string
+
+	repeatedHeaders []int // their lines
 
 	// What the fast path met last, and what it has met by topic and by length.
 	head   *head
@@ -91,29 +100,40 @@ func (p *parser) anyRow(text []byte, line int) error {
 	if isSkipped(text) {
 		return nil
 	}
-	p.fields = split(p.fields[:0], p.separator, text)
+	p.fields = split(p.fields[:0], p.separator, text, len(p.header)) // under a header, a column of notes may be empty
 	if len(p.fields) != p.width && (p.separator == textfile.Tab || p.separator == textfile.Spaces) {
-		p.fields = split(p.fields[:0], textfile.Spaces, text)
+		p.fields = split(p.fields[:0], textfile.Spaces, text, 0)
+	}
+	if p.header != nil && slices.Equal(p.fields, p.header) {
+		p.repeatedHeaders = append(p.repeatedHeaders, line)
+		return nil
 	}
 	if len(p.fields) != p.width {
 		return fmt.Errorf("the line has %s, but the others have %d: %s", names.Count(len(p.fields), "field"), p.width, textfile.Excerpt(text))
 	}
-	topic, document := p.fields[p.topic], p.fields[p.document]
-	if topic == "" || document == "" {
-		return fmt.Errorf("the topic or the document is empty: %s", textfile.Excerpt(text))
+	value, rank, err := p.numbersOf(p.fields)
+	if err == nil {
+		p.out.Add(line, []byte(p.fields[p.topic]), []byte(p.fields[p.document]), value, rank)
 	}
-	rank, isRank := 0, false
-	if p.rank >= 0 {
-		rank, isRank = parseRank(p.fields[p.rank])
+	return err
+}
+
+// numbersOf checks a row. Without a column of values, the value is the rank's negative.
+func (l *layout) numbersOf(fields []string) (value float64, rank int, err error) {
+	if fields[l.topic] == "" || fields[l.document] == "" {
+		return 0, 0, fmt.Errorf("the topic or the document is empty: %s", textfile.Excerpt(strings.Join(fields, " ")))
 	}
-	value, err := -float64(rank), error(nil)
-	if p.value >= 0 {
-		if value, err = p.numbers.Parse(p.fields[p.value]); err != nil {
-			return fmt.Errorf("the %s: %w", p.kind.valueName(), err)
+	isRank := false
+	if l.rank >= 0 {
+		rank, isRank = parseRank(fields[l.rank])
+	}
+	if l.value >= 0 {
+		if value, err = l.numbers.Parse(fields[l.value]); err != nil {
+			return 0, 0, fmt.Errorf("the %s: %w", l.kind.valueName(), err)
 		}
+		return value, rank, nil
 	} else if !isRank {
-		return fmt.Errorf("the rank %s is not a whole number", textfile.Excerpt(p.fields[p.rank]))
+		return 0, 0, fmt.Errorf("the rank %s is not a whole number", textfile.Excerpt(fields[l.rank]))
 	}
-	p.out.Add(line, []byte(topic), []byte(document), value, rank)
-	return nil
+	return -float64(rank), rank, nil
 }

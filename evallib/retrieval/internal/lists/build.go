@@ -88,7 +88,7 @@ func (b *Builder) group() *Set {
 	slices.SortStableFunc(b.parts, func(p, q part) int { return p.jumps[0].line - q.jumps[0].line })
 	all := newRefs(s.Rows)
 	next := slices.Repeat([]int{-1}, len(b.topics)) // where in all each topic's next row goes
-	used, order := 0, binary.LittleEndian
+	used, turns, order := 0, 0, binary.LittleEndian
 	for _, p := range b.parts {
 		r := refAt(len(s.chunks), 0)
 		s.chunks = append(s.chunks, p.data)
@@ -103,10 +103,11 @@ func (b *Builder) group() *Set {
 				s.Topics, s.refs = append(s.Topics, b.topics[n]), append(s.refs, all[used:used+counts[n]])
 				next[n], used = used, used+counts[n]
 			}
-			all[next[n]] = r
+			all[next[n]], turns = r, turns+1
 			next[n], r = next[n]+rows, r+refAt(0, size)
 		}
 	}
+	s.Interleaved = 2*turns > s.Rows
 	return s
 }
 

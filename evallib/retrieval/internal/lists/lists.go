@@ -15,6 +15,8 @@ import (
 type Set struct {
 	Topics []string
 	Rows   int
+	// Interleaved says that most rows had another topic than the row before.
+	Interleaved bool
 
 	position  map[string]int
 	refs      [][]ref

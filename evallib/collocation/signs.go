@@ -1,0 +1,140 @@
+package collocation
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/textfile"
+)
+
+// warnOfMistakes is for a table that reads well but has wrong counts, or was cut off at the end of a line.
+func (g *Gold) warnOfMistakes(f *textfile.File, idColumns []int) {
+	for _, alike := range names.LookAlikes("candidate", g.ids) {
+		f.Warnf(0, "%s", alike)
+	}
+	for _, column := range idColumns {
+		if word, early := g.table.endsEarlyInTheAlphabet(column); early {
+			f.Warnf(0, "the column %q is in alphabetical order and stops at %q; is the file cut off?", g.table.header.Fields[column], word)
+			break
+		}
+	}
+	if !g.complete {
+		return
+	}
+	g.warnOfSampleSize(f)
+	if len(idColumns) != 2 {
+		return
+	}
+	f1, f2 := func(c Counts) float64 { return c.F1 }, func(c Counts) float64 { return c.F2 }
+	first, second := g.marginOf(idColumns[0], f1), g.marginOf(idColumns[1], f2)
+	if first.conflict+second.conflict > 0 && g.marginOf(idColumns[0], f2).conflict+g.marginOf(idColumns[1], f1).conflict == 0 {
+		return // f1 and f2 have changed places, which no measure minds
+	}
+	for _, m := range []margin{first, second} {
+		if m.conflict > 0 {
+			row := g.table.rows[m.conflict]
+			w := m.words[wordInSample{row.Fields[m.column], g.counts[m.conflict].N}]
+			f.Warnf(row.Line, "%q has the frequency %.0f here, but %.0f on line %d; f1 and f2 must count all pairs with the word, this one included",
+				row.Fields[m.column], m.of(g.counts[m.conflict]), w.stated, w.line)
+			return
+		}
+	}
+	if lost := max(g.lostPairs(first), g.lostPairs(second)); lost > 0 {
+		f.Warnf(0, "the table lists every pair of its words, but the counts show that %.0f more should follow; is the file cut off?", lost)
+	}
+}
+
+// warnOfSampleSize allows a table that joins several samples, but not an N that only one row has.
+func (g *Gold) warnOfSampleSize(f *textfile.File) {
+	rows := map[float64]int{}
+	for _, c := range g.counts {
+		rows[c.N]++
+	}
+	if odd := slices.IndexFunc(g.counts, func(c Counts) bool { return rows[c.N] == 1 }); odd >= 0 && len(g.counts) > 2 {
+		other := slices.IndexFunc(g.counts, func(c Counts) bool { return c.N != g.counts[odd].N })
+		f.Warnf(g.table.rows[odd].Line, "the number of all pairs, N, is %.0f here but %.0f on line %d; scores compare only within one sample",
+			g.counts[odd].N, g.counts[other].N, g.table.rows[other].Line)
+	}
+}
+
+// A margin is what a table says of the words in one column.
+type margin struct {
+	column   int
+	of       func(Counts) float64
+	words    map[wordInSample]wordCounts
+	conflict int // the first row that gives a word another frequency, or 0
+}
+
+type wordInSample struct {
+	word string
+	n    float64
+}
+
+type wordCounts struct {
+	stated, listed float64 // its frequency, and the sum of its pairs'
+	line           int
+}
+
+func (g *Gold) marginOf(column int, of func(Counts) float64) margin {
+	m := margin{column: column, of: of, words: map[wordInSample]wordCounts{}}
+	for i, row := range g.table.rows {
+		key := wordInSample{row.Fields[column], g.counts[i].N}
+		w, seen := m.words[key]
+		if !seen {
+			w = wordCounts{stated: of(g.counts[i]), line: row.Line}
+		} else if w.stated != of(g.counts[i]) {
+			m.conflict = i
+			break
+		}
+		w.listed += g.counts[i].F
+		m.words[key] = w
+	}
+	return m
+}
+
+// lostPairs is for a table without a threshold, in which each word's pairs add up to its frequency.
+// If only the last word's don't, or the words nearly make up the corpus, the end is missing.
+func (g *Gold) lostPairs(m margin) float64 {
+	const fewWords, manyWords = 4, 20
+	last := len(g.counts) - 1
+	lastWord, listed := wordInSample{g.table.rows[last].Fields[m.column], g.counts[last].N}, 0.0
+	for word, w := range m.words {
+		if listed += w.listed; w.listed != w.stated && word != lastWord {
+			return 0
+		}
+	}
+	// Counting a corpus's words rather than its pairs leaves one over.
+	switch lost, w := lastWord.n-listed, m.words[lastWord]; {
+	case lost <= 1 || len(m.words) < fewWords:
+	case len(m.words) >= manyWords && lost < listed:
+		return lost
+	case w.listed < w.stated:
+		return w.stated - w.listed
+	}
+	return 0
+}
+
+// endsEarlyInTheAlphabet is true of many words in order that begin by c and don't get to s.
+func (t *table) endsEarlyInTheAlphabet(column int) (lastWord string, early bool) {
+	const manyWords, manyInitials = 100, 3
+	initial := func(row textfile.Row) rune {
+		r, _ := utf8.DecodeRuneInString(row.Fields[column])
+		return unicode.ToLower(r)
+	}
+	words, rises, falls := 1, 0, 0
+	for i, row := range t.rows[1:] {
+		if row.Fields[column] != t.rows[i].Fields[column] {
+			words++
+		}
+		if initial(row) > initial(t.rows[i]) {
+			rises++
+		} else if initial(row) < initial(t.rows[i]) {
+			falls++
+		}
+	}
+	last := t.rows[len(t.rows)-1]
+	inOrder := rises >= manyInitials-1 && 5*falls <= rises // accents and capitals are sorted in several ways
+	return last.Fields[column], inOrder && words >= manyWords && initial(t.rows[0]) <= 'c' && initial(last) >= 'a' && initial(last) < 's'
+}
