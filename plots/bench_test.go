@@ -109,7 +109,7 @@ func BenchmarkScalePanels(b *testing.B) {
 
 func BenchmarkScalePairs(b *testing.B) {
 	// The pairs grow tenfold when the systems grow by the root of ten.
-	atBothSizes(b, 10_000, func(cells int, job func(string, func() *Figure)) {
+	atBothSizes(b, 4000, func(cells int, job func(string, func() *Figure)) {
 		res := simulated(numbered(int(math.Sqrt(float64(cells))))...)
 		compared := must(significance.Comparer{Test: significance.PairedT}.Compare(res, "map"))
 		job("SignificanceMatrix", func() *Figure { return SignificanceMatrix(compared, "map") })
