@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -147,6 +148,17 @@ func RankByColumn(gold *Gold, columns ...string) ([]*System, error) {
 			return nil, err
 		}
 		systems[i] = &System{name: textfile.Composed(name), ids: gold.ids, scores: scores, source: derivedFrom("the gold's column " + name)}
+		if isLowerBetter(name) {
+			systems[i].source.Warnings = []string{name + " puts the highest values first; if it holds ranks or p-values, its list is upside down, so negate the column"}
+		}
 	}
 	return systems, nil
+}
+
+// isLowerBetter goes by a column's heading, such as "rank_MI" or "p-value".
+func isLowerBetter(heading string) bool {
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
+	isNegated := func(word string) bool { return strings.Contains(word, "log") || strings.HasPrefix(word, "neg") }
+	return !slices.ContainsFunc(words, isNegated) &&
+		slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"rank", "p", "pval", "pvalue"}, word) })
 }

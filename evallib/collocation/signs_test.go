@@ -105,3 +105,17 @@ func TestKrennsTableWholeAndCut(t *testing.T) {
 	}
 	wantText(t, warningsOf(must(goldOf(firstLines(2500, text)))), `"verb" is in alphabetical order and stops at`)
 }
+
+func TestListsThatAreUpsideDown(t *testing.T) {
+	table, scores := "pair,label,p_value,neg_log_p\n", "pair,score\n"
+	for i := range 10 {
+		table, scores = table+fmt.Sprintf("c%d,%d,0.0%[1]d,-%[1]d\n", i, i%2), scores+fmt.Sprintf("c%d,0.0%[1]d\n", i)
+	}
+	gold := must(goldOf(table))
+	warnings := func(lists []*collocation.System) []string { return must(collocation.Evaluate(gold, lists)).Warnings() }
+	wantText(t, warnings(must(systemOf(scores))), "the scores rise down the file")
+	wantText(t, warnings(must(collocation.RankByColumn(gold, "p_value"))), "upside down")
+	if got := warnings(must(collocation.RankByColumn(gold, "neg_log_p"))); got != nil {
+		t.Errorf("got %q", got)
+	}
+}

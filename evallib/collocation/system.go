@@ -65,8 +65,15 @@ func (s *System) parse(f *textfile.File) error {
 	}
 	if s.scores, err = t.scores(score); err == nil && rank >= 0 {
 		s.checkRanks(f, t, rank)
+	} else if err == nil && onlyRise(s.scores) {
+		f.Warnf(0, "the scores rise down the file; candidates are ordered by score, highest first, so if these are p-values, negate them, and if ranks, call the column \"rank\"")
 	}
 	return err
+}
+
+func onlyRise(scores []float64) bool {
+	const manyScores = 10
+	return slices.IsSorted(scores) && len(slices.Compact(slices.Clone(scores))) >= manyScores
 }
 
 func (s *System) checkRanks(f *textfile.File, t *table, column int) {

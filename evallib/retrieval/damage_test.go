@@ -2,6 +2,7 @@ package retrieval_test
 
 import (
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -15,10 +16,10 @@ func damaged(random *rand.Rand, text string) string {
 	return text
 }
 
-// TestBothPathsReadDamageAlike relies on a leading space sending a line down the slow path.
-func TestBothPathsReadDamageAlike(t *testing.T) {
-	random := rand.New(rand.NewPCG(11, 12))
-	read := func(text string, asGold bool) values {
+// wantBothPathsAlike relies on a leading space sending a line down the slow path.
+func wantBothPathsAlike(t *testing.T, text string, asGold bool) {
+	t.Helper()
+	read := func(text string) values {
 		if gold, err := goldOf(text); asGold && err == nil {
 			return gradesIn(gold)
 		} else if run, err := runOf(text); !asGold && err == nil {
@@ -27,12 +28,48 @@ func TestBothPathsReadDamageAlike(t *testing.T) {
 		return nil
 	}
 	end := "#" + strings.Repeat(" ", 300) + "\n"
-	for _, format := range []string{"1 Q0 d%[1]d %[1]d -%[1]d.25 tag", "1\tQ0\td%[1]d\t%[1]d\t-%[1]d.25\ttag", "1\td%[1]d\t%[1]d", "1 0 d%d 1"} {
+	wantEqual(t, text, read(text+"\n"+end), read(" "+strings.ReplaceAll(text, "\n", "\n ")))
+}
+
+func TestBothPathsReadDamageAlike(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	for _, format := range []string{
+		"1 Q0 d%[1]d %[1]d -%[1]d.25 tag", "1\tQ0\td%[1]d\t%[1]d\t-%[1]d.25\ttag", "1\td%[1]d\t%[1]d", "1 0 d%d 1",
+		"%[1]d Q0 d 1 123456789%[1]d.%[1]d23456789 tag%[1]d", "1 Q0 d%[1]d %[1]d %[1]d.5e-0%[1]d x",
+	} {
 		for range 300 {
-			text, asGold := damaged(random, lines(8, format)), strings.HasPrefix(format, "1 0")
-			if wantEqual(t, text, read(text+"\n"+end, asGold), read(" "+strings.ReplaceAll(text, "\n", "\n "), asGold)); t.Failed() {
+			if wantBothPathsAlike(t, damaged(random, lines(8, format)), strings.HasPrefix(format, "1 0")); t.Failed() {
 				return
 			}
 		}
+	}
+}
+
+// FuzzPlainLines follows lines that fix the layout, and whose shape the fast path has learnt.
+func FuzzPlainLines(f *testing.F) {
+	start := lines(30, "1 Q0 d%[1]d %[1]d -%[1]d.25 tag")
+	f.Add("1 Q0 e 31 -31.25 tag\n2 Q0 e 1 0.12345678901234567 tag\n1 Q0 f 32 1e-3 tag")
+	f.Fuzz(func(t *testing.T, text string) {
+		// A space in front would change what these mean.
+		if !strings.ContainsAny(text, "\r\x1a\ufeff") {
+			wantBothPathsAlike(t, start+text, false)
+		}
+	})
+}
+
+// TestOneWriterFillsManyChunks has some ten megabytes of rows with no block's end between them.
+func TestOneWriterFillsManyChunks(t *testing.T) {
+	const documents = 50_000
+	for _, stem := range []string{strings.Repeat("x", 200), strings.Repeat("x", 27)} {
+		text := `{"1": {` + "\n" + lines(documents, `"`+stem+`%[1]d": -%[1]d,`)
+		ranked := must(runOf(text + `"last": -1e9}}`)).Documents("1")
+		wantEqual(t, "documents", len(ranked), documents+1)
+		for i, document := range ranked[:documents] {
+			if document != stem+strconv.Itoa(i+1) {
+				t.Fatalf("rank %d has %s", i+1, document)
+			}
+		}
+		_, err := runOf(text + `"` + stem + `49000": 0}}`)
+		wantError(t, err, "(first on line 49001)")
 	}
 }

@@ -101,6 +101,7 @@ func TestFormsOfRuns(t *testing.T) {
 		"{\n\"1\": {\"b\": 1e-3, \"café\": 2.5},\n\"2\": {\"c\": -1}}",
 		`[{"qid": 1, "docno": "b", "score": 1e-3}, {"qid": 1, "docno": "café", "score": 2.5}, {"qid": 2, "docno": "c", "score": -1}]`,
 		`[{"qid": 1, "docno": "b", "rank": 2}, {"qid": 1, "docno": "café", "rank": 1}, {"qid": 2, "docno": "c", "rank": 1}]`,
+		"// exported today\n"+`{"1": ["café", "b"], "2": ["c"]}`,
 		`{"1": ["café", "b"], "2": ["c"]}`)
 	for name, path := range forms {
 		if runs, err := retrieval.LoadSystems(path); err != nil {
@@ -184,6 +185,7 @@ func TestRefusals(t *testing.T) {
 		"1 0 a 1\n":                               "swapped",
 		"1\ta\t1\n1\tb\t1\n":                      "LoadGold",
 		"1 a 30\n1 b 20\n1 c 1\n":                 "ranks or scores",
+		`{"1": {"a": NaN}}`:                       "not a finite number",
 		"1 Q0 a 1 NaN x\n":                        `run:1: the score: "NaN" is not a finite number`,
 		"1 Q0 a 1 2 x\n1 Q0 b 2 -inf x\n":         "run:2: the score",
 		"1 Q0 a 1 2 x\n1 Q0 b 2 1":                "cut off",
@@ -203,6 +205,10 @@ func TestPlausibleMistakesAreWarnedOf(t *testing.T) {
 	for text, cause := range map[string]string{
 		"q1 Q0 DOC1 1 0.1 x\nq1 Q0 DOC2 2 0.9 x\nq2 Q0 7 1 1 x\n":       "run against the rank column",
 		lines(3, "q1 Q0 DOC%[1]d %[1]d -%[1]d x") + "q1 Q0 z 4 9 x\n":   "disagree in places",
+		lines(9, "q1 DOC%[1]d 0.%[1]d"):                                 "scores rise down the file",
+		lines(9, "q1 Q0 DOC%[1]d -0.%[1]d %[1]d x"):                     "scores rise down the file",
+		"qid,docno,score\n#N/A,DOC2,3\nq1,DOC1,2\nq1,x,1\n":             "run:2: this line begins with #",
+		"qid,docno,score\nq1,DOC1,2\nq1,x,1\n#q2,7,3\n":                 "run:4: this line begins with #",
 		"q1 Q0 DOC1 1 0 x\nq1 Q0 DOC2 2 0 x\n":                          "all equal",
 		"q1 Q0 DOC1 1 1 x\n":                                            "lacks 1 of the gold's 2 topics (q2)",
 		"q1 Q0 DOC1 1 1 x\nQ2 Q0 7 1 1 x\n":                             "case",

@@ -35,7 +35,7 @@ type goldTopic struct {
 
 // LoadGold reads judgments, compressed or not: TREC's lines of "topic 0 document grade",
 // BEIR's or Cranfield's three columns, a table with a header, or JSON such as
-// {"topic": {"document": 1}}.
+// {"topic": {"document": 1}} or a record for each judgment.
 func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader, such as strings.NewReader("q1 0 d1 1").

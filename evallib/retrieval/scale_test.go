@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -33,9 +34,9 @@ func BenchmarkScaleLoadAndScore(b *testing.B) {
 		qrels, run := writeCollection(b, topics, depth, interleaved)
 		return func() { must(scoreFiles(retrieval.Scorer{}, qrels, run, "all_trec", "err", "inex_gen")) }
 	}
-	atBothSizes(b, "by topic", 100, func(b *testing.B, n int) func() { return job(b, n, 1000, false) })
-	atBothSizes(b, "interleaved", 100, func(b *testing.B, n int) func() { return job(b, n, 1000, true) })
-	atBothSizes(b, "one topic", 100_000, func(b *testing.B, n int) func() { return job(b, 1, n, false) })
+	atBothSizes(b, "by topic", 100, func(b *testing.B, n int) func() { return job(b, n, 500, false) })
+	atBothSizes(b, "interleaved", 100, func(b *testing.B, n int) func() { return job(b, n, 500, true) })
+	atBothSizes(b, "one topic", 50_000, func(b *testing.B, n int) func() { return job(b, 1, n, false) })
 	atBothSizes(b, "tiny topics", 2000, func(b *testing.B, n int) func() { return job(b, n, 3, false) })
 }
 
@@ -62,7 +63,7 @@ func BenchmarkScaleFormats(b *testing.B) {
 		{"run JSON", `{"1": {`, "\"d%d\": %d,", `"last": 0}}`},
 		{"run JSON records", "", "{\"qid\": 1, \"docno\": \"d%d\", \"score\": %d}", ""},
 	} {
-		atBothSizes(b, format.name, 20_000, func(_ *testing.B, n int) func() {
+		atBothSizes(b, format.name, 10_000, func(_ *testing.B, n int) func() {
 			random := rand.New(rand.NewPCG(1, 2))
 			text := format.first + grid(1, n, func(_, rank int) string { return fmt.Sprintf(format.line, rank, random.IntN(1000)) }) + format.last
 			if strings.HasSuffix(format.name, "gzip") {
@@ -111,7 +112,7 @@ func BenchmarkScaleOneTopic(b *testing.B) {
 }
 
 func BenchmarkScaleSystems(b *testing.B) {
-	simulator := retrieval.Simulator{Topics: 25, Documents: 500, Depth: 50}
+	simulator := retrieval.Simulator{Topics: 20, Documents: 200, Depth: 20}
 	qualities := func(n int) map[string]float64 {
 		quality := map[string]float64{}
 		for i := range n {
@@ -126,9 +127,12 @@ func BenchmarkScaleSystems(b *testing.B) {
 	})
 	atBothSizes(b, "load, score and print", 100, func(b *testing.B, n int) func() {
 		gold, runs := simulate(b, simulator, qualities(1))
-		folder := b.TempDir()
+		folder, saved := b.TempDir(), filepath.Join(b.TempDir(), "run")
+		if err := runs[0].Save(saved); err != nil {
+			b.Fatal(err)
+		}
 		for i := range n {
-			if err := runs[0].Save(filepath.Join(folder, fmt.Sprint(i))); err != nil {
+			if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i)), []byte(readText(saved)), 0o600); err != nil {
 				b.Fatal(err)
 			}
 		}

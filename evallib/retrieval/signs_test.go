@@ -116,7 +116,7 @@ func TestRealFilesShowNoSignOfAMistake(t *testing.T) {
 		"trec_eval/qrels.comment.test.gz":      "trec_eval/results.comment.test.gz",
 	} {
 		for _, warning := range must(scoreFiles(retrieval.Scorer{}, filepath.Join(root, qrels), filepath.Join(root, runs), "map")).Warnings() {
-			for _, alarm := range []string{"cut off", "swapped", "differ only"} {
+			for _, alarm := range []string{"cut off", "swapped", "differ only", "rise down"} {
 				if strings.Contains(warning, alarm) {
 					t.Errorf("%s: %s", qrels, warning)
 				}

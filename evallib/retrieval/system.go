@@ -27,7 +27,7 @@ type System struct {
 // LoadSystems reads a run from each file that the patterns match, as in "runs/*.gz", and
 // names it after its file. A run is TREC's lines of "topic Q0 document rank score tag",
 // MS MARCO's "topic document rank", a table with a header, or JSON such as
-// {"topic": {"document": 12.5}}.
+// {"topic": {"document": 12.5}} or a record for each document.
 func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
 
 // ReadSystem reads one run, in any format of [LoadSystems].

@@ -51,6 +51,7 @@ func ReadRun(f *textfile.File) (*lists.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	const manySteps = 8
 	switch falling := steps.Along + steps.Against + steps.Other; {
 	case l.value < 0 && steps.Tied > 0:
 		return nil, f.Errorf(0, "the last column was read as ranks, but topic %s has one twice; if these are judgments, load them with LoadGold, and if they are scores, add the header \"topic document score\"", steps.TiedTopic)
@@ -60,6 +61,8 @@ func ReadRun(f *textfile.File) (*lists.Set, error) {
 		f.Warnf(0, "every topic's scores are all equal, so documents are ordered by their ids alone")
 	case steps.Against > steps.Along:
 		f.Warnf(0, "the scores run against the rank column; documents are ordered by score, highest first, so if the scores are distances, negate them")
+	case steps.Rose == falling && falling >= manySteps && 2*steps.Along < falling:
+		f.Warnf(0, "every topic's scores rise down the file; documents are ordered by score, highest first, so if these are distances or ranks, negate them")
 	case steps.Against > 0:
 		f.Warnf(0, "the scores and the rank column disagree in places (first in topic %s); documents are ordered by score", steps.AgainstTopic)
 	}

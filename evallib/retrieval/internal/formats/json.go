@@ -22,11 +22,15 @@ func isJSON(data []byte) bool {
 	return len(rest) == 0 || bytes.IndexByte([]byte(`"'{[]}#`), rest[0]) >= 0
 }
 
+func isComment(content []byte) bool {
+	return content[0] == '#' || bytes.HasPrefix(content, []byte("//"))
+}
+
 // headingLength is that of the title, comments and blank lines at the start.
 func headingLength(data []byte) (n int) {
 	titles := 0
 	for line := range bytes.Lines(data) {
-		if content := bytes.TrimSpace(line); len(content) > 0 && content[0] != '#' {
+		if content := bytes.TrimSpace(line); len(content) > 0 && !isComment(content) {
 			if titles++; content[0] == '{' || titles > textfile.MostTitleLines || !textfile.IsTitle(string(content)) {
 				break
 			}
@@ -41,8 +45,8 @@ func eraseRemarks(f *textfile.File, text []byte, number int) {
 	heading := headingLength(text)
 	for line := range bytes.Lines(text) {
 		content := bytes.TrimSpace(line)
-		if len(content) > 0 && (heading > 0 || content[0] == '#') {
-			if content[0] != '#' {
+		if len(content) > 0 && (heading > 0 || isComment(content)) {
+			if !isComment(content) {
 				f.WarnOfTitle(number, string(content))
 			}
 			for i := range content {
@@ -173,12 +177,12 @@ func (r *jsonReader) id() (string, error) {
 
 func (r *jsonReader) number(document string) (float64, error) {
 	token, err := r.decoder.Token()
-	if err != nil {
-		return 0, fmt.Errorf("the %s of document %s: %w", r.kind.valueName(), document, err)
+	if _, unknownWord := errors.AsType[*json.SyntaxError](err); err != nil && !unknownWord {
+		return 0, err
 	}
 	value, ok := textfile.ParseNumber(textOf(token))
 	if !ok {
-		return 0, fmt.Errorf("the %s of document %s is not a finite number", r.kind.valueName(), document)
+		return 0, fmt.Errorf("the %s of document %s is missing, or is not a finite number", r.kind.valueName(), document)
 	}
 	return value, nil
 }

@@ -30,13 +30,14 @@ const (
 func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textfile.Block, error) {
 	l := layout{kind: k, separator: textfile.DetectSeparator(block.Data)}
 	rows := sample(block, l.separator)
-	if spaced := sample(block, textfile.Spaces); l.separator != textfile.Spaces && commonWidth(rows) < 3 && commonWidth(spaced) >= 3 {
-		l.separator, rows = textfile.Spaces, spaced // tabs mixed with spaces, or commas inside ids
+	if l.width = commonWidth(rows); l.width < 3 && l.separator != textfile.Spaces {
+		if spaced := sample(block, textfile.Spaces); commonWidth(spaced) >= 3 {
+			l.separator, l.width, rows = textfile.Spaces, commonWidth(spaced), spaced // tabs mixed with spaces, or commas inside ids
+		}
 	}
 	if len(rows) == 0 {
 		return l, block, f.Errorf(0, "the file has no rows, only comments")
 	}
-	l.width = commonWidth(rows)
 	rows, err := l.takeHeading(f, rows)
 	if err != nil {
 		return l, block, err
@@ -44,7 +45,10 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 		return l, block, f.Errorf(0, "there are no rows under the header")
 	}
 	for ; block.FirstLine < rows[0].Line; block.FirstLine++ {
-		_, block.Data, _ = bytes.Cut(block.Data, []byte("\n"))
+		var line []byte
+		if line, block.Data, _ = bytes.Cut(block.Data, []byte("\n")); l.isHiddenRow(line) {
+			warnOfHiddenRow(f, block.FirstLine)
+		}
 	}
 	if l.header != nil && hasRowNames(rows, l.width) {
 		f.Warnf(rows[0].Line-1, "the header is one name short, so the first column was taken for row names")
@@ -75,6 +79,20 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 
 var errRanksInJudgments = errors.New("this looks like a run, with a column of ranks and none of grades; are the gold and the system swapped?")
 
+// isHiddenRow is true of a table's row that begins with #, such as a hashtag or a spreadsheet's #N/A.
+// In TREC's own formats, that is the usual way to leave a line out.
+func (l *layout) isHiddenRow(line []byte) bool {
+	if len(line) < 2 || line[0] != '#' || line[1] == ' ' || l.header == nil && (l.separator == textfile.Spaces || l.separator == textfile.Tab) {
+		return false
+	}
+	fields := split(nil, l.separator, line, len(l.header))
+	return len(fields) == l.width && slices.ContainsFunc(fields[1:], textfile.IsNumber)
+}
+
+func warnOfHiddenRow(f *textfile.File, line int) {
+	f.Warnf(line, "this line begins with # and was skipped as a comment, though it looks like a row; to have it read, put its first field in quotes")
+}
+
 // hasRowNames is for R, which writes no heading over them.
 func hasRowNames(rows []textfile.Row, headings int) bool {
 	seen := map[string]bool{}
@@ -98,13 +116,14 @@ func (l *layout) shift() {
 
 func sample(block textfile.Block, separator textfile.Separator) (rows []textfile.Row) {
 	const sampleRows = 1000
-	number := block.FirstLine - 1
+	number, width := block.FirstLine-1, 0
 	for line := range bytes.Lines(block.Data) {
 		if number++; len(rows) == sampleRows {
 			break
 		}
 		if !isSkipped(line) && (len(rows) > 0 || !bytes.HasPrefix(bytes.TrimLeft(line, `"`), []byte("sep="))) {
-			rows = append(rows, textfile.Row{Line: number, Fields: split(nil, separator, line[:len(line)-1], 0)})
+			fields := split(make([]string, 0, width), separator, line[:len(line)-1], 0)
+			rows, width = append(rows, textfile.Row{Line: number, Fields: fields}), len(fields)
 		}
 	}
 	return rows

@@ -48,8 +48,8 @@ func (d *dealer) fail(line int, err error) {
 func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder) error {
 	const mostParsers = 8 // reading and hashing, one block at a time, can feed no more
 	d := &dealer{file: f, first: &first}
-	repeatedHeaders := make([][]int, min(mostParsers, runtime.GOMAXPROCS(0)))
-	err := task.Parallel("parsing", len(repeatedHeaders), func(i int) error {
+	skipped := make([]skippedLines, min(mostParsers, runtime.GOMAXPROCS(0)))
+	err := task.Parallel("parsing", len(skipped), func(i int) error {
 		p := parser{layout: l, out: b.NewWriter(), head: newHead(0), shape: noShape()}
 		for block, ok := d.next(nil); ok; block, ok = d.next(block.Data) {
 			if line, err := p.parse(block); err != nil {
@@ -57,21 +57,30 @@ func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder
 			}
 			p.out.Flush()
 		}
-		repeatedHeaders[i] = p.repeatedHeaders
+		skipped[i] = p.skipped
 		return nil
 	})
-	for _, line := range slices.Sorted(slices.Values(slices.Concat(repeatedHeaders...))) {
+	var all skippedLines
+	for _, s := range skipped {
+		all = skippedLines{append(all.headers, s.headers...), append(all.hiddenRows, s.hiddenRows...)}
+	}
+	for _, line := range slices.Sorted(slices.Values(all.headers)) {
 		f.WarnOfRepeatedHeader(line)
+	}
+	for _, line := range slices.Sorted(slices.Values(all.hiddenRows)) {
+		warnOfHiddenRow(f, line)
 	}
 	return cmp.Or(d.err, err)
 }
 
+// skippedLines are those that deserve a warning.
+type skippedLines struct{ headers, hiddenRows []int }
+
 type parser struct {
 	layout
-	out    *lists.Writer
-	fields []string
-
-	repeatedHeaders []int // their lines
+	out     *lists.Writer
+	fields  []string
+	skipped skippedLines
 
 	// What the fast path met last, and what it has met by topic and by length.
 	head   *head
@@ -98,6 +107,9 @@ func (p *parser) parse(block textfile.Block) (failedLine int, err error) {
 // anyRow reads a line in whatever form, or says what is wrong with it.
 func (p *parser) anyRow(text []byte, line int) error {
 	if isSkipped(text) {
+		if p.isHiddenRow(text) {
+			p.skipped.hiddenRows = append(p.skipped.hiddenRows, line)
+		}
 		return nil
 	}
 	p.fields = split(p.fields[:0], p.separator, text, len(p.header)) // under a header, a column of notes may be empty
@@ -105,7 +117,7 @@ func (p *parser) anyRow(text []byte, line int) error {
 		p.fields = split(p.fields[:0], textfile.Spaces, text, 0)
 	}
 	if p.header != nil && slices.Equal(p.fields, p.header) {
-		p.repeatedHeaders = append(p.repeatedHeaders, line)
+		p.skipped.headers = append(p.skipped.headers, line)
 		return nil
 	}
 	if len(p.fields) != p.width {

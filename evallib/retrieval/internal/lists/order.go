@@ -30,12 +30,14 @@ type Steps struct {
 	Along   int // the value falls and the rank column rises
 	Against int // the value and the rank column both fall
 	Other   int // the value falls and the rank column stays
+	Rose    int // the value falls, in a topic that the file lists from lowest to highest
 
 	TiedTopic, AgainstTopic string // the first topic with such a step
 }
 
 func (s *Steps) add(other Steps) {
 	s.Tied, s.Along, s.Against, s.Other = s.Tied+other.Tied, s.Along+other.Along, s.Against+other.Against, s.Other+other.Other
+	s.Rose += other.Rose
 	s.TiedTopic, s.AgainstTopic = cmp.Or(s.TiedTopic, other.TiedTopic), cmp.Or(s.AgainstTopic, other.AgainstTopic)
 }
 
@@ -117,8 +119,11 @@ func (o *orderer) load(list List) {
 func (o *orderer) order(list List, topic string) Steps {
 	steps, falling := o.steps(topic)
 	if !falling {
+		rising := slices.IsSortedFunc(o.entries, func(a, b entry) int { return byFallingValue(b, a) })
 		slices.SortFunc(o.entries, byFallingValue)
-		steps, _ = o.steps(topic)
+		if steps, _ = o.steps(topic); rising {
+			steps.Rose = len(o.entries) - 1 - steps.Tied
+		}
 	}
 	if !falling || steps.Tied > 0 {
 		o.breakTies(list)
