@@ -54,7 +54,7 @@ func unspaced(label string) string {
 }
 
 var formattingTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)</?(a|b|i|u|p|br|em|strong|span|div|font|code|td)(\s[^<>]*)?/?>`)
+	return regexp.MustCompile(`(?i)</?(a|b|i|u|p|br|em|strong|span|div|font|code|td)(\s[^<>]*)?/?>|\x1b\[[\d;]*m`)
 })
 
 // AlikeKey is the same for labels that [LookAlikes] would warn of.
@@ -63,7 +63,7 @@ func AlikeKey(label string) string { return undecorated(label) }
 // undecorated keeps the marks that tag sets and grades give a meaning, as in PRP$, A-, -1, S' and yes?.
 func undecorated(label string) string {
 	text := label
-	if strings.ContainsAny(text, "<&") {
+	if strings.ContainsAny(text, "<&\x1b") {
 		text = html.UnescapeString(formattingTag().ReplaceAllString(text, ""))
 	}
 	text = strings.TrimRight(unwrapped(strings.TrimRight(unspaced(text), ".,;")), ".,;")

@@ -13,7 +13,7 @@ func TestLabelsMeantToBeTheSame(t *testing.T) {
 		{"ORG", "org.", marks}, {"yes", "<b>yes</b>", marks}, {"yes", `<span class="x">Yes</span><br/>`, marks},
 		{"yes", "**yes**", marks}, {"yes", "`yes`", marks}, {"yes", `"yes".`, marks}, {"yes", "“yes”", marks},
 		{"R&D", "R&amp;D", marks}, {"yes", "yes&nbsp;", marks}, {"not relevant", "not_relevant", marks},
-		{"1", "1.0", marks}, {"1", "01", marks}, {"2", "**2**", marks},
+		{"yes", "\x1b[1;32myes\x1b[0m", marks}, {"1", "1.0", marks}, {"1", "01", marks}, {"2", "**2**", marks},
 	} {
 		if got := LookAlikes("label", []string{c.a, "other", c.b}); len(got) != 1 || !strings.Contains(got[0], c.cause) {
 			t.Errorf("%q and %q: got %q, want one warning of %s", c.a, c.b, got, c.cause)

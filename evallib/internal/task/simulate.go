@@ -13,7 +13,7 @@ import (
 // CheckSimulated refuses a Simulator's setting that asks for fewer than no things, or for too many.
 func CheckSimulated(setting string, n int) error {
 	if most := (limit.Limit{Variable: "EVALNB_MAX_SIMULATED", Default: 10_000_000}); n < 0 || int64(n) > most.Value() {
-		return fmt.Errorf("Simulator.%s is %d; give a number from 1 to %v", setting, n, most)
+		return fmt.Errorf("the setting Simulator.%s is %d; give a number from 1 to %v", setting, n, most)
 	}
 	return nil
 }

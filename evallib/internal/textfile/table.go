@@ -68,7 +68,7 @@ func (t *Table) split(text string) (hashRows []Row) {
 			}
 		}
 		_, declares := declaredSeparator(text[:end])
-		isRule := t.Separator == Bar && isMarkdownRule(text[:end])
+		isRule := t.Separator == Bar && (isMarkdownRule(text[:end]) || strings.HasPrefix(text, "```"))
 		text = text[end+1:]
 		if filled(fields) == 0 || isRule || (declares && len(t.Rows) == 0) {
 			continue

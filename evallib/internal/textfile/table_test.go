@@ -88,6 +88,13 @@ func TestTableDialects(t *testing.T) {
 	}
 }
 
+func TestAMarkdownTableInAFence(t *testing.T) {
+	rows, _, err := readTable("```markdown\n| id | label |\n|---|:-:|\n| a | not sure |\n```\n")
+	if want := [][]string{{"id", "label"}, {"a", "not sure"}}; err != nil || !cmp.Equal(rows, want) {
+		t.Errorf("got %q, %v; want %q", rows, err, want)
+	}
+}
+
 func TestARaggedRowIsAnError(t *testing.T) {
 	for text, want := range map[string]string{
 		"id,a,b\n1,x,y\n2,x\n3,x,y\n":     "t:3: the row has 2 fields, but line 1 has 3",
