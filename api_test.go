@@ -25,7 +25,7 @@ func TestThePublicInterfaceOnlyGrows(t *testing.T) {
 		t.Fatal(err)
 	}
 	recorded := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' })
-	current := slices.Concat(commandFeatures(), packageFeatures(t))
+	current := slices.Concat(commandFeatures(), packageFeatures(t), measureFeatures(), variableFeatures(t))
 	slices.Sort(current)
 	for _, feature := range recorded {
 		if _, kept := slices.BinarySearch(current, feature); !kept {

@@ -32,7 +32,7 @@ const farthest = 1e12
 
 // NewUnits checks and copies units. One coder's units with the same label must not overlap.
 //
-//	agreement.NewUnits(agreement.Unit{"ann", "name", 2, 8}, agreement.Unit{"bob", "name", 4, 4})
+//	agreement.NewUnits(agreement.Unit{Coder: "ann", Start: 2, Length: 8}, agreement.Unit{Coder: "bob", Start: 4, Length: 4})
 func NewUnits(units ...Unit) (*Units, error) {
 	units = slices.Clone(units)
 	for i, u := range units {

@@ -36,7 +36,8 @@ type Comparer struct {
 
 // Compare tests every pair of systems under each measure, or under those named, with
 // the two-sided paired randomization test. Each measure's pairs are one family for
-// Holm's correction, at the 0.05 level. [Comparer] has the settings.
+// Holm's correction, at the 0.05 level. Among over 45 systems p is computed, not sampled:
+// see Shuffles in [Comparer], which has the settings.
 //
 //	significance.Compare(res, "map").Pair("dense", "bm25", "map").AdjustedP
 func Compare(results *evallib.Results, measures ...string) (*Comparison, error) {

@@ -163,4 +163,3 @@ func addTallies(tallies map[relation]task.Tally, gold, system *Annotation, credi
 	add(gold, system, task.Tally.WithGold)
 	add(system, gold, task.Tally.WithSystem)
 }
-

@@ -97,7 +97,7 @@ func init() {
 				"Classical.Spearman":           "Spearman is the function [Spearman] with these settings.",
 				"Classical.WelchT":             "WelchT is the function [WelchT] with these settings.",
 				"Classical.Wilcoxon":           "Wilcoxon is the function [Wilcoxon] with these settings.",
-				"Compare":                      "Compare tests every pair of systems under each measure, or under those named, with\nthe two-sided paired randomization test. Each measure's pairs are one family for\nHolm's correction, at the 0.05 level. [Comparer] has the settings.\n\n\tsignificance.Compare(res, \"map\").Pair(\"dense\", \"bm25\", \"map\").AdjustedP",
+				"Compare":                      "Compare tests every pair of systems under each measure, or under those named, with\nthe two-sided paired randomization test. Each measure's pairs are one family for\nHolm's correction, at the 0.05 level. Among over 45 systems p is computed, not sampled:\nsee Shuffles in [Comparer], which has the settings.\n\n\tsignificance.Compare(res, \"map\").Pair(\"dense\", \"bm25\", \"map\").AdjustedP",
 				"Comparer":                     "A Comparer holds the settings of [Compare].\n\n\tsignificance.Comparer{Baseline: \"bm25\"}.Compare(res)",
 				"Comparer.Baseline":            "test each other system against this one, in place of all pairs",
 				"Comparer.CommonItems":         "use only the items that all systems scored, with a warning",
