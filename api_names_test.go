@@ -38,7 +38,7 @@ func measureFeatures() (features []string) {
 		for row := range table.Len() {
 			spellings := table.Cell(row, table.Columns()[0]).Text + " " + table.Cell(row, "also written").Text
 			for name := range strings.FieldsSeq(strings.ReplaceAll(spellings, ", ", " ")) {
-				features = append(features, "evallib/"+kind+" "+name)
+				features = append(features, "evallib/"+kind+" "+strings.ToLower(name))
 			}
 		}
 	}
