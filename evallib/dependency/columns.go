@@ -1,6 +1,7 @@
 package dependency
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,15 +9,39 @@ import (
 	"evalnb/evallib/internal/textfile"
 )
 
+// read parses plain CoNLL while the rest is still being read, and any other form once it is whole.
 func (c *corpus) read(f *textfile.File) error {
-	text, err := f.ReadAll()
+	var p *parser
+	decided := false
+	text, err := f.ReadAhead(func(text string) error {
+		if !decided && isPlain(text) {
+			p = c.newParser(text, int(min(f.Size, math.MaxInt32)), f.Errorf)
+		}
+		if decided = true; p == nil {
+			return nil
+		}
+		return p.advance(text)
+	})
 	if err != nil {
 		return err
+	} else if p != nil {
+		return p.finish()
 	}
 	if header := headerOf(text); header != "" && !isStandardHeader(header) {
 		return c.readTable(f, text)
 	}
 	return c.parse(withTabs(f.UnderTitle(text, nil)), f.Errorf)
+}
+
+// isPlain reports whether the first line that is no comment is a first word, in columns that can be read as they stand.
+func isPlain(text string) bool {
+	for line := range strings.Lines(text) {
+		if isData(line) {
+			_, plain := separatorOf(line)
+			return plain && line[0] == '1'
+		}
+	}
+	return false
 }
 
 // headings are CoNLL-U's names for a column, CoNLL-X's, and those of data frames from UDPipe and Stanza.

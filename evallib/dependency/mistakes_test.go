@@ -90,3 +90,10 @@ func TestAFailedParseHasNoRightRelation(t *testing.T) {
 	gold, systems, err := FromTrees(Must(constituency.NewGold("[S [NP a man] left]")), []*constituency.System{Must(constituency.NewSystem("s", ""))}, nil)
 	Near(t, "LA", Must(Evaluate(Must(gold, err), systems, "LA")).Value("s", "LA"), 0, 0)
 }
+
+func TestAFileOfManyBlocks(t *testing.T) {
+	const sentences = 20_000
+	long := strings.Repeat(cafe, sentences)
+	Near(t, "LAS", score(Scorer{}, long+cafe, long+strings.Replace(cafe, "nsubj", "obj", 1)).Value("s", "LAS"), 1-0.5/(sentences+1), 1e-12)
+	parsing.Mistakes(t, [][3]string{{long + "2\ta\n" + long, cafe, fmt.Sprint("gold:", 3*sentences+1, ": the line has 2 columns")}})
+}

@@ -32,14 +32,31 @@ type parser struct {
 
 // parse needs every line to end in "\n".
 func (c *corpus) parse(text string, errorf errorMaker) error {
-	const shortestLine = 16
-	c.text = text
-	most := min(strings.Count(text, "\n"), len(text)/shortestLine+1)
-	c.words, c.tokens, c.characters = make([]word, 0, most), make([]span, 0, most), make([]byte, 0, 6*most)
-	p := parser{corpus: c, errorf: errorf, classes: map[string]relationClass{}}
-	work := progress.Start("reading sentences", int64(len(text)))
+	p := c.newParser(text, len(text), errorf)
+	if err := p.advance(text); err != nil {
+		return err
+	}
+	return p.finish()
+}
+
+// newParser makes room for a text of about some size, going by its start.
+func (c *corpus) newParser(start string, size int, errorf errorMaker) *parser {
+	const shortestLine, mostAhead = 16, 1 << 22
+	lines := min(strings.Count(start, "\n"), len(start)/shortestLine+1)
+	if size > len(start) {
+		lines = int(min(float64(lines)*float64(size)/float64(len(start)), mostAhead))
+	}
+	c.words, c.tokens, c.characters = make([]word, 0, lines), make([]span, 0, lines), make([]byte, 0, 6*lines)
+	return &parser{corpus: c, errorf: errorf, classes: map[string]relationClass{}}
+}
+
+// advance reads the lines that text has beyond those of the last call.
+func (p *parser) advance(text string) error {
+	at := len(p.text)
+	p.text = text
+	work := progress.Start("reading sentences", int64(len(text)-at))
 	defer work.Finish()
-	for at, reported := 0, 0; at < len(text); {
+	for reported := at; at < len(text); {
 		line := text[at : at+strings.IndexByte(text[at:], '\n')]
 		p.line++
 		var err error
@@ -55,14 +72,18 @@ func (c *corpus) parse(text string, errorf errorMaker) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func (p *parser) finish() error {
 	if err := p.endLastSentence(); err != nil {
 		return err
 	}
-	if len(c.words) == 0 {
-		return errorf(0, "there is no sentence")
+	if len(p.words) == 0 {
+		return p.errorf(0, "there is no sentence")
 	}
-	c.universal = 10*p.foreigners <= len(c.words)
-	c.relations = slices.Sorted(maps.Keys(p.classes))
+	p.universal = 10*p.foreigners <= len(p.words)
+	p.relations = slices.Sorted(maps.Keys(p.classes))
 	return nil
 }
 

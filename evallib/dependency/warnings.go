@@ -87,9 +87,13 @@ func (t *tally) lookAlikeTags(measures []evallib.Measure) (warnings []string) {
 		}
 		confused, wrong := map[string]bool{}, 0
 		for g, s := range t.systemOf {
-			if s != unaligned && !t.verdicts[g].meets(c.right) {
+			if s == unaligned || t.verdicts[g].meets(c.right) {
+				continue
+			}
+			// Features differ in many words, and a habit of spelling shows in the first ones.
+			const enough = 1000
+			if wrong++; wrong <= enough || c.column != featsColumn {
 				confused[t.gold.field(&t.gold.words[g], c.column)], confused[t.system.field(&t.system.words[s], c.column)] = true, true
-				wrong++
 			}
 		}
 		// A treebank's own tags may give case a meaning, as Prague's Db and DB do.

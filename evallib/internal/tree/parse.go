@@ -41,7 +41,7 @@ type parser struct {
 	open, close byte
 	ends        [256]bool // the bytes that end a word or label
 	labels      map[string]Label
-	recent      [256]shortLabel
+	recent      [1024]shortLabel
 	errorf      errorMaker
 	depthLimit  int
 

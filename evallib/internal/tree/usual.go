@@ -42,7 +42,7 @@ func (p *parser) usualSpacing(t *Tree, start int, current int32, depth int) (int
 			break
 		}
 		packed := eight & (1<<(8*n) - 1)
-		recent := &p.recent[packed*goldenRatio>>56]
+		recent := &p.recent[packed*goldenRatio>>54]
 		if recent.packed != packed {
 			*recent = shortLabel{packed, p.bank.intern(text[at+1:at+1+n], p.labels)}
 		}
