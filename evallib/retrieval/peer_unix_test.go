@@ -30,11 +30,12 @@ func TestMain(m *testing.M) {
 // A cost is what one run of a program took.
 type cost struct{ seconds, cpuSeconds, memory float64 }
 
-// measureProcess gives the run with the median time of three. A child's peak memory starts at its
-// parent's, so this file must sort before those whose benchmarks hold large runs.
+// measureProcess gives the median of at least three runs and three seconds, so that a moment's
+// disturbance weighs as little on a quick program as on a slow one. A child's peak memory starts
+// at its parent's, so this file must sort before those whose benchmarks hold large runs.
 func measureProcess(b *testing.B, program string, args ...string) (output string, median cost) {
 	var costs []cost
-	for range 3 {
+	for began := time.Now(); len(costs) < 3 || time.Since(began) < 3*time.Second; {
 		command, start := exec.Command(program, args...), time.Now()
 		out, err := command.Output()
 		if err != nil {
@@ -45,7 +46,7 @@ func measureProcess(b *testing.B, program string, args ...string) (output string
 		costs = append(costs, cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss)})
 	}
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
-	return output, costs[1]
+	return output, costs[len(costs)/2]
 }
 
 // BenchmarkPeerTrecEval loads and scores a run of 7,000 topics × 1,000 documents. Build the peer with -O2.
