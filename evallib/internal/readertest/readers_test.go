@@ -49,6 +49,9 @@ func retrievalReaders() []reader {
 		{"retrieval JSON", score, want, []file{
 			text("{\"1\": {\"café\": {1}, \"tea\": 0},\n\"2\": {\"milk\": {2}}}\n"),
 			text("{\"1\": {\"café\": {0.001}, \"tea\": {0.5}},\n\"2\": {\"milk\": {2.5}}}\n")}},
+		{"retrieval JSON records", score, want, []file{
+			text("{\"qid\": 1, \"docno\": \"café\", \"rel\": {1}}\n{\"qid\": 2, \"docno\": \"milk\", \"rel\": {2}}\n"),
+			text("[{\"qid\": 1, \"docno\": \"café\", \"score\": {0.001}},\n{\"qid\": 1, \"docno\": \"tea\", \"score\": {0.5}},\n{\"qid\": 2, \"docno\": \"milk\", \"score\": {2.5}}]\n")}},
 		{"retrieval scores", scoreMatrix, (0.001 + 0.5) / 2, []file{table("topic,café,tea", "1,{0.001},0.25", "2,{0.5},0.75", "3,{NA},0.5").headed()}},
 	}
 }
@@ -155,6 +158,9 @@ func tableReaders() []reader {
 		{"collocation", scoreBy(collocation.LoadGold, collocation.ReadGold, collocation.LoadSystems, collocation.ReadSystem, collocation.Evaluate, "P_2"), 0.5, []file{
 			table("w1,w2,label", "black,café,{1}", "the,tea,{0}", "a,cup,{0}").headed(),
 			table("w1,w2,score", "a,cup,{0.001}", "black,café,{0.5}", "the,tea,{2.5}").headed()}},
+		// Dice is 2f / (f1 + f2): 0.1, 0.5 and 0.2, so the collocation is second.
+		{"collocation counts", scoreCounts, 0.5, []file{
+			table("w1,w2,label,f,f1,f2,N", "the,tea,0,{5},60,40,{900}", "a,cup,0,{3},{8},4,900", "black,café,1,2,11,{9},900").headed()}},
 		// The right answers are second and first.
 		{"qa", scoreBy(qa.LoadGold, qa.ReadGold, qa.LoadSystems, qa.ReadSystem, qa.Evaluate, "lenient_mrr"), 0.75, []file{
 			table("question,answer", "q1,José Sá", "q2,Rome").headed(),

@@ -11,6 +11,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/agreement"
+	"evalnb/evallib/collocation"
 	"evalnb/evallib/constituency"
 	"evalnb/evallib/ner"
 	"evalnb/evallib/retrieval"
@@ -83,6 +84,18 @@ func scoreMatrix(in inputs) outcome {
 		return outcome{value: misread, warnings: results.Warnings()}
 	}
 	return firstValue(results.Select(systems...), nil)
+}
+
+func scoreCounts(in inputs) outcome {
+	gold, err := open(in, 0, collocation.LoadGold, collocation.ReadGold)
+	if err != nil {
+		return outcome{err: err}
+	}
+	lists, err := collocation.Rank(gold, "dice")
+	if err != nil {
+		return outcome{err: err}
+	}
+	return firstValue(collocation.Evaluate(gold, lists, "AP"))
 }
 
 func scoreJoint(in inputs) outcome {
