@@ -52,7 +52,10 @@ func readGold(open task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := newGold(set, source)
+	g, err := newGold(set, source)
+	if err != nil {
+		return nil, err
+	}
 	g.wasRead, g.source.Warnings = true, append(source.Warnings, g.checkFile()...)
 	return g, nil
 }
@@ -70,7 +73,7 @@ func NewGold(grades map[string]map[string]float64) (*Gold, error) {
 			return nil, fmt.Errorf("gold: topic %s has no judgments; give it one, or leave it out", topic)
 		}
 	}
-	return newGold(set, textfile.Source{}), nil
+	return newGold(set, textfile.Source{})
 }
 
 func setOf(values map[string]map[string]float64, valueName string) (*lists.Set, error) {
@@ -94,19 +97,25 @@ func setOf(values map[string]map[string]float64, valueName string) (*lists.Set, 
 	return set, err
 }
 
-func newGold(set *lists.Set, source textfile.Source, notes ...string) *Gold {
+func newGold(set *lists.Set, source textfile.Source, notes ...string) (*Gold, error) {
 	g := &Gold{set: set, source: source, notes: notes, topics: make([]goldTopic, len(set.Topics))}
-	for t := range g.topics {
+	err := inBatches("indexing judgments", len(g.topics), func(t int) {
 		list := set.At(t)
 		grades := make([]float64, 0, list.Len())
 		for i := 0; i < list.Len() && list.Value(i) >= 0; i++ {
-			grade := list.Value(i)
-			grades = append(grades, grade)
-			g.topGrade, g.fractional = max(g.topGrade, grade), g.fractional || grade != math.Trunc(grade)
+			grades = append(grades, list.Value(i))
 		}
 		g.topics[t] = goldTopic{lists.NewIndex(list), grades}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return g
+	for _, topic := range g.topics {
+		for _, grade := range topic.grades {
+			g.topGrade, g.fractional = max(g.topGrade, grade), g.fractional || grade != math.Trunc(grade)
+		}
+	}
+	return g, nil
 }
 
 // Topics gives the topics' ids, in the order of the file.

@@ -51,7 +51,8 @@ func pool(gold *Gold, systems []*System, depth int) (pooled *Gold, unique []map[
 	if lost := len(gold.topics) - len(set.Topics); lost > 0 {
 		note += fmt.Sprintf(", without %s that none answers", names.Count(lost, "topic"))
 	}
-	return newGold(set, gold.source, append(slices.Clone(gold.notes), note+".")...), unique, nil
+	pooled, err = newGold(set, gold.source, append(slices.Clone(gold.notes), note+".")...)
+	return pooled, unique, err
 }
 
 // poolTopic writes one topic's pool, and says of each document whether one system alone brought it.

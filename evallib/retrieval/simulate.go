@@ -80,7 +80,11 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 	if err != nil {
 		return nil, nil, err
 	}
-	return newGold(truth, source, simulatedNote), systems, nil
+	gold, err := newGold(truth, source, simulatedNote)
+	if err != nil {
+		return nil, nil, err
+	}
+	return gold, systems, nil
 }
 
 func (s Simulator) model() (simulate.Model, error) {
