@@ -2,6 +2,7 @@ package plots
 
 import (
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/internal/wording"
@@ -37,6 +38,9 @@ func (f *Figure) inherit(notes, warnings []string) *Figure {
 		} else {
 			last = append(last, note)
 		}
+	}
+	if first != nil {
+		f.note = strings.Replace(f.note, wording.SimulatedMethod, "", 1)
 	}
 	f.note, f.warnings = sentences(slices.Concat(first, []string{f.note}, last)...), once(slices.Concat(f.warnings, warnings))
 	return f

@@ -29,9 +29,8 @@ func inherit(method *string, warnings *[]string, scores []evallib.Scores) {
 }
 
 func markSimulated(method string, notes []string) string {
-	const mark = "; simulated data"
-	if slices.ContainsFunc(notes, wording.SaysSimulated) && !strings.HasSuffix(method, mark) {
-		return method + mark
+	if slices.ContainsFunc(notes, wording.SaysSimulated) && !strings.HasSuffix(method, wording.SimulatedMethod) {
+		return method + wording.SimulatedMethod
 	}
 	return method
 }
