@@ -38,7 +38,7 @@ func (f Format[Gold, System]) ReadGold(r io.Reader) (*Gold, error) {
 
 // LoadSystems reads a system from each file that the patterns match, several at a time.
 func (f Format[Gold, System]) LoadSystems(patterns []string) ([]*System, error) {
-	return LoadSystems(patterns, func(name, path string) (*System, error) { return f.system(name, File(path)) })
+	return loadSystems(patterns, func(name, path string) (*System, error) { return f.system(name, File(path)) })
 }
 
 // ReadSystem reads one system from r.

@@ -14,8 +14,8 @@ import (
 	"evalnb/evallib/progress"
 )
 
-// LoadSystems loads the file of each system that the patterns match, several at a time.
-func LoadSystems[System any](patterns []string, load func(name, path string) (System, error)) ([]System, error) {
+// loadSystems loads the file of each system that the patterns match, several at a time.
+func loadSystems[System any](patterns []string, load func(name, path string) (System, error)) ([]System, error) {
 	files, err := textfile.SystemFiles(patterns...)
 	if err != nil {
 		return nil, err
