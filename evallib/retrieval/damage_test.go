@@ -45,6 +45,16 @@ func TestBothPathsReadDamageAlike(t *testing.T) {
 	}
 }
 
+func TestBetweenTabsAnIDMayHoldASpace(t *testing.T) {
+	rows := lines(30, "q\td%d\t1\tok")
+	for _, odd := range []string{"q\tApollo 11\t2\t\n", "q\tApollo 11\t2\tok\n", "q 7\tApollo\t2\t\n"} {
+		fields := strings.Split(odd, "\t")
+		text := "topic\tdocument\tscore\tnote\n" + rows + odd + strings.ReplaceAll(rows, "\td", "\te")
+		wantEqual(t, odd, must(goldOf(text)).Grades(fields[0])[fields[1]], 2.0)
+		wantEqual(t, odd, must(runOf(text)).Scores(fields[0])[fields[1]], 2.0)
+	}
+}
+
 // FuzzPlainLines follows lines that fix the layout, and whose shape the fast path has learnt.
 func FuzzPlainLines(f *testing.F) {
 	start := lines(30, "1 Q0 d%[1]d %[1]d -%[1]d.25 tag")

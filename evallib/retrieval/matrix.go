@@ -35,6 +35,7 @@ func readMatrix(f *textfile.File, e *evallib.Evaluation) error {
 	if err != nil {
 		return err
 	}
+	table.DropRowNumbers(topicHeadings()...)
 	header, err := table.TakeHeader()
 	if err != nil {
 		return err

@@ -24,7 +24,8 @@ type Comparer struct {
 
 	// Shuffles is at least 9,999 by default, and grows with the number of pairs so that the
 	// correction can still reject. With over 1,000 pairs (100 with a Baseline), the default
-	// computes p without shuffling, from the items' rounded differences.
+	// computes p for a mean without shuffling, from the items' rounded differences; so it does
+	// for other measures from about 80 systems.
 	Shuffles int
 	Seed     uint64
 
@@ -36,8 +37,8 @@ type Comparer struct {
 
 // Compare tests every pair of systems under each measure, or under those named, with
 // the two-sided paired randomization test. Each measure's pairs are one family for
-// Holm's correction, at the 0.05 level. Among over 45 systems p is computed, not sampled:
-// see Shuffles in [Comparer], which has the settings.
+// Holm's correction, at the 0.05 level. Among very many systems p is computed, not sampled,
+// and the caption says so. [Comparer] has the settings.
 //
 //	significance.Compare(res, "map").Pair("dense", "bm25", "map").AdjustedP
 func Compare(results *evallib.Results, measures ...string) (*Comparison, error) {
@@ -125,23 +126,34 @@ func (c Comparer) pairCount(systems int) int {
 	return systems * (systems - 1) / 2
 }
 
+const mostShuffles = 1_000_000
+
+// drawsNeeded is one more than the fewest shuffles with which a pair can be significant.
+func (c Comparer) drawsNeeded(pairs int) float64 {
+	return math.Ceil(c.Correction.penalty(pairs)/c.Level - 1e-6)
+}
+
+func (c Comparer) usualShuffles(pairs int) int {
+	const headroom, step = 5, 10_000
+	return int(min(math.Ceil(headroom*c.drawsNeeded(pairs)/step)*step, mostShuffles)) - 1
+}
+
 // chooseShuffles sets the default, but leaves 0 where p is better computed than sampled:
 // the shuffles that are needed grow with the pairs, so their work grows with the pairs' square.
 func (c *Comparer) chooseShuffles(pairs int) (warnings []string) {
-	const headroom, step, most = 5, 10_000, 1_000_000
 	mostPairs := 1000
 	if c.Baseline != "" { // these pairs can't share their shuffles' sums, so each costs more
 		mostPairs = 100
 	}
-	needed := math.Ceil(c.Correction.penalty(pairs)/c.Level - 1e-6) // shuffles + 1
-	if c.Shuffles == 0 && c.Correction != Tukey && (pairs > mostPairs || needed > most) {
+	needed := c.drawsNeeded(pairs)
+	if c.Shuffles == 0 && c.Correction != Tukey && (pairs > mostPairs || needed > mostShuffles) {
 		if needed > 1/signflip.LeastP {
 			return []string{fmt.Sprintf("no p is given as less than %g, so with %s, %s", signflip.LeastP, counted(pairs, "pair"), c.Correction.noneSignificant())}
 		}
 		return nil
 	}
 	if c.Shuffles == 0 {
-		c.Shuffles = int(min(math.Ceil(headroom*needed/step)*step, most)) - 1
+		c.Shuffles = c.usualShuffles(pairs)
 	}
 	if float64(c.Shuffles+1) < needed {
 		return []string{fmt.Sprintf("with %s and %s, %s; that takes %s shuffles or more",
@@ -151,13 +163,22 @@ func (c *Comparer) chooseShuffles(pairs int) (warnings []string) {
 }
 
 func (c Comparer) testFamily(f *family) (err error) {
+	// For a measure that is no mean, computing p takes an approximation, so shuffling is worth some seconds.
+	const mostPoolings = 1e9
+	if pairs := f.pairs.len(); c.Shuffles == 0 && !f.samples[0].isMonotone() &&
+		c.drawsNeeded(pairs) <= mostShuffles && float64(pairs)*float64(c.usualShuffles(pairs)) <= mostPoolings {
+		c.Shuffles = c.usualShuffles(pairs)
+	}
 	switch {
 	case c.Test != nil:
 		f.p, err = c.testEachPair(f)
 	case c.Correction == Tukey:
 		f.p, err = c.tukey(f)
 	case c.Shuffles == 0:
-		f.p, err = f.convolvePairs()
+		if f.p, err = f.convolvePairs(); f.misfits.Load() > 0 {
+			f.warnings = append(f.warnings, fmt.Sprintf("%s: the linear approximation is poor for %s, so their p may be far from that of Randomization.Paired; "+
+				"compare fewer systems, or with a Baseline, or set Shuffles to %s or more", f.measure.Name, counted(int(f.misfits.Load()), "pair"), commas(int(min(c.drawsNeeded(f.pairs.len()), 1e18))-1)))
+		}
 	default:
 		f.p, err = c.shufflePairs(f)
 	}

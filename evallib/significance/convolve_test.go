@@ -21,13 +21,13 @@ func TestComputedPIsNearThatOfEveryArrangement(t *testing.T) {
 		items     int
 		tolerance float64
 	}{"ap": {18, 0.15}, "cost": {40, 1e-9}, "F": {20, 0.35}} {
-		results, worst, logRatios := simulate(46, c.items, 0.008, 1), 0.0, 0.0
+		results, worst, logRatios := simulate(90, c.items, 0.004, 1), 0.0, 0.0
 		comparison := must(Compare(results, measure))
 		if !strings.Contains(comparison.Method, "computed over all arrangements") || strings.Contains(comparison.Method, "linear approximation of F") != (measure == "F") {
 			t.Error(comparison.Method)
 		}
 		pairs := comparison.Pairs(measure)
-		for k := 0; k < len(pairs); k += 45 {
+		for k := 0; k < len(pairs); k += 175 {
 			p := pairs[k]
 			exact := max(1e-12, must(Randomization{Exact: true}.Paired(results.Scores(p.A, measure), results.Scores(p.B, measure))).P)
 			worst, logRatios = max(worst, math.Abs(math.Log(p.P/exact))), logRatios+math.Log(p.P/exact)/23
@@ -82,6 +82,33 @@ func TestALargeFamilyKeepsItsLevel(t *testing.T) {
 		if t.Logf("%s: %.1f%% of the pairs, %.1f%% of the families", measure, 100*pairs, 100*families); math.Abs(pairs-0.05) > 0.006 || families > 0.1 {
 			t.Errorf("%s doesn't keep its level", measure)
 		}
+	}
+}
+
+// Precision is far from a sum where one system gives ten times as many answers as another.
+func TestAPoorApproximationIsAvoidedOrWarnedOf(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	e := evallib.Evaluation{Measures: []evallib.Measure{{Name: "precision", Pooling: evallib.Ratio("right", "given")}}}
+	for i := range 30 {
+		e.Items = append(e.Items, fmt.Sprint(i))
+	}
+	for s := range 90 {
+		counts := evallib.Counts{}
+		for range e.Items {
+			given := 1 + random.IntN(2+s%2*20)
+			counts["given"], counts["right"] = append(counts["given"], float64(given)), append(counts["right"], float64(random.IntN(given+1)))
+		}
+		e.Systems = append(e.Systems, evallib.SystemCounts{Name: fmt.Sprint("s", s), Counts: counts})
+	}
+	results := must(evallib.NewResults(e))
+	if c := must(Compare(results)); !warns(c.Warnings, "approximation is poor") {
+		t.Errorf("90 systems: %q", c.Warnings)
+	}
+	c := must(Compare(results.Select(results.Systems()[:46]...)))
+	want := must(Randomization{Shuffles: 109_999}.Paired(results.Scores("s0", "precision"), results.Scores("s1", "precision"))).P
+	near(t, "46 systems", c.Pair("s0", "s1", "precision").P, want)
+	if c := must(Compare(simulate(90, 50, 0.004, 1), "F")); c.Warnings != nil {
+		t.Errorf("F of systems of like size: %q", c.Warnings)
 	}
 }
 

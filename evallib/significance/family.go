@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/numeric"
@@ -29,8 +30,9 @@ type family struct {
 	p, adjusted []float64 // by pair
 	critical    float64   // t's
 
-	items, test, intervals string // for the caption
-	isLinearised           bool   // a sum over the items was tested in the measure's place
+	items, test, intervals string       // for the caption
+	isLinearised           bool         // a sum over the items was tested in the measure's place
+	misfits                atomic.Int64 // the pairs whose difference that sum is far from
 	warnings               []string
 }
 

@@ -10,8 +10,8 @@ import (
 func (f *File) ReadAhead(use func(soFar string) error) (text string, err error) {
 	const blocksAhead = 16
 	var (
-		failed atomic.Bool
-		crash  any
+		abandoned atomic.Bool
+		crash     any
 	)
 	texts := make(chan string, blocksAhead)
 	go func() {
@@ -19,15 +19,21 @@ func (f *File) ReadAhead(use func(soFar string) error) (text string, err error) 
 		defer func() { crash = recover() }() // of a user's reader, which belongs on the caller's goroutine
 		var all strings.Builder
 		all.Grow(int(min(f.Size+1, 64<<20)))
-		for block, ok := f.NextBlock(nil); ok && !failed.Load(); block, ok = f.NextBlock(block.Data) {
+		for block, ok := f.NextBlock(nil); ok && !abandoned.Load(); block, ok = f.NextBlock(block.Data) {
 			all.Write(block.Data)
 			texts <- all.String()
 		}
 	}()
+	defer func() { // if use panics
+		abandoned.Store(true)
+		for more := true; more; {
+			_, more = <-texts
+		}
+	}()
+	// Reading goes on after an error, or which of two faults is reported would depend on timing.
 	for text = range texts {
 		if err == nil {
 			err = use(text)
-			failed.Store(err != nil)
 		}
 	}
 	if crash != nil {

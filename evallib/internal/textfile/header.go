@@ -156,20 +156,23 @@ func (t *Table) nameRowNames(width int) {
 	}
 }
 
-// dropIndex removes the row numbers that pandas and R write, if the table has ids of its own.
-// Otherwise they stay, as a column without a heading.
-func (t *Table) dropIndex() {
+// unnameIndex takes back the heading that pandas and R make up for a column that had none.
+func (t *Table) unnameIndex() {
 	header := t.Rows[0].Fields
-	isCounter := func(row Row) bool { _, err := strconv.Atoi(row.Fields[0]); return err == nil }
-	if len(header) < 2 || !slices.Contains([]string{"", "Unnamed: 0", "...1"}, header[0]) {
-		return
+	for i, heading := range header[:min(len(header)-1, 2)] {
+		if heading == "Unnamed: 0" || heading == "...1" {
+			header[i] = ""
+		}
 	}
-	header[0] = ""
-	if !slices.ContainsFunc(t.Rows[1:], func(row Row) bool { return !isCounter(row) }) &&
-		(header[1] == "Unnamed: 0" || slices.ContainsFunc(header, func(field string) bool { return isOneOf(idHeadings, field) })) {
+}
+
+// DropRowNumbers removes the first columns while they have no heading and hold whole numbers, if the
+// header has one of these names for ids. It is for a reader that would take any other column for data.
+func (t *Table) DropRowNumbers(idHeadings ...string) {
+	isText := func(row Row) bool { _, err := strconv.Atoi(row.Fields[0]); return err != nil }
+	for t.Rows[0].Fields[0] == "" && t.Rows[0].Find(idHeadings...) > 0 && !slices.ContainsFunc(t.Rows[1:], isText) {
 		for i, row := range t.Rows {
 			t.Rows[i].Fields = row.Fields[1:]
 		}
-		t.dropIndex()
 	}
 }

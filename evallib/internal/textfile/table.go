@@ -47,7 +47,7 @@ func (f *File) TableOf(text string, separator Separator) (*Table, error) {
 		return nil, err
 	}
 	t.dropEmptyColumns()
-	t.dropIndex()
+	t.unnameIndex()
 	t.warnOfSpreadsheetErrors()
 	return t, nil
 }

@@ -136,9 +136,12 @@ func (p *parser) findHead(w *window) bool {
 	if w[0] == '#' || !w.isPlainID(0, topicEnd) {
 		return false
 	}
-	start := w.nextField(topicEnd)
-	for range p.document - 1 {
-		start = w.nextField(w.fieldEnd(start))
+	start := 0
+	for range p.document {
+		end := w.fieldEnd(start)
+		if start = w.nextField(end); start >= longestPlainLine || !p.isOneGap(w[end:start]) {
+			return false
+		}
 	}
 	topic := p.out.Number(w[:topicEnd])
 	for len(p.heads) <= int(topic) {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"unicode/utf8"
+
+	"evalnb/evallib/internal/textfile"
 )
 
 // A shape is the form of the rest of a line after its document, such as " 999 99.999999 xxx\n".
@@ -71,6 +73,9 @@ func (s *shape) learn(text []byte, l *layout) bool {
 	end := 0
 	for column := l.document + 1; column < l.width; column++ {
 		from := skipBlanks(text, end)
+		if !l.isOneGap(text[end:from]) {
+			return false
+		}
 		for end = from; text[end] > ' '; {
 			end++
 		}
@@ -89,6 +94,12 @@ func (s *shape) learn(text []byte, l *layout) bool {
 		}
 	}
 	return text[skipBlanks(text, end)] == '\n'
+}
+
+// isOneGap reports whether blanks part two neighbouring fields. Between tabs, a space belongs to
+// a field and two tabs hold an empty one.
+func (l *layout) isOneGap(blanks []byte) bool {
+	return l.separator != textfile.Tab || string(blanks) == "\t"
 }
 
 func skipBlanks(text []byte, i int) int {

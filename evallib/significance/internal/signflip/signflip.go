@@ -96,6 +96,8 @@ func (t *Test) round(differences []float64, step float64, differing int) (signed
 		whole := math.Floor(size + 0.5)
 		if differing > manyItems {
 			carried = size - whole
+		} else {
+			whole = max(whole, 1) // beside one huge difference, the small ones still decide
 		}
 		if whole > 0 {
 			t.steps, signed = append(t.steps, int(whole)), signed+math.Copysign(whole, d)

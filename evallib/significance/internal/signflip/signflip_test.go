@@ -128,3 +128,14 @@ func TestTheSumCountsForNoMoreThanWhatItStandsFor(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallDifferencesCountBesideAHugeOne(t *testing.T) {
+	differences := []float64{0.8}
+	for i := range 19 {
+		differences = append(differences, 5e-5+1e-7*math.Sqrt(float64(i)))
+	}
+	// Only the data and its mirror image are as extreme.
+	if got, want := new(Test).P(differences, floats.Sum(differences)), 2/math.Pow(2, 20); math.Abs(got/want-1) > 1e-9 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
