@@ -39,6 +39,8 @@ type labelling struct {
 	ids    []string // nil if items pair by position
 	labels []string
 
+	context map[string][]string // other columns, by heading
+
 	firstLine int // of the first item in a file
 	loners    int // the labels at the top of a bare list that occur only there, as a title would
 

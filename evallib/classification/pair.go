@@ -53,8 +53,8 @@ func (k key) spelling(label string) string {
 // answers gives the system's label for each of the gold's items.
 func (k key) answers(system *System) (answers, warnings []string, err error) {
 	answers = make([]string, len(k.labels))
+	var positions []int
 	if k.ids != nil && system.ids != nil {
-		var positions []int
 		if positions, warnings, err = names.Pair(system.name, "item", k.ids, system.ids); err != nil {
 			return nil, nil, err
 		}
@@ -69,7 +69,11 @@ func (k key) answers(system *System) (answers, warnings []string, err error) {
 			return nil, nil, err
 		}
 		copy(answers, labels)
+		for i := 0; i < len(labels) && len(system.context) > 0; i++ {
+			positions = append(positions, i)
+		}
 	}
+	warnings = append(warnings, k.checkPairing(system, positions)...)
 	for i, label := range answers {
 		answers[i] = k.spelling(label)
 	}

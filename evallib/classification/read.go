@@ -1,15 +1,11 @@
 package classification
 
 import (
-	"slices"
 	"strings"
 
-	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
-
-const readAsHeader = "this line was read as a header; if it is an item, put a header with id and label above it"
 
 type reader struct {
 	isGold bool
@@ -121,70 +117,4 @@ func readTable(f *textfile.File, text string) (*textfile.Table, error) {
 	}
 	f.Warnf(0, "the first word of each line was read as an id; if it is part of the label, put the header label above and quote the labels")
 	return f.TableOf(text, separator)
-}
-
-// isUnknownHeader reports a first row that is unlike all others: it has no id, as data frames write
-// their header, or the only one without a digit, and a label that no other row has.
-func isUnknownHeader(rows []textfile.Row) bool {
-	const digits = "0123456789"
-	first := rows[0].Fields
-	if len(first) != 2 || len(rows) < 3 || strings.ContainsAny(first[0], digits) {
-		return false
-	}
-	return !slices.ContainsFunc(rows[1:], func(row textfile.Row) bool {
-		return !strings.ContainsAny(row.Fields[0], digits) || row.Fields[1] == first[1] && first[0] != ""
-	})
-}
-
-// columns finds the ids, or -1, and the labels. One file may hold both the gold's and a system's.
-func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, hasHeader bool, err error) {
-	first := rows[0]
-	if word := first.Fields[0]; len(first.Fields) == 1 && !isSureHeading(word) && slices.ContainsFunc(rows[1:], func(row textfile.Row) bool { return row.Fields[0] == word }) {
-		return -1, 0, false, nil
-	}
-	ofGold := first.Find("gold", "gold label", "true label", "truth", "y true", "reference")
-	ofSystem := first.Find("prediction", "predictions", "predicted", "predicted label", "pred", "y pred", "system")
-	either := first.Find("label", "labels", "class", "category", "tag")
-	id = first.Find("id", "item", "item id", "doc id", "document", "index")
-	width := len(first.Fields)
-	namesIDs := id >= 0
-	if max(ofGold, ofSystem, either) < 0 && (!namesIDs || width == 1) {
-		if width > 2 {
-			return 0, 0, false, f.Errorf(first.Line, "there are %s; give an id and a label, or a header that calls two of them id and label", names.Count(width, "column"))
-		}
-		if hasHeader = isUnknownHeader(rows); hasHeader && first.Fields[0] != "" {
-			f.Warnf(first.Line, readAsHeader)
-		}
-		return width - 2, width - 1, hasHeader, nil
-	}
-	if at := first.Find("confidence", "probability", "prob"); r.isGold && at >= 0 && ofGold < 0 && ofSystem < 0 {
-		f.Warnf(first.Line, "the gold has a column %s, as a system's output does; check that the two are not swapped", textfile.Excerpt(first.Fields[at]))
-	}
-	own, other := ofSystem, ofGold
-	if r.isGold {
-		own, other = ofGold, ofSystem
-	}
-	switch {
-	case own >= 0:
-		label = own
-	case either >= 0:
-		label = either
-	case other >= 0:
-		label = other
-		f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
-	case width == 2:
-		label = 1 - id
-	default:
-		return 0, 0, false, f.Errorf(first.Line, "no column is called label; the header has %s", names.List(first.Fields, 8))
-	}
-	if id < 0 && !slices.Contains([]int{ofGold, ofSystem, either}, 0) && (width == 2 || first.Fields[0] == "") {
-		id = 0
-	}
-	switch {
-	case id < 0 && width > 1 && (ofSystem < 0 || max(ofGold, either) < 0):
-		f.Warnf(first.Line, "no column is called id, so the items pair by position")
-	case width == 1 && !isSureHeading(first.Fields[0]), id == 0 && !namesIDs && first.Fields[0] != "": // "gold" or "system" may well be a label
-		f.Warnf(first.Line, readAsHeader)
-	}
-	return id, label, true, nil
 }

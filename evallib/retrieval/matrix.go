@@ -82,7 +82,7 @@ type matrix struct {
 }
 
 func isMean(name string) bool {
-	return slices.Contains([]string{"all", "mean", "amean", "average", "avg"}, strings.ToLower(name))
+	return slices.Contains([]string{"all", "mean", "amean", "average", "avg", "overall"}, strings.ToLower(name))
 }
 
 func isSummary(name string) bool {
@@ -127,8 +127,11 @@ func (m *matrix) warnOfShape(e *evallib.Evaluation, named bool) {
 	if m.earlyMean != nil && !m.holdsMeans(*m.earlyMean, m.topics, 0.005) {
 		m.file.Warnf(m.earlyMean.Line, "these are not the means of the %s; is the file cut off?", names.Count(len(m.topics), "topic"))
 	}
-	if last := len(m.topics) - 1; !named && last >= manyTopics && len(systems) > 1 && m.holdsMeans(m.topics[last], m.topics[:last], 0) {
-		m.file.Warnf(m.topics[last].Line, "this row counts as a topic, but it holds the means of those above; if it is a summary, remove it")
+	last := len(m.topics) - 1
+	hasDigit := func(id string) bool { return strings.ContainsAny(id, "0123456789") }
+	standsOut := named && last >= 2 && hasDigit(e.Items[0]) && !hasDigit(e.Items[last]) // as MAP does under 301, 302 …
+	if standsOut && m.holdsMeans(m.topics[last], m.topics[:last], 0.005) || last >= manyTopics && len(systems) > 1 && m.holdsMeans(m.topics[last], m.topics[:last], 0) {
+		m.file.Warnf(m.topics[last].Line, "this row counts as a topic, but it holds the means of those above; if it is a summary, remove it or call it mean")
 	}
 }
 
@@ -205,7 +208,7 @@ func (m *matrix) takeTopics(named bool, e *evallib.Evaluation) error {
 			id = row.Fields[0]
 		}
 		switch {
-		case isSummary(id):
+		case isSummary(id) || strings.EqualFold(id, e.Measures[0].Name):
 			m.file.Warnf(row.Line, "the row %q was left out, as a summary and not a topic", id)
 			if isMean(id) && m.topics == nil {
 				m.earlyMean = &row

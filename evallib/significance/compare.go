@@ -176,7 +176,7 @@ func (c Comparer) testFamily(f *family) (err error) {
 		f.p, err = c.tukey(f)
 	case c.Shuffles == 0:
 		if f.p, err = f.convolvePairs(); f.misfits.Load() > 0 {
-			f.warnings = append(f.warnings, fmt.Sprintf("%s: the linear approximation is poor for %s, so their p may be far from that of Randomization.Paired; "+
+			f.warnings = append(f.warnings, fmt.Sprintf("%s: the approximation is poor for %s, so their p may be far from that of Randomization.Paired; "+
 				"compare fewer systems, or with a Baseline, or set Shuffles to %s or more", f.measure.Name, counted(int(f.misfits.Load()), "pair"), commas(int(min(c.drawsNeeded(f.pairs.len()), 1e18))-1)))
 		}
 	default:

@@ -27,14 +27,14 @@ func (f *family) convolvePairs() ([]float64, error) {
 				observed := f.difference(a, b)
 				if pair := (pairing{a: f.samples[a], b: f.samples[b]}); f.isLinearised {
 					pair.contributions(parts, totals, f.tolerance(a, b))
-					// A miss matters beside the difference itself, or beside what chance would give.
-					if math.Abs(floats.Sum(parts)-observed) > 0.1*max(math.Abs(observed), 2*floats.Norm(parts, 2)) {
-						f.misfits.Add(1)
-					}
 				} else if itemDifferences(parts, pair.a.columns[0], pair.b.columns[0]); observed != 0 {
 					observed = floats.Sum(parts)
 				}
 				p[k] = test.P(parts, observed)
+				// A miss matters beside the difference itself, or beside what chance would give.
+				if test.IsCoarse || f.isLinearised && math.Abs(floats.Sum(parts)-observed) > 0.1*max(math.Abs(observed), 2*floats.Norm(parts, 2)) {
+					f.misfits.Add(1)
+				}
 			}
 			return nil
 		}

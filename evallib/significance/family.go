@@ -32,7 +32,7 @@ type family struct {
 
 	items, test, intervals string       // for the caption
 	isLinearised           bool         // a sum over the items was tested in the measure's place
-	misfits                atomic.Int64 // the pairs whose difference that sum is far from
+	misfits                atomic.Int64 // the pairs for which a computed p is a poor guide
 	warnings               []string
 }
 

@@ -12,6 +12,7 @@ type sizeGuard struct {
 	ahead           *lookahead
 	unread          func() int
 	produced, limit int64
+	expansionLimit  int64
 
 	markProduced, markConsumed int64 // where the current stretch began
 }
@@ -21,6 +22,9 @@ func (g *sizeGuard) Read(p []byte) (int, error) {
 	if g.produced += int64(n); g.produced > g.limit || g.headsPastLimit() {
 		return 0, errTooLarge
 	}
+	if g.produced > g.expansionLimit && g.produced > suspiciousRatio*g.consumed() {
+		return 0, errExpands
+	}
 	// A small archive can expand for long without a read of the file.
 	if stop := g.stored.task.Add(0); stop != nil {
 		return 0, stop
@@ -28,14 +32,19 @@ func (g *sizeGuard) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Real text shrinks far less than a hundredfold.
+const suspiciousRatio = 100
+
+func (g *sizeGuard) consumed() int64 { return g.stored.consumed - int64(g.ahead.held.Len()+g.unread()) }
+
 // headsPastLimit spots an archive that will expand past the limit before a parser has
-// filled the memory with it. Real text shrinks far less than a hundredfold.
+// filled the memory with it.
 func (g *sizeGuard) headsPastLimit() bool {
-	const sample, stretch, suspiciousRatio = 8 << 20, 32 << 20, 100
+	const sample, stretch = 8 << 20, 32 << 20
 	if g.produced < sample {
 		return false
 	}
-	consumed := g.stored.consumed - int64(g.ahead.held.Len()+g.unread())
+	consumed := g.consumed()
 	overshoots := func(out, in int64) bool {
 		ratio := float64(out) / float64(max(1, in))
 		return ratio > suspiciousRatio && g.hasMoreThan(consumed+int64(float64(g.limit-g.produced)/ratio))

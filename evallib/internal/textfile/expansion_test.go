@@ -92,3 +92,17 @@ func TestAFarAwayCellCostsOneColumn(t *testing.T) {
 		t.Errorf("the last row has %d fields", len(last))
 	}
 }
+
+func TestAnArchiveUnderTheSizeLimitThatExpandsAHundredfold(t *testing.T) {
+	archive := strings.Repeat(texttest.Compress(t, "zstd", strings.Repeat("a,b\n", 1<<18)), 3000)
+	if parsed, err := parsedBytes(strings.NewReader(archive)); err == nil || !strings.Contains(err.Error(), "EVALNB_MAX_EXPANSION") || parsed > 256<<20 {
+		t.Errorf("after %d MiB: %v", parsed>>20, err)
+	}
+}
+
+func TestAHugeHeaderOverShortRows(t *testing.T) {
+	_, _, err := readTable(strings.Repeat("c\t", 20_000) + "c\n" + strings.Repeat("a\tb\n", 20_000))
+	if err == nil || !strings.Contains(err.Error(), "the row has 2 fields") {
+		t.Errorf("got %v, want an error of a short row", err)
+	}
+}

@@ -22,9 +22,10 @@ import (
 
 // The limits on input.
 var (
-	LineLimit    = limit.Limit{Variable: "EVALNB_MAX_LINE", Default: 16 << 20, Bytes: true}
-	SizeLimit    = limit.Limit{Variable: "EVALNB_MAX_FILE", Default: 8 << 30, Bytes: true}
-	NestingLimit = limit.Limit{Variable: "EVALNB_MAX_NESTING", Default: 10_000}
+	LineLimit      = limit.Limit{Variable: "EVALNB_MAX_LINE", Default: 16 << 20, Bytes: true}
+	SizeLimit      = limit.Limit{Variable: "EVALNB_MAX_FILE", Default: 8 << 30, Bytes: true}
+	ExpansionLimit = limit.Limit{Variable: "EVALNB_MAX_EXPANSION", Default: 256 << 20, Bytes: true}
+	NestingLimit   = limit.Limit{Variable: "EVALNB_MAX_NESTING", Default: 10_000}
 )
 
 // A Source is what a loaded value remembers of where it came from.

@@ -91,7 +91,7 @@ func (t *Table) startsWithTitle(width int) bool {
 	first, next, n := t.Rows[0], t.Rows[1], len(t.Rows[0].Fields)
 	switch {
 	case width > 1 && filled(first.Fields) == 1 && first.Fields[0] != "":
-		return true
+		return !areAlikeIDs(first.Fields[0], next.Fields[0])
 	case next.isPlainlyHeader() && !first.isPlainlyHeader() && !t.recurs(next):
 		return true
 	case n == width:
@@ -102,6 +102,12 @@ func (t *Table) startsWithTitle(width int) bool {
 		return n > width+1 || !first.hasNumber()
 	}
 	return n < width-1
+}
+
+// areAlikeIDs is true of t7 and t12, which differ only in their digits.
+func areAlikeIDs(a, b string) bool {
+	letters := func(id string) string { return strings.Join(strings.FieldsFunc(id, unicode.IsDigit), "0") }
+	return a != b && letters(a) == letters(b) && strings.ContainsFunc(a, unicode.IsDigit) && strings.ContainsFunc(b, unicode.IsDigit)
 }
 
 // recurs reports whether a field of the row stands again below it, as data does and headings don't.

@@ -3,14 +3,17 @@ package textfile
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -83,18 +86,26 @@ func filledCells(book *excelize.File, sheet string) (rows [][]sheetCell, err err
 		return nil, err
 	}
 	defer iterator.Close()
+	formatted, err := book.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer formatted.Close()
 	used := 0
-	for iterator.Next() {
+	for iterator.Next() && formatted.Next() {
 		if len(rows) >= excelize.TotalRows {
 			return nil, excelize.ErrMaxRows
 		}
-		// Raw values, because a cell's format would round its number.
-		texts, err := iterator.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
+		stored, storedErr := iterator.Columns(excelize.Options{RawCellValue: true})
+		shown, shownErr := formatted.Columns()
+		if err := cmp.Or(storedErr, shownErr); err != nil {
 			return nil, err
 		}
 		var row []sheetCell
-		for column, text := range texts {
+		for column, text := range stored {
+			if text != "" && column < len(shown) {
+				text = cellText(text, shown[column])
+			}
 			if text != "" {
 				row, used = append(row, sheetCell{column, text}), len(rows)+1
 			}
@@ -102,6 +113,27 @@ func filledCells(book *excelize.File, sheet string) (rows [][]sheetCell, err err
 		rows = append(rows, row)
 	}
 	return rows[:used], iterator.Error()
+}
+
+var shownDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\w+([-/.]\w+[-/.]\d+|:\d\d|-[A-Za-z]{3}$)|^[A-Za-z]{3}-\d+$`)
+})
+
+// cellText is what a cell shows, except for a number, which its format would round.
+func cellText(stored, shown string) string {
+	value, isNumber := ParseNumber(stored)
+	padded, showsNumber := ParseNumber(shown)
+	switch {
+	case !isNumber || stored == shown: // text that looks like a number is shown as it is
+		return stored
+	case shown == "TRUE" || shown == "FALSE" || !showsNumber && shownDate().MatchString(shown):
+		return shown
+	case padded == value && strings.HasPrefix(shown, "0") && !strings.Contains(shown, "."): // an id such as 007
+		return shown
+	case len(stored) >= 17 && strings.Contains(stored, "."): // 0.1 is stored as 0.10000000000000001
+		return strconv.FormatFloat(value, 'g', -1, 64)
+	}
+	return stored
 }
 
 // writeRows leaves out the columns that are empty throughout.
@@ -129,21 +161,10 @@ func writeRows(text *bytes.Buffer, rows [][]sheetCell) error {
 			record = make([]string, len(position))
 		}
 		for _, cell := range row {
-			record[position[cell.column]] = shortestNumber(strings.ReplaceAll(cell.text, "\n", " "))
+			record[position[cell.column]] = strings.ReplaceAll(cell.text, "\n", " ")
 		}
 		_ = out.Write(record) // a bytes.Buffer never fails
 	}
 	out.Flush()
 	return nil
-}
-
-// shortestNumber undoes Excel's 17 digits, so that 0.1 is not the label "0.10000000000000001".
-func shortestNumber(cell string) string {
-	if len(cell) < 17 || !strings.Contains(cell, ".") {
-		return cell
-	}
-	if v, err := strconv.ParseFloat(cell, 64); err == nil {
-		return strconv.FormatFloat(v, 'g', -1, 64)
-	}
-	return cell
 }

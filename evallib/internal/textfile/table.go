@@ -43,7 +43,7 @@ func (f *File) TableOf(text string, separator Separator) (*Table, error) {
 	t.restoreHashRows(hashRows, width)
 	t.dropTitle(text, width)
 	t.nameRowNames(width)
-	if err := t.square(); err != nil {
+	if err := t.square(len(text)); err != nil {
 		return nil, err
 	}
 	t.dropEmptyColumns()
@@ -63,7 +63,7 @@ func (t *Table) split(text string) (hashRows []Row) {
 		fields, open = t.Separator.Split(fields[:0], text[:end])
 		isHash := strings.HasPrefix(strings.TrimLeft(text[:end], " \t"), "#")
 		if open && !isHash {
-			if joined, longer, ok := t.Separator.splitAcrossLines(text); ok {
+			if joined, longer, ok := t.Separator.splitAcrossLines(text); ok && !t.areWholeRows(text[:longer]) {
 				fields, line, end = joined, line+strings.Count(text[:longer], "\n"), longer
 			}
 		}
@@ -87,11 +87,11 @@ func (t *Table) split(text string) (hashRows []Row) {
 	return hashRows
 }
 
-// splitAcrossLines reads on past the first line's end until its quotes close. Line breaks inside
-// quotes are a habit of CSV; with tabs or spaces a lone quote is more likely a word.
+// splitAcrossLines reads on past the first line's end until its quotes close. Between spaces
+// a lone quote is more likely a word.
 func (s Separator) splitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
 	const mostLines = 100
-	if s != Comma && s != Semicolon {
+	if s != Comma && s != Semicolon && s != Tab {
 		return nil, 0, false
 	}
 	ends := string(rune(s)) + "\n"
@@ -110,6 +110,20 @@ func (s Separator) splitAcrossLines(text string) (fields []string, rowEnd int, o
 			return fields, len(row), !open && strings.Count(row, "\n") < mostLines
 		}
 	}
+}
+
+// areWholeRows tells tab-separated rows with stray quotes, which are common, from one row with a quoted line break.
+func (t *Table) areWholeRows(lines string) bool {
+	if t.Separator != Tab {
+		return false
+	}
+	tabs := strings.Count(lines[:strings.IndexByte(lines+"\n", '\n')], "\t")
+	for line := range strings.Lines(lines) {
+		if strings.Count(line, "\t") != tabs && !isEmptyRow(strings.TrimSuffix(line, "\n")) {
+			return len(t.Rows) > 0 && tabs+1 == len(t.Rows[len(t.Rows)-1].Fields) && strings.Count(lines, "\t") > tabs
+		}
+	}
+	return len(t.Rows) == 0 || tabs+1 == len(t.Rows[len(t.Rows)-1].Fields)
 }
 
 func filled(fields []string) int {
@@ -137,7 +151,7 @@ func commonWidth(rows []Row) int {
 
 // restoreHashRows tells comments from rows such as "#metoo,1,0", and from a first column headed "#".
 func (t *Table) restoreHashRows(hashRows []Row, width int) {
-	firstLine, restored := t.Rows[0].Line, false
+	firstLine, restored, warned := t.Rows[0].Line, false, false
 	for _, row := range hashRows {
 		start := row.Fields[0]
 		switch {
@@ -148,8 +162,10 @@ func (t *Table) restoreHashRows(hashRows []Row, width int) {
 		case strings.HasPrefix(start, "# "):
 			t.file.Warnf(row.Line, "this line was skipped as a comment, though it has as many fields as a row; remove its # to have it read")
 		default:
-			t.file.Warnf(row.Line, "this line begins with # but was read as a row; a comment begins with # and a space")
-			t.Rows, restored = append(t.Rows, row), true
+			if !warned {
+				t.file.Warnf(row.Line, "this line begins with # but was read as a row, as are any like it; a comment begins with # and a space")
+			}
+			t.Rows, restored, warned = append(t.Rows, row), true, true
 		}
 	}
 	if restored {
@@ -167,16 +183,20 @@ func IsNumber(field string) bool {
 
 // square gives every row the first one's width. Only empty fields may be dropped, and none is made up,
 // except that editors strip the tabs from the end of a line.
-func (t *Table) square() error {
+func (t *Table) square(size int) error {
 	first := t.Rows[0]
-	width := len(first.Fields)
+	width, named := len(first.Fields), len(first.Fields)
+	for named > 0 && first.Fields[named-1] == "" {
+		named--
+	}
+	room := 1<<22 + 4*size // for made-up fields: a huge header over short rows is no table
 	for i, row := range t.Rows {
 		switch n := len(row.Fields); {
 		case n == width:
 		case n > width && filled(row.Fields[width:]) == 0:
 			t.Rows[i].Fields = row.Fields[:width]
-		case n < width && (filled(first.Fields[n:]) == 0 || t.Separator == Tab && n > 1 && int64(row.Line) != t.file.blocks.unendedLine.Load()):
-			if filled(first.Fields[n:]) > 0 {
+		case n < width && room > 0 && (n >= named || t.Separator == Tab && n > 1 && int64(row.Line) != t.file.blocks.unendedLine.Load()):
+			if room -= width - n; n < named {
 				t.file.Warnf(row.Line, "the row has %s of %d; the rest were read as empty", names.Count(n, "field"), width)
 			}
 			t.Rows[i].Fields = append(row.Fields, make([]string, width-n)...)

@@ -171,3 +171,22 @@ func FuzzReadTable(f *testing.F) {
 		}
 	})
 }
+
+func TestQuotesBetweenTabs(t *testing.T) {
+	for text, want := range map[string][][]string{
+		"1\t\"one\ntwo\"\ta\n2\tx\tb\n":     {{"1", "one\ntwo", "a"}, {"2", "x", "b"}},
+		"1\ta\t\"one\n\ntwo\"\n2\tb\tx\n":   {{"1", "a", "one\n\ntwo"}, {"2", "b", "x"}},
+		"1\t\"He said\ta\n2\tno way\"\tb\n": {{"1", `"He said`, "a"}, {"2", `no way"`, "b"}},
+		"1\t\"\ta\n\n2\tso\tb\n3\t\"\tc\n":  {{"1", `"`, "a"}, {"2", "so", "b"}, {"3", `"`, "c"}},
+	} {
+		if rows, _, err := readTable("id\ttext\tlabel\n" + text); err != nil || !cmp.Equal(rows[1:], want) {
+			t.Errorf("%q: got %q, %v; want %q", text, rows, err, want)
+		}
+	}
+}
+
+func TestAFirstRowWithOnlyItsIDIsNoTitle(t *testing.T) {
+	if rows, _, err := readTable("t10,\nt11,a\nt12,b\n"); err != nil || len(rows) != 3 {
+		t.Errorf("got %q, %v; want three rows", rows, err)
+	}
+}

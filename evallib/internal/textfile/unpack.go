@@ -19,7 +19,10 @@ import (
 
 const sniffLength = 512
 
-var errTooLarge = errors.New("too large")
+var (
+	errTooLarge = errors.New("too large")
+	errExpands  = errors.New("expands")
+)
 
 // unpack tells the kind of file by its content, and returns its text.
 func (f *File) unpack(stored *storedReader) (text io.Reader, release func(), err error) {
@@ -49,7 +52,7 @@ func (f *File) unpack(stored *storedReader) (text io.Reader, release func(), err
 	if err != nil {
 		return nil, nil, err
 	}
-	guarded := bufio.NewReader(&sizeGuard{content: content, stored: stored, ahead: ahead, unread: in.Buffered, limit: limit})
+	guarded := bufio.NewReader(&sizeGuard{content: content, stored: stored, ahead: ahead, unread: in.Buffered, limit: limit, expansionLimit: ExpansionLimit.Value()})
 	if text, err = f.decode(guarded); err != nil {
 		release()
 	}
@@ -129,6 +132,8 @@ func (f *File) readFailure(err error) error {
 		return err
 	case errors.Is(err, errTooLarge):
 		return fmt.Errorf("%s: unpacked, the file is larger than %v", f.Name, SizeLimit)
+	case errors.Is(err, errExpands):
+		return fmt.Errorf("%s: the archive expands over a hundredfold, as real data doesn't, and past %v", f.Name, ExpansionLimit)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%s: the archive is cut off; copy or download it again", f.Name)
 	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader), errors.Is(err, zstd.ErrCRCMismatch):

@@ -19,6 +19,7 @@ type layout struct {
 	width                        int
 	topic, document, rank, value int
 	header                       []string // nil if there is none
+	rowNames                     bool     // a header without names showed that they come first
 }
 
 const (
@@ -60,6 +61,13 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 	if len(rows) == 0 {
 		return l, block, f.Errorf(block.FirstLine, "the rows don't have the header's %s", names.Count(l.width, "field"))
 	}
+	isQ0 := func(row textfile.Row) bool { return len(row.Fields) > 2 && row.Fields[2] == "Q0" }
+	if l.rowNames = l.rowNames || l.header == nil && l.width == 7 && isQ0(rows[0]); l.rowNames {
+		for i := range rows {
+			rows[i].Fields = rows[i].Fields[1:]
+		}
+		l.width--
+	}
 	switch {
 	case l.header != nil && k == judgments && l.rank >= 0:
 		err = f.Errorf(0, "%w", errRanksInJudgments)
@@ -74,15 +82,17 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 			l.numbers.Observe(row.Fields[l.value])
 		}
 	}
+	if l.rowNames {
+		l.shift()
+	}
 	return l, block, err
 }
 
 var errRanksInJudgments = errors.New("this looks like a run, with a column of ranks and none of grades; are the gold and the system swapped?")
 
 // isHiddenRow is true of a table's row that begins with #, such as a hashtag or a spreadsheet's #N/A.
-// In TREC's own formats, that is the usual way to leave a line out.
 func (l *layout) isHiddenRow(line []byte) bool {
-	if len(line) < 2 || line[0] != '#' || line[1] == ' ' || l.header == nil && (l.separator == textfile.Spaces || l.separator == textfile.Tab) {
+	if len(line) < 2 || line[0] != '#' || line[1] == ' ' {
 		return false
 	}
 	fields := split(nil, l.separator, line, len(l.header))
@@ -152,70 +162,6 @@ func commonWidth(rows []textfile.Row) (width int) {
 	}
 	return width
 }
-
-// takeHeading removes a title and a header, and places the columns that the header names.
-func (l *layout) takeHeading(f *textfile.File, rows []textfile.Row) ([]textfile.Row, error) {
-	const mostTitleRows = 10
-	skipTitles := func(n int) {
-		for _, row := range rows[:n] {
-			f.WarnOfTitle(row.Line, strings.Join(row.Fields, " "))
-		}
-	}
-	for i, row := range rows[:min(len(rows), mostTitleRows)] {
-		if l.placeByHeader(row) {
-			skipTitles(i)
-			return rows[i+1:], nil
-		}
-		if len(row.Fields) == l.width && row.Find(topicHeadings()...) >= 0 && row.Find("score", "rank", "grade", "relevance", "label") >= 0 {
-			return nil, f.Errorf(row.Line, "the header must name the columns \"topic\", \"document\" and %q", l.kind.valueName())
-		}
-		if !l.isTitle(row, rows[len(rows)/2]) {
-			skipTitles(i)
-			return rows[i:], nil
-		}
-	}
-	return rows, nil
-}
-
-// isTitle tells words from a damaged row, by their likeness to a typical row.
-func (l *layout) isTitle(row, typical textfile.Row) bool {
-	switch {
-	case len(typical.Fields) < 2 || len(row.Fields) == 0 || row.Line == typical.Line:
-		return len(row.Fields) != l.width && !slices.ContainsFunc(row.Fields, textfile.IsNumber)
-	case row.Fields[0] == typical.Fields[0]:
-		return false
-	case textfile.IsNumber(row.Fields[0]):
-		return len(row.Fields) != l.width && textfile.IsTitle(strings.Join(row.Fields, " "))
-	case len(row.Fields) == l.width:
-		return textfile.IsNumber(typical.Fields[0]) && !slices.ContainsFunc(row.Fields[1:], textfile.IsNumber)
-	}
-	sameSecondField := len(row.Fields) > 1 && row.Fields[1] == typical.Fields[1]
-	return textfile.IsNumber(typical.Fields[0]) || (!sameSecondField && !strings.ContainsAny(row.Fields[0], "0123456789"))
-}
-
-func topicHeadings() []string {
-	return []string{"topic", "topicid", "query-id", "qid", "queryno", "query", "q"}
-}
-
-func (l *layout) placeByHeader(row textfile.Row) bool {
-	topic := row.Find(topicHeadings()...)
-	document := row.Find("document", "documentid", "corpus-id", "docno", "docid", "doc", "pid", "passageid", "passage", "did")
-	rank, value := row.Find("rank", "position"), row.Find("score", "sim", "similarity", "rsv")
-	if l.kind == judgments {
-		// Beside ranks, a score is a run's.
-		if grade := row.Find("grade", "relevance", "rel", "label", "judgment", "judgement", "relevant"); grade >= 0 {
-			rank, value = -1, grade
-		}
-	}
-	if topic < 0 || document < 0 || (value < 0 && rank < 0) || slices.ContainsFunc(row.Fields, isNonZeroNumber) {
-		return false
-	}
-	l.topic, l.document, l.rank, l.value, l.width, l.header = topic, document, rank, value, len(row.Fields), row.Fields
-	return true
-}
-
-// isNonZeroNumber lets a header call TREC's unused column "0".
-func isNonZeroNumber(field string) bool { return field != "0" && textfile.IsNumber(field) }
 
 func (l *layout) placeJudgments(f *textfile.File, rows []textfile.Row) error {
 	l.document, l.rank, l.value = l.width-2, -1, l.width-1

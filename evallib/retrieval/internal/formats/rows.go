@@ -97,6 +97,9 @@ func (p *parser) parse(block textfile.Block) (failedLine int, err error) {
 		}
 		end := bytes.IndexByte(data, '\n')
 		if err := p.anyRow(data[:end], line); err != nil {
+			if p.header != nil && bytes.Count(block.Data[:len(block.Data)-len(data)], []byte(`"`))%2 == 1 {
+				err = fmt.Errorf("%w; a quoted text above runs over its line's end, so remove that column", err)
+			}
 			return line, err
 		}
 		data, line = data[end+1:], line+1

@@ -19,15 +19,25 @@ type Test struct {
 	steps  []int // each differing item's size
 	counts []float64
 	circle []complex128
+
+	// IsCoarse reports that the last P rounded most differences beyond recognition, beside a few huge ones.
+	IsCoarse bool
 }
 
 // P is the two-sided p of the differences' sum. observed is what that sum stands for:
 // where it is clearly nearer to 0 than the rounded sum, it is tested in that sum's place.
 func (t *Test) P(differences []float64, observed float64) float64 {
 	step, differing := stepOf(differences)
-	if differing == 0 {
+	if t.IsCoarse = false; differing == 0 {
 		return 1
 	}
+	small := 0
+	for _, d := range differences {
+		if d != 0 && math.Abs(d) < step/2 {
+			small++
+		}
+	}
+	t.IsCoarse = 4*small > 3*differing
 	signed := t.round(differences, step, differing)
 	total, squares := 0, 0.0
 	for _, w := range t.steps {

@@ -135,7 +135,8 @@ func TestSmallDifferencesCountBesideAHugeOne(t *testing.T) {
 		differences = append(differences, 5e-5+1e-7*math.Sqrt(float64(i)))
 	}
 	// Only the data and its mirror image are as extreme.
-	if got, want := new(Test).P(differences, floats.Sum(differences)), 2/math.Pow(2, 20); math.Abs(got/want-1) > 1e-9 {
-		t.Errorf("got %v, want %v", got, want)
+	var test Test
+	if got, want := test.P(differences, floats.Sum(differences)), 2/math.Pow(2, 20); math.Abs(got/want-1) > 1e-9 || !test.IsCoarse {
+		t.Errorf("got %v, want %v and a coarse rounding", got, want)
 	}
 }

@@ -1,0 +1,208 @@
+package classification
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/textfile"
+)
+
+const readAsHeader = "this line was read as a header; if it is an item, put a header with id and label above it"
+
+// headings are the columns that a first row names. One that it lacks is -1.
+type headings struct{ id, ofGold, ofSystem, either int }
+
+func headingsOf(rows []textfile.Row) headings {
+	first := rows[0]
+	h := headings{
+		id:       first.Find("id", "item", "item id", "doc id", "document"),
+		ofGold:   first.Find("gold", "gold label", "true label", "truth", "y true", "reference"),
+		ofSystem: first.Find("prediction", "predictions", "predicted", "predicted label", "pred", "y pred", "system"),
+		either:   first.Find("label", "labels", "class", "category", "tag"),
+	}
+	for column, heading := range first.Fields {
+		words := wordsOf(heading)
+		has := func(anyOf string) bool {
+			return slices.ContainsFunc(strings.Fields(anyOf), func(word string) bool { return slices.Contains(words, word) })
+		}
+		switch {
+		case len(first.Fields) == 1 || has("prob probability score confidence"):
+		case h.ofSystem < 0 && has("pred preds predicted prediction predictions output"):
+			h.ofSystem = column
+		case h.ofGold < 0 && (has("gold truth actual") || has("true") && len(words) > 1):
+			h.ofGold = column
+		case h.id < 0 && len(words) > 1 && words[len(words)-1] == "id" && isDistinct(rows, column):
+			h.id = column
+		}
+	}
+	if h.id < 0 {
+		h.id = first.Find("index")
+	}
+	return h
+}
+
+// wordsOf splits pred_label and pairID.
+func wordsOf(heading string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range heading {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func fieldsIn(rows []textfile.Row, column int) []string {
+	fields := make([]string, len(rows))
+	for i, row := range rows {
+		fields[i] = row.Fields[column]
+	}
+	return fields
+}
+
+func isDistinct(rows []textfile.Row, column int) bool {
+	_, repeats := names.Duplicate(fieldsIn(rows, column))
+	return !repeats
+}
+
+// isLabelBelow reports that a would-be heading, such as "system", is one of the labels under it.
+func (h headings) isLabelBelow(rows []textfile.Row) bool {
+	first, column := rows[0].Fields, len(rows[0].Fields)-1
+	if h.id >= 0 && column > 0 || column > 1 || column == 0 && isSureHeading(first[0]) {
+		return false
+	}
+	return slices.ContainsFunc(rows[1:], func(row textfile.Row) bool {
+		return row.Fields[column] == first[column] && (column == 0 || row.Fields[0] != first[0])
+	})
+}
+
+// isUnknownHeader reports a first row that is unlike all others: it has no id, as data frames write
+// their header, or the only one without a digit, and a label that no other row has.
+func isUnknownHeader(rows []textfile.Row) bool {
+	const digits = "0123456789"
+	first := rows[0].Fields
+	if len(first) != 2 || len(rows) < 3 || strings.ContainsAny(first[0], digits) {
+		return false
+	}
+	return !slices.ContainsFunc(rows[1:], func(row textfile.Row) bool {
+		return !strings.ContainsAny(row.Fields[0], digits) || row.Fields[1] == first[1] && first[0] != ""
+	})
+}
+
+func unheadedColumns(f *textfile.File, rows []textfile.Row) (id, label int, hasHeader bool, err error) {
+	first, width := rows[0], len(rows[0].Fields)
+	hasHeader = isUnknownHeader(rows)
+	switch {
+	case width > 2:
+		err = f.Errorf(first.Line, "there are %s; give an id and a label, or a header that calls two of them id and label", names.Count(width, "column"))
+	case hasHeader && first.Fields[0] != "":
+		f.Warnf(first.Line, readAsHeader)
+	case slices.Equal(first.Fields, []string{"0", "1"}) && len(rows) > 1 && rows[1].Fields[0] != "1":
+		f.Warnf(first.Line, "this line was read as an item; if it is the header that pandas gives columns without names, call them id and label")
+	}
+	return width - 2, width - 1, hasHeader, err
+}
+
+// columns finds the ids, or -1, and the labels. One file may hold both the gold's and a system's.
+func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, hasHeader bool, err error) {
+	first, width, h := rows[0], len(rows[0].Fields), headingsOf(rows)
+	if max(h.ofGold, h.ofSystem, h.either) < 0 && (h.id < 0 || width == 1) || h.isLabelBelow(rows) {
+		return unheadedColumns(f, rows)
+	}
+	if at := first.Find("confidence", "probability", "prob"); r.isGold && at >= 0 && h.ofGold < 0 && h.ofSystem < 0 {
+		f.Warnf(first.Line, "the gold has a column %s, as a system's output does; check that the two are not swapped", textfile.Excerpt(first.Fields[at]))
+	}
+	own, other := h.ofSystem, h.ofGold
+	if r.isGold {
+		own, other = h.ofGold, h.ofSystem
+	}
+	switch {
+	case own >= 0:
+		label = own
+	case h.either >= 0:
+		label = h.either
+		warnOfRivals(f, rows, label, h.id, other)
+	case other >= 0:
+		label = other
+		f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
+	case width == 2:
+		label = 1 - h.id
+	default:
+		return 0, 0, false, f.Errorf(first.Line, "no column is called label; the header has %s", names.List(first.Fields, 8))
+	}
+	if id = h.id; id < 0 && !slices.Contains([]int{h.ofGold, h.ofSystem, h.either}, 0) && (width == 2 || first.Fields[0] == "") {
+		id = 0
+	}
+	switch {
+	case id < 0 && width > 1 && (h.ofSystem < 0 || max(h.ofGold, h.either) < 0):
+		f.Warnf(first.Line, "no column is called id, so the items pair by position")
+	case width == 1 && !isSureHeading(first.Fields[0]), // "gold" or "system" may well be a label
+		id == 0 && h.id < 0 && first.Fields[0] != "" && first.Find("text", "sentence") != 0:
+		f.Warnf(first.Line, readAsHeader)
+	}
+	r.keepContext(rows, id, label, h.ofGold, h.ofSystem, h.either, first.Find("index"))
+	return id, label, true, nil
+}
+
+// warnOfRivals names another column that may hold the labels that were meant: one with the same
+// labels or, beside a heading as vague as "category", any with few values.
+func warnOfRivals(f *textfile.File, rows []textfile.Row, label int, known ...int) {
+	header, body := rows[0], rows[1:]
+	labels := frequencies(fieldsIn(body, label))
+	for column, heading := range header.Fields {
+		if column == label || heading == "" || slices.Contains(known, column) {
+			continue
+		}
+		counts, shared := frequencies(fieldsIn(body, column)), 0
+		for value, n := range counts {
+			if labels[value] > 0 {
+				shared += n
+			}
+		}
+		if 2*shared > len(body) || !isSureHeading(header.Fields[label]) && len(counts) > 1 && 2*len(counts) <= len(body) {
+			f.Warnf(header.Line, "the labels were read from column %d, %s, and not from column %d, %s; head a gold's column gold, and a system's prediction",
+				label+1, textfile.Excerpt(header.Fields[label]), column+1, textfile.Excerpt(heading))
+			return
+		}
+	}
+}
+
+// keepContext keeps the first few columns that aren't read, such as the text, to check the pairing by.
+func (r *reader) keepContext(rows []textfile.Row, read ...int) {
+	const mostKept = 4
+	r.context = map[string][]string{}
+	body := slices.DeleteFunc(slices.Clone(rows[1:]), func(row textfile.Row) bool { return slices.Equal(row.Fields, rows[0].Fields) })
+	for column, heading := range rows[0].Fields {
+		if heading != "" && !slices.Contains(read, column) && len(r.context) < mostKept {
+			r.context[strings.ToLower(heading)] = fieldsIn(body, column)
+		}
+	}
+}
+
+// checkPairing warns if a column that both files have tells the items apart, and disagrees with the
+// rows that were paired. positions gives the system's row for each of the gold's, or -1.
+func (k key) checkPairing(system *System, positions []int) []string {
+	for _, heading := range slices.Sorted(maps.Keys(system.context)) {
+		ofGold, ofSystem := k.context[heading], system.context[heading]
+		counts, moved, first := frequencies(ofGold), 0, 0
+		for i, at := range positions[:min(len(positions), len(ofGold))] {
+			if at >= 0 && at < len(ofSystem) && ofSystem[at] != ofGold[i] && counts[ofSystem[at]] == 1 {
+				if moved++; moved == 1 {
+					first = i
+				}
+			}
+		}
+		if moved > 1 && 2*len(counts) > len(ofGold) {
+			return []string{fmt.Sprintf("%s has %s paired with another %s than their own, such as %s with the gold's %s; give both files a column id",
+				system.name, names.Count(moved, "row"), heading, textfile.Excerpt(ofSystem[positions[first]]), textfile.Excerpt(ofGold[first]))}
+		}
+	}
+	return nil
+}

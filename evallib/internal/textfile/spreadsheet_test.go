@@ -1,0 +1,45 @@
+package textfile_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func TestCellsReadAsShownButUnrounded(t *testing.T) {
+	book := excelize.NewFile()
+	defer book.Close()
+	var want []string
+	for i, c := range []struct {
+		value        any
+		format, want string
+	}{
+		{true, "", "TRUE"}, {"1503435956.000001", "", "1503435956.000001"}, {"20240101120000.001", "", "20240101120000.001"},
+		{0.123456, "0.00", "0.123456"}, {0.256, "0%", "0.256"}, {-1234.5, "#,##0", "-1234.5"}, {1e-7, "0.0E+00", "0.0000001"},
+		{7, "000", "007"}, {0, "0.00", "0"}, {time.Date(2024, 5, 3, 0, 0, 0, 0, time.UTC), "yyyy-mm-dd", "2024-05-03"},
+	} {
+		cell, _ := excelize.CoordinatesToCellName(i+1, 1)
+		if err := book.SetCellValue("Sheet1", cell, c.value); err != nil {
+			t.Fatal(err)
+		}
+		if want = append(want, c.want); c.format != "" {
+			style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+			if err := book.SetCellStyle("Sheet1", cell, cell, style); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	// Excel stores 17 digits.
+	if err := book.SetCellDefault("Sheet1", "K1", "0.10000000000000001"); err != nil {
+		t.Fatal(err)
+	}
+	content, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rows, _, err := readTable(content.String()); err != nil || !slices.Equal(rows[0], append(want, "0.1")) {
+		t.Errorf("got %q, %v; want %q and 0.1", rows, err, want)
+	}
+}
