@@ -84,6 +84,21 @@ func itemColumn(header textfile.Row) int {
 	return findAny(header, "item", "unit", "subject", "instance", "example", "document", "doc", "sentence", "task", "case", "id")
 }
 
+// itemColumnWhere chooses among several columns of ids: a long table's items repeat, and a wide one's don't.
+func (t *reading) itemColumnWhere(repeats bool) int {
+	usual := itemColumn(t.header)
+	if usual < 0 || t.hasRepeats(usual) == repeats {
+		return usual
+	}
+	for column, heading := range t.header.Fields {
+		words := textfile.WordsOf(heading)
+		if words.EndIn("id") && (repeats || len(words) == 1) && column != coderColumn(t.header) && column != t.labelColumn() && t.hasRepeats(column) == repeats {
+			return column
+		}
+	}
+	return usual
+}
+
 func (t *reading) fail(format string, args ...any) error {
 	return t.file.Errorf(t.header.Line, format, args...)
 }
@@ -134,7 +149,11 @@ func (t *reading) isHeadedLong() bool {
 }
 
 func (t *reading) labelColumn() int {
-	return findAny(t.header, "label", "rating", "category", "code", "annotation", "judgment", "judgement", "class", "tag", "score", "grade", "value", "answer")
+	at := findAny(t.header, "label", "rating", "category", "code", "annotation", "judgment", "judgement", "class", "tag", "score", "grade", "value", "answer")
+	if at >= 0 && textfile.WordsOf(t.header.Fields[at]).EndIn("id") && !t.hasRepeats(at) { // annotation_id numbers the rows
+		return -1
+	}
+	return at
 }
 
 func (t *reading) distinct(column int) map[string]bool {
@@ -167,7 +186,7 @@ func (t *reading) keepFirstRow() {
 
 func (t *reading) longByHeadings() (*Ratings, error) {
 	settings := []string{t.Item, t.Coder, t.Label}
-	columns := []int{itemColumn(t.header), coderColumn(t.header), t.labelColumn()}
+	columns := []int{t.itemColumnWhere(true), coderColumn(t.header), t.labelColumn()}
 	for i, setting := range settings {
 		column, err := t.column(setting, columns[i])
 		if err != nil {
@@ -185,7 +204,7 @@ func (t *reading) longByHeadings() (*Ratings, error) {
 	lastSpare := 0
 	for column, heading := range t.header.Fields {
 		switch {
-		case slices.Contains(columns, column):
+		case slices.Contains(columns, column), column == 0 && heading == "" && columns[0] >= 0: // row numbers
 		case isRemarks(heading) && len(t.header.Fields) > 3 && columns[0] >= 0:
 			remarks = append(remarks, heading)
 		default:

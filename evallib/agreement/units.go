@@ -103,7 +103,7 @@ func parseUnits(f *textfile.File) (*Units, error) {
 	if err != nil {
 		return nil, err
 	}
-	coder, label := coderColumn(header), findAny(header, "category", "label", "type", "class", "tag")
+	coder, label := coderColumn(header), findAny(header, "label", "category", "type", "class", "tag")
 	numbers := [2]int{header.Find("start", "begin", "offset"), header.Find("length", "duration")}
 	if min(coder, numbers[0], numbers[1]) < 0 || (label < 0 && len(slices.DeleteFunc(slices.Clone(header.Fields), isRemarks)) > 3) {
 		hint := ""
@@ -112,8 +112,14 @@ func parseUnits(f *textfile.File) (*Units, error) {
 		}
 		return nil, f.Errorf(header.Line, "the first row must name the columns coder, label, start and length, but has %s%s", names.List(header.Fields, 8), hint)
 	}
-	if document := findAny(header, "document", "doc", "file", "item", "sentence"); document >= 0 {
-		f.Warnf(header.Line, "the column %s is ignored: all units lie on one continuum, so offsets must run on from one to the next", header.Fields[document])
+	for column, heading := range header.Fields {
+		switch words := textfile.WordsOf(heading); {
+		case heading == "" || slices.Contains([]int{coder, label, numbers[0], numbers[1]}, column):
+		case words.Has("document doc file item sentence") || len(words) > 1 && words.EndIn("id"):
+			f.Warnf(header.Line, "the column %s is ignored: all units lie on one continuum, so offsets must run on from one to the next", heading)
+		case !isRemarks(heading):
+			f.Warnf(header.Line, "the column %s is ignored", heading)
+		}
 	}
 	units := make([]Unit, len(table.Rows))
 	for i, row := range table.Rows {

@@ -27,6 +27,7 @@ func (t *reading) wide() (*Ratings, error) {
 		}
 	}
 	t.entries = make([]entry, 0, len(t.rows)*min(len(columns), 8))
+	const mostFooters = 6
 	var lines []int
 	for _, row := range t.rows {
 		if t.skipsHeader(row) {
@@ -44,8 +45,8 @@ func (t *reading) wide() (*Ratings, error) {
 				id, lines[index])
 		}
 		lines = append(lines, row.Line)
-		if slices.Contains([]string{"total", "totals", "sum", "mean", "average"}, strings.ToLower(id)) && row.Line == t.rows[len(t.rows)-1].Line {
-			t.file.Warnf(row.Line, "the last row, %q, was read as an item; remove it if it sums up the others", id)
+		if row.Line >= t.rows[max(0, len(t.rows)-mostFooters)].Line && textfile.IsSummary(id) {
+			t.file.Warnf(row.Line, "the row %q was read as an item; remove it if it sums up the others", id)
 		}
 		for c, column := range columns {
 			t.add(index, int32(c), row.Fields[column], row.Line)
@@ -72,7 +73,7 @@ func (t *reading) wideColumns() (item int, coders []int, err error) {
 	if fields[0] == "" && itemColumn(t.header) > 0 {
 		first = 1
 	}
-	if item, err = t.column(t.Item, max(itemColumn(t.header), 0)); err != nil {
+	if item, err = t.column(t.Item, max(t.itemColumnWhere(false), 0)); err != nil {
 		return 0, nil, err
 	}
 	for _, coder := range t.Coders {
@@ -125,15 +126,14 @@ func (t *reading) lacksHeader() bool {
 	return isNumber(fields[0]) || !slices.ContainsFunc(fields[1:], func(text string) bool { return !isNumber(text) && !t.isMissing(text) })
 }
 
-// isRemarks reports whether a column's heading says that it holds free text.
+// isRemarks reports whether a column's heading says that it holds text, ids or something else about the ratings.
 func isRemarks(heading string) bool {
-	return textfile.Row{Fields: []string{heading}}.Find("note", "notes", "comment", "comments", "remark", "remarks", "text", "description") == 0
+	return textfile.WordsOf(heading).EndIn("note notes comment comments remark remarks text description sentence id index confidence conf time timestamp")
 }
 
 // isSummary reports whether a column's heading says that it was worked out from the others.
 func isSummary(heading string) bool {
-	return textfile.Row{Fields: []string{heading}}.Find("majority", "majority vote", "majority label", "consensus", "adjudicated", "adjudication",
-		"final", "final label", "mean", "average", "median", "total", "sum", "agree", "agreement", "match") == 0
+	return textfile.WordsOf(heading).Has("gold majority consensus adjudicated adjudication final mean avg average median total sum sd std agree agreement match")
 }
 
 // idsLookLikeRatings reports whether the ids are numbers in no order, nearly all within the range of the ratings.

@@ -35,6 +35,14 @@ func (c *corpus) parse(f *textfile.File) error {
 	c.origin = f.Name
 	r := reader{corpus: c}
 	block, _ := f.NextBlock(nil)
+	if lines := strings.SplitN(string(block.Data[:min(len(block.Data), 200)]), "\n", 3); len(lines) == 3 {
+		row := func(line string) textfile.Row {
+			return textfile.Row{Fields: strings.Split(strings.NewReplacer(`"`, "", "\t", ",", ";", ",").Replace(line), ",")}
+		}
+		if row(lines[0]).IsNameless(row(lines[1])) {
+			return f.Errorf(1, "this looks like the header that pandas or R gives columns without names; call them sentence, source and target")
+		}
+	}
 	read := r.readLines
 	if hasHeader(block.Data) {
 		read = r.readTable

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
@@ -25,17 +24,15 @@ func headingsOf(rows []textfile.Row) headings {
 		either:   first.Find("label", "labels", "class", "category", "tag"),
 	}
 	for column, heading := range first.Fields {
-		words := wordsOf(heading)
-		has := func(anyOf string) bool {
-			return slices.ContainsFunc(strings.Fields(anyOf), func(word string) bool { return slices.Contains(words, word) })
-		}
-		switch {
-		case len(first.Fields) == 1 || has("prob probability score confidence"):
-		case h.ofSystem < 0 && has("pred preds predicted prediction predictions output"):
+		// A heading such as pred_label must hold labels, if there are any to compare with.
+		isLabels := func() bool { return h.either < 0 || sharesLabels(rows[1:], column, h.either) }
+		switch words, author := textfile.WordsOf(heading), textfile.AuthorOf(heading); {
+		case len(first.Fields) == 1 || len(words) < 2 && words.Has("model key"):
+		case author == textfile.System && (h.ofSystem < 0 || strings.EqualFold(first.Fields[h.ofSystem], "output")) && isLabels():
 			h.ofSystem = column
-		case h.ofGold < 0 && (has("gold truth actual") || has("true") && len(words) > 1):
+		case author == textfile.Annotators && h.ofGold < 0 && isLabels():
 			h.ofGold = column
-		case h.id < 0 && len(words) > 1 && words[len(words)-1] == "id" && isDistinct(rows, column):
+		case h.id < 0 && len(words) > 1 && words.EndIn("id") && isDistinct(rows, column):
 			h.id = column
 		}
 	}
@@ -45,18 +42,15 @@ func headingsOf(rows []textfile.Row) headings {
 	return h
 }
 
-// wordsOf splits pred_label and pairID.
-func wordsOf(heading string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range heading {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
+// sharesLabels reports whether most of a column's values are found in another.
+func sharesLabels(body []textfile.Row, column, other int) bool {
+	labels, shared := frequencies(fieldsIn(body, other)), 0
+	for _, row := range body {
+		if labels[row.Fields[column]] > 0 {
+			shared++
 		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return 2*shared > len(body)
 }
 
 func fieldsIn(rows []textfile.Row, column int) []string {
@@ -128,7 +122,6 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 		label = own
 	case h.either >= 0:
 		label = h.either
-		warnOfRivals(f, rows, label, h.id, other)
 	case other >= 0:
 		label = other
 		f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
@@ -137,6 +130,7 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 	default:
 		return 0, 0, false, f.Errorf(first.Line, "no column is called label; the header has %s", names.List(first.Fields, 8))
 	}
+	warnOfRivals(f, rows, label, h.id, other, h.either)
 	if id = h.id; id < 0 && !slices.Contains([]int{h.ofGold, h.ofSystem, h.either}, 0) && (width == 2 || first.Fields[0] == "") {
 		id = 0
 	}
@@ -155,18 +149,12 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 // labels or, beside a heading as vague as "category", any with few values.
 func warnOfRivals(f *textfile.File, rows []textfile.Row, label int, known ...int) {
 	header, body := rows[0], rows[1:]
-	labels := frequencies(fieldsIn(body, label))
-	for column, heading := range header.Fields {
+	isVague := textfile.Row{Fields: header.Fields[label : label+1]}.Find("class", "category", "tag") == 0
+	for column, heading := range header.Fields[:min(len(header.Fields), 50)] {
 		if column == label || heading == "" || slices.Contains(known, column) {
 			continue
 		}
-		counts, shared := frequencies(fieldsIn(body, column)), 0
-		for value, n := range counts {
-			if labels[value] > 0 {
-				shared += n
-			}
-		}
-		if 2*shared > len(body) || !isSureHeading(header.Fields[label]) && len(counts) > 1 && 2*len(counts) <= len(body) {
+		if values := len(frequencies(fieldsIn(body, column))); sharesLabels(body, column, label) || isVague && values > 1 && 2*values <= len(body) {
 			f.Warnf(header.Line, "the labels were read from column %d, %s, and not from column %d, %s; head a gold's column gold, and a system's prediction",
 				label+1, textfile.Excerpt(header.Fields[label]), column+1, textfile.Excerpt(heading))
 			return

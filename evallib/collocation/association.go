@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -157,8 +156,7 @@ func RankByColumn(gold *Gold, columns ...string) ([]*System, error) {
 
 // isLowerBetter goes by a column's heading, such as "rank_MI" or "p-value".
 func isLowerBetter(heading string) bool {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := textfile.WordsOf(heading)
 	isNegated := func(word string) bool { return strings.Contains(word, "log") || strings.HasPrefix(word, "neg") }
-	return !slices.ContainsFunc(words, isNegated) &&
-		slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"rank", "p", "pval", "pvalue"}, word) })
+	return !slices.ContainsFunc(words, isNegated) && words.Has("rank position p pval pvalue")
 }

@@ -58,6 +58,8 @@ func (s *System) parse(f *textfile.File) error {
 		return err
 	case t.header.Find("label", "is_colloc") >= 0:
 		return t.errorf(t.header, "this looks like the gold, with a column of labels; load it with LoadGold, and take its scores with RankByColumn")
+	case isLowerBetter(t.header.Fields[last]):
+		return t.errorf(t.header, `call the column %s "rank" if its lowest values are the best, or else "score"`, textfile.Excerpt(t.header.Fields[last]))
 	case last == len(idColumns) && !slices.Contains(idColumns, last):
 		score = last
 	default:

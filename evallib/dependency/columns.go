@@ -10,7 +10,7 @@ import (
 )
 
 // read parses plain CoNLL while the rest is still being read, and any other form once it is whole.
-func (c *corpus) read(f *textfile.File) error {
+func (c *corpus) read(f *textfile.File, author textfile.Author) error {
 	var p *parser
 	decided := false
 	text, err := f.ReadAhead(func(text string) error {
@@ -27,8 +27,8 @@ func (c *corpus) read(f *textfile.File) error {
 	} else if p != nil {
 		return p.finish()
 	}
-	if header := headerOf(text); header != "" && !isStandardHeader(header) {
-		return c.readTable(f, text)
+	if header := headerOf(text); header != "" && (!isStandardHeader(header) || isDataFrame(text)) {
+		return c.readTable(f, text, author)
 	}
 	return c.parse(withTabs(f.UnderTitle(text, nil)), f.Errorf)
 }
@@ -80,11 +80,16 @@ func isStandardHeader(line string) bool {
 			return false
 		}
 	}
-	return len(row.Fields) <= 10
+	return len(row.Fields) <= 10 && !slices.ContainsFunc(row.Fields, func(heading string) bool { return textfile.AuthorOf(heading) != textfile.Anyone })
+}
+
+// isDataFrame is true of text with no blank line between its sentences, and no quote that stands bare.
+func isDataFrame(text string) bool {
+	return !strings.Contains(strings.TrimSpace(text), "\n\n") && !strings.Contains(text, "\t\"\t")
 }
 
 // readTable takes the columns by their names. A sentence begins where the ids begin again.
-func (c *corpus) readTable(f *textfile.File, text string) error {
+func (c *corpus) readTable(f *textfile.File, text string, author textfile.Author) error {
 	table, err := f.TableOf(text, textfile.DetectSeparator(text))
 	if err != nil {
 		return err
@@ -95,8 +100,18 @@ func (c *corpus) readTable(f *textfile.File, text string) error {
 	}
 	var at [keptColumns]int
 	for column := range at {
-		if at[column] = header.Find(headings(column)...); at[column] < 0 && (column <= formColumn || column >= headColumn) {
+		if at[column] = header.FindBy(author, headings(column)...); at[column] < 0 {
+			at[column] = header.Find(headings(column)...)
+		}
+		if at[column] < 0 && (column <= formColumn || column >= headColumn) {
 			return f.Errorf(header.Line, "the first row must name a column %s", strings.Join(headings(column), " or "))
+		}
+	}
+	for column, heading := range header.Fields {
+		if !slices.Contains(at[:], column) && textfile.WordsOf(heading).Has("head deprel relation") && !textfile.WordsOf(heading).Has("text form pos upos lemma") {
+			f.Warnf(header.Line, "heads were read from the column %s and relations from %s; %s is ignored",
+				textfile.Excerpt(header.Fields[at[headColumn]]), textfile.Excerpt(header.Fields[at[relationColumn]]), textfile.Excerpt(heading))
+			break
 		}
 	}
 	var plain strings.Builder

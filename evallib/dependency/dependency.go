@@ -34,12 +34,12 @@ type System struct {
 var format = task.Format[Gold, System]{
 	Gold: func(open task.Opener) (g *Gold, err error) {
 		g = &Gold{}
-		g.source, err = open(g.read)
+		g.source, err = open(task.By(textfile.Annotators, g.read))
 		return g, err
 	},
 	System: func(name string, open task.Opener) (s *System, err error) {
 		s = &System{name: name}
-		s.source, err = open(s.read)
+		s.source, err = open(task.By(textfile.System, s.read))
 		return s, err
 	},
 }

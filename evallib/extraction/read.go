@@ -25,12 +25,14 @@ type builder struct {
 func (b *builder) parse(f *textfile.File) error {
 	columns := []records.Column{
 		records.Required("message", "message id", "document", "doc id", "doc", "id"), records.Optional("template", "template id", "event", "event id"),
-		records.Required("slot", "role", "field"), records.Required("value", "fill", "filler"),
+		records.Required("slot", "role", "field"), records.Answer("value", "fill", "filler"),
 	}
+	author := textfile.System
 	if b.isGold {
+		author = textfile.Annotators
 		columns = append(columns, records.OfOtherSide("a system", "confidence", "score", "probability"))
 	}
-	rows, err := records.Read(f, columns...)
+	rows, err := records.Read(f, author, columns...)
 	if err != nil {
 		return err
 	}

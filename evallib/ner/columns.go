@@ -3,6 +3,7 @@ package ner
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/textfile"
 )
@@ -44,6 +45,9 @@ func (c *corpus) parseColumns(f *textfile.File, block textfile.Block) error {
 	c.takeHeadings(r.layout)
 	if len(c.sentences) == 0 {
 		return f.Errorf(0, "there are no tokens")
+	}
+	if r.unread != nil {
+		f.Warnf(r.headerLine, "the tags were read from the columns %s and %s, and not from %s", textfile.Excerpt(c.earlierHeading), textfile.Excerpt(c.heading), strings.Join(r.unread, ", "))
 	}
 	if r.bare {
 		f.Warnf(0, "the tags have no B- or I-, so neighbouring tokens of one type count as one entity")
@@ -141,7 +145,7 @@ func (r *columnReader) readLine(line []byte, number int) error {
 	// A token that is itself a space leaves a line that begins with one.
 	blankToken := len(fields) == r.width-1 && (line[0] == ' ' || line[0] == '\t')
 	lacksToken := at <= r.token && r.token < r.width-r.tag || r.token >= len(fields)
-	if at < 0 || r.twoTags && (at < 1 || len(fields) < r.width && !blankToken) || lacksToken && !blankToken {
+	if at < 0 || r.twoTags && (len(fields) < r.earlierTag || len(fields) < r.width && !blankToken) || lacksToken && !blankToken {
 		return r.file.Errorf(number, "a token or a tag is missing in %s; other lines have %d columns", textfile.Excerpt(line), r.width)
 	}
 	if r.token >= 0 && !blankToken {
@@ -150,7 +154,7 @@ func (r *columnReader) readLine(line []byte, number int) error {
 		r.text.Add(nil)
 	}
 	if r.twoTags {
-		if err := r.addTag(&r.earlierTags, fields[at-1], number); err != nil {
+		if err := r.addTag(&r.earlierTags, fields[len(fields)-r.earlierTag], number); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/textfile"
 )
 
 // swapSign says what suggests that a system is the gold standard.
@@ -14,9 +15,9 @@ func (g *Gold) swapSign(s *System) string {
 	const rarer, enoughEntities = 5, 20
 	broken := countBroken(g.spans, g.scheme)
 	switch {
-	case authorOf(g.heading) == bySystem:
+	case textfile.AuthorOf(g.heading) == textfile.System:
 		return fmt.Sprintf("the gold's tags are headed %q", g.heading)
-	case authorOf(s.heading) == byAnnotators:
+	case textfile.AuthorOf(s.heading) == textfile.Annotators:
 		return fmt.Sprintf("the system's tags are headed %q", s.heading)
 	case g.hasScores && !s.hasScores:
 		return "only the gold has a confidence after each tag"

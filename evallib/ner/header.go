@@ -2,25 +2,12 @@ package ner
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"evalnb/evallib/internal/textfile"
 )
 
-const (
-	goldHeadings   = "gold true truth reference key actual"
-	systemHeadings = "system sys pred predicted prediction predictions guess guessed output"
-)
-
-// says reports whether a heading such as "gold_tag" has one of the words.
-func says(heading, words string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return slices.Contains(parts, word) })
-}
-
 func headsTokens(heading string) bool {
-	return says(heading, "token tokens word words form text") && !says(heading, "id idx index no number sentence sent")
+	return textfile.WordsOf(heading).Has("token tokens word words form text") && !textfile.WordsOf(heading).Has("id idx index no number sentence sent")
 }
 
 func headsSentences(heading string) bool {
@@ -32,27 +19,8 @@ func isHeader(row [][]byte) bool {
 		return slices.ContainsFunc(row, func(field []byte) bool { return is(string(field)) })
 	}
 	return !isTag(row[len(row)-1]) && has(headsTokens) && has(func(heading string) bool {
-		return says(heading, "tag tags label labels ne ner entity chunk") || authorOf(heading) != byAnyone
+		return textfile.WordsOf(heading).Has("tag tags label labels ne ner entity chunk") || textfile.AuthorOf(heading) != textfile.Anyone
 	})
-}
-
-// An author is who made a column of tags, going by its heading.
-type author int
-
-const (
-	byAnyone author = iota
-	byAnnotators
-	bySystem
-)
-
-func authorOf(heading string) author {
-	switch gold, system := says(heading, goldHeadings), says(heading, systemHeadings); {
-	case gold && !system:
-		return byAnnotators
-	case system && !gold:
-		return bySystem
-	}
-	return byAnyone
 }
 
 // followHeader finds the columns of tokens and of sentence ids by their headings.
@@ -69,6 +37,46 @@ func (l *layout) followHeader() {
 	}
 }
 
+// followAuthors takes the tags from the columns that are headed as the gold's or a system's, wherever they stand.
+func (l *layout) followAuthors(rows [][][]byte) {
+	var tagged []int
+	for column := range l.header {
+		tags := 0
+		for _, row := range rows {
+			if at := len(row) - l.width + column; at >= 0 && isTag(row[at]) {
+				tags++
+			}
+		}
+		if column != l.token && (10*tags >= 9*len(rows) || l.bare && 5*tags >= len(rows)) {
+			tagged = append(tagged, column)
+		}
+	}
+	by := func(author textfile.Author) int {
+		for _, column := range slices.Backward(tagged) {
+			if textfile.AuthorOf(l.header[column]) == author {
+				return column
+			}
+		}
+		return -1
+	}
+	gold, system, last := by(textfile.Annotators), by(textfile.System), l.width-l.tag
+	switch {
+	case gold >= 0 && system >= 0:
+	case system >= 0 && system != last:
+		gold = last
+	case gold >= 0 && gold != last:
+		system = last
+	default:
+		return
+	}
+	l.tag, l.earlierTag, l.twoTags = l.width-system, l.width-gold, true
+	for _, column := range tagged {
+		if column > min(gold, system) && column != gold && column != system || column != system && textfile.AuthorOf(l.header[column]) == textfile.System {
+			l.unread = append(l.unread, textfile.Excerpt(l.header[column]))
+		}
+	}
+}
+
 func (l *layout) repeatsHeader(fields [][]byte) bool {
 	return l.header != nil && slices.EqualFunc(l.header, fields, func(heading string, field []byte) bool { return heading == string(field) })
 }
@@ -81,9 +89,9 @@ func (c *corpus) takeHeadings(l layout) {
 	if c.heading = l.header[l.width-l.tag]; !l.twoTags {
 		return
 	}
-	c.earlierHeading = l.header[l.width-l.tag-1]
-	earlier, last := authorOf(c.earlierHeading), authorOf(c.heading)
-	if earlier == bySystem && last != bySystem || last == byAnnotators && earlier != byAnnotators && c.earlierColumn() == sameTypes {
+	c.earlierHeading = l.header[l.width-l.earlierTag]
+	earlier, last := textfile.AuthorOf(c.earlierHeading), textfile.AuthorOf(c.heading)
+	if earlier == textfile.System && last != textfile.System || last == textfile.Annotators && earlier != textfile.Annotators && c.earlierColumn() == sameTypes {
 		c.tags, c.earlierTags, c.heading, c.earlierHeading = c.earlierTags, c.tags, c.earlierHeading, c.heading
 	}
 }

@@ -12,12 +12,14 @@ const documentStart = "-DOCSTART-"
 
 // A layout is what the start of a file shows of its columns.
 type layout struct {
-	separator textfile.Separator // 0 for runs of spaces and tabs, without quotes
-	width     int
-	token     int // from the left; -1 if there are only tags
-	tag       int // from the right, since tokens may hold spaces; 1 is the last column
-	twoTags   bool
-	bare      bool // tags such as PER, with no prefix
+	separator  textfile.Separator // 0 for runs of spaces and tabs, without quotes
+	width      int
+	token      int // from the left; -1 if there are only tags
+	tag        int // from the right, since tokens may hold spaces; 1 is the last column
+	twoTags    bool
+	earlierTag int      // from the right too, if there are two
+	unread     []string // the headings of further columns of tags
+	bare       bool     // tags such as PER, with no prefix
 	// sentencePerLine is a file of tags only, with a line for each sentence.
 	sentencePerLine bool
 	headerLine      int // lines up to this one are a title and a header
@@ -136,7 +138,9 @@ func (l *layout) fit(rows [][][]byte) int {
 			(l.tag+1 < l.width || count(l.tag+1, func(field []byte) bool { return len(field) > 1 }) > 0)
 		l.scored = l.tag > 1 && 10*count(l.tag-1, isFraction) >= 9*len(rows)
 		l.token = l.tokenColumn(rows)
+		l.earlierTag = l.tag + 1
 		l.followHeader()
+		l.followAuthors(rows)
 		return tags
 	}
 	return 0

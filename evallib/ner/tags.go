@@ -3,6 +3,8 @@ package ner
 import (
 	"slices"
 	"strings"
+
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Scheme is a way of writing entities as one tag per token. The zero Scheme is told from the tags.
@@ -170,7 +172,7 @@ func (c *corpus) earlierColumn() columnKind {
 		}
 		return types
 	}
-	if authorOf(c.earlierHeading) == byAnnotators && authorOf(c.heading) == bySystem {
+	if textfile.AuthorOf(c.earlierHeading) == textfile.Annotators && textfile.AuthorOf(c.heading) == textfile.System {
 		return sameTypes
 	}
 	earlier, last := typesOf(c.earlierTags), typesOf(c.tags)

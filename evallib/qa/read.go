@@ -136,7 +136,7 @@ func questionColumn() records.Column {
 }
 
 func (g *Gold) parse(f *textfile.File) error {
-	rows, err := records.Read(f, questionColumn(), records.Optional("type"), records.Required("answer", "answers"),
+	rows, err := records.Read(f, textfile.Annotators, questionColumn(), records.Optional("type"), records.Answer("answer", "answers"),
 		records.Optional("documents", "document", "docid"), records.Optional("vital"), records.Optional("target"),
 		records.OfOtherSide("a system", "confidence", "score", "rank", "nuggets"))
 	if err != nil {
@@ -144,7 +144,7 @@ func (g *Gold) parse(f *textfile.File) error {
 	}
 	for _, row := range rows {
 		key := Key{Question: row.Text("question id"), Type: Type(row.Given("type")),
-			Answers: strings.Split(row.Text("answer"), "|"), Documents: strings.Split(row.Given("documents"), "|")}
+			Answers: alternatives(row.Text("answer")), Documents: alternatives(row.Given("documents"))}
 		switch fold(row.Given("vital")) {
 		case "yes", "true", "1", "1.0", "vital":
 			key.Vital = true
@@ -171,7 +171,7 @@ func (g *Gold) parse(f *textfile.File) error {
 }
 
 func (s *System) parse(f *textfile.File) error {
-	rows, err := records.Read(f, questionColumn(), records.Required("answer", "text"), records.Optional("document", "docid"),
+	rows, err := records.Read(f, textfile.System, questionColumn(), records.Answer("answer", "text"), records.Optional("document", "docid"),
 		records.Optional("confidence", "score"), records.Optional("nuggets", "nugget"), records.Optional("rank"),
 		records.OfOtherSide("a key", "vital", "target", "documents"))
 	if err != nil {
@@ -186,7 +186,13 @@ func (s *System) parse(f *textfile.File) error {
 		}
 		id := tidy(row.Text("question id"))
 		ranks[id] = append(ranks[id], rank)
-		if err := s.add(Answer{id, row.Text("answer"), row.Given("document"), confidence, strings.Split(row.Given("nuggets"), "|")}); err != nil {
+		text := row.Text("answer")
+		if listed := pythonList(text); len(listed) == 1 {
+			text = listed[0]
+		} else if listed != nil {
+			return f.Errorf(row.Line(), "%s is a list; give each answer a row of its own", textfile.Excerpt(text))
+		}
+		if err := s.add(Answer{id, text, row.Given("document"), confidence, alternatives(row.Given("nuggets"))}); err != nil {
 			return f.Errorf(row.Line(), "%w", err)
 		}
 	}

@@ -41,10 +41,15 @@ func TestFirstLinesThatPassForRows(t *testing.T) {
 
 func TestAFooterOfMeansIsNoSilentTopic(t *testing.T) {
 	const scores = "topic,a,b\n301,0.1,0.2\n302,0.3,0.5\n303,0.2,0.5\n304,0.4,0.6\n"
-	for footer, warning := range map[string]string{"MAP": "left out, as a summary", "Mittelwert": "holds the means"} {
+	for footer, warning := range map[string]string{"MAP": "left out, as a summary", "Grand Total": "left out, as a summary", "Mittelwert": "named unlike those above"} {
 		res := must(retrieval.LoadScores(testenv.WriteFile(t, "scores.csv", scores+footer+",0.25,0.45\n"), "map"))
 		if !strings.Contains(strings.Join(res.Warnings(), "\n"), warning) {
 			t.Errorf("%s: got %q, want %q", footer, res.Warnings(), warning)
 		}
 	}
+}
+
+func TestIDsBesideRowNumbersAreNoSystem(t *testing.T) {
+	res := must(retrieval.LoadScores(testenv.WriteFile(t, "scores.csv", ",query_num,a\n0,301,0.25\n1,302,0.5\n2,303,0.75\n"), "map"))
+	wantEqual(t, "systems", res.Systems(), []string{"a"})
 }

@@ -85,14 +85,13 @@ func isMean(name string) bool {
 	return slices.Contains([]string{"all", "mean", "amean", "average", "avg", "overall"}, strings.ToLower(name))
 }
 
-func isSummary(name string) bool {
-	return isMean(name) || slices.Contains([]string{"median", "total", "sum", "min", "max", "sd", "std", "stdev"}, strings.ToLower(name))
-}
-
 func (m *matrix) takeSystem(column int, e *evallib.Evaluation) (err error) {
 	name := m.header.Fields[column]
 	if !slices.ContainsFunc(m.topics, func(row textfile.Row) bool { return textfile.IsNumber(row.Fields[column]) }) {
 		m.file.Warnf(m.header.Line, "the column %q was left out, since it holds no number", name)
+		return nil
+	} else if m.holdsIDs(column) {
+		m.file.Warnf(m.header.Line, "the column %q was left out, since it holds distinct whole numbers, as ids do, beside scores with decimals", name)
 		return nil
 	} else if isMean(name) {
 		m.file.Warnf(m.header.Line, "the column %q counts as a system; if it is a summary of the others, remove it", name)
@@ -111,6 +110,18 @@ func (m *matrix) takeSystem(column int, e *evallib.Evaluation) (err error) {
 }
 
 // warnOfShape looks for a table that is turned over, has lost rows, or has a summary among its topics.
+func (m *matrix) holdsIDs(column int) bool {
+	isWhole := func(field string) bool { _, err := strconv.Atoi(field); return err == nil }
+	seen := map[string]bool{}
+	for _, row := range m.topics {
+		if !isWhole(row.Fields[column]) || seen[row.Fields[column]] {
+			return false
+		}
+		seen[row.Fields[column]] = true
+	}
+	return len(seen) > 2 && slices.ContainsFunc(m.topics[0].Fields[1:], func(field string) bool { return textfile.IsNumber(field) && !isWhole(field) })
+}
+
 func (m *matrix) warnOfShape(e *evallib.Evaluation, named bool) {
 	const manyTopics = 10
 	var systems []string
@@ -129,9 +140,10 @@ func (m *matrix) warnOfShape(e *evallib.Evaluation, named bool) {
 	}
 	last := len(m.topics) - 1
 	hasDigit := func(id string) bool { return strings.ContainsAny(id, "0123456789") }
-	standsOut := named && last >= 2 && hasDigit(e.Items[0]) && !hasDigit(e.Items[last]) // as MAP does under 301, 302 …
-	if standsOut && m.holdsMeans(m.topics[last], m.topics[:last], 0.005) || last >= manyTopics && len(systems) > 1 && m.holdsMeans(m.topics[last], m.topics[:last], 0) {
-		m.file.Warnf(m.topics[last].Line, "this row counts as a topic, but it holds the means of those above; if it is a summary, remove it or call it mean")
+	if words := slices.IndexFunc(e.Items, func(id string) bool { return !hasDigit(id) }); 2*words > last && !slices.ContainsFunc(e.Items[words:], hasDigit) {
+		m.file.Warnf(m.topics[words].Line, "%s counts as a topic, though it is named unlike those above; if it is a summary, remove it", names.List(e.Items[words:], 3))
+	} else if last >= manyTopics && len(systems) > 1 && m.holdsMeans(m.topics[last], m.topics[:last], 0) {
+		m.file.Warnf(m.topics[last].Line, "this row counts as a topic, but it holds the means of those above; if it is a summary, remove it")
 	}
 }
 
@@ -208,7 +220,7 @@ func (m *matrix) takeTopics(named bool, e *evallib.Evaluation) error {
 			id = row.Fields[0]
 		}
 		switch {
-		case isSummary(id) || strings.EqualFold(id, e.Measures[0].Name):
+		case textfile.IsSummary(id) || isMean(id) || strings.EqualFold(id, e.Measures[0].Name):
 			m.file.Warnf(row.Line, "the row %q was left out, as a summary and not a topic", id)
 			if isMean(id) && m.topics == nil {
 				m.earlyMean = &row

@@ -57,12 +57,12 @@ func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadS
 var format = task.Format[Gold, System]{
 	Gold: func(open task.Opener) (g *Gold, err error) {
 		g = &Gold{}
-		g.source, err = open(g.parse)
+		g.source, err = open(task.By(textfile.Annotators, g.parse))
 		return g, err
 	},
 	System: func(name string, open task.Opener) (s *System, err error) {
 		s = &System{name: name}
-		s.source, err = open(s.parse)
+		s.source, err = open(task.By(textfile.System, s.parse))
 		return s, err
 	},
 }
@@ -104,8 +104,8 @@ func (c *corpus) number(texts []string) error {
 	return nil
 }
 
-func (c *corpus) parse(f *textfile.File) error {
-	rows, err := records.Read(f, records.Required("id", "document", "doc"), records.Required("text", "translation"),
+func (c *corpus) parse(f *textfile.File, author textfile.Author) error {
+	rows, err := records.Read(f, author, records.Required("id", "document", "doc"), records.Answer("text", "translation"),
 		records.Optional("confidence", "score", "probability"))
 	if err != nil {
 		return err

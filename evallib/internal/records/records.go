@@ -2,6 +2,7 @@
 package records
 
 import (
+	"slices"
 	"strings"
 
 	"evalnb/evallib/internal/names"
@@ -12,11 +13,29 @@ import (
 type Column struct {
 	headings []string
 	required bool
+	isAnswer bool
 	side     string // whose files have the column, if this one should not
 }
 
 // Required is a column that the header must have.
 func Required(headings ...string) Column { return Column{headings: headings, required: true} }
+
+// Answer is the required column that a heading such as prediction or gold stands for.
+func Answer(headings ...string) Column {
+	return Column{headings: headings, required: true, isAnswer: true}
+}
+
+// find prefers the author's own column to one that was carried along.
+func (c Column) find(header textfile.Row, author textfile.Author) int {
+	own := c.headings
+	if c.isAnswer {
+		own = append(slices.Clone(own), "")
+	}
+	if at := header.FindBy(author, own...); at >= 0 && c.side == "" {
+		return at
+	}
+	return header.Find(c.headings...)
+}
 
 // Optional is a column that reads as empty if the header lacks it.
 func Optional(headings ...string) Column { return Column{headings: headings} }
@@ -64,7 +83,7 @@ func (r Record) Number(column string, ifEmpty float64) (float64, error) {
 }
 
 // Read gives the file's records. It warns of a column that nothing reads, since that may be a misspelt one.
-func Read(f *textfile.File, columns ...Column) ([]Record, error) {
+func Read(f *textfile.File, author textfile.Author, columns ...Column) ([]Record, error) {
 	table, err := f.ReadTable()
 	if err != nil {
 		return nil, err
@@ -77,7 +96,7 @@ func Read(f *textfile.File, columns ...Column) ([]Record, error) {
 		}
 	}
 	for _, c := range columns {
-		switch at := header.Find(c.headings...); {
+		switch at := c.find(header, author); {
 		case at >= 0 && c.side != "":
 			used[at] = true
 			f.Warnf(header.Line, "the column %s belongs to %s, and is ignored; check that the gold and the system are not swapped", textfile.Excerpt(header.Fields[at]), c.side)
@@ -90,7 +109,7 @@ func Read(f *textfile.File, columns ...Column) ([]Record, error) {
 	}
 	var unused []string
 	for at, heading := range header.Fields {
-		if !used[at] {
+		if !used[at] && (at > 0 || heading != "") { // row numbers have no heading
 			unused = append(unused, textfile.Excerpt(heading))
 		}
 	}

@@ -19,6 +19,11 @@ func Reader(name string, r io.Reader) Opener {
 	return func(parse func(*textfile.File) error) (textfile.Source, error) { return textfile.Read(name, r, parse) }
 }
 
+// By fixes the side of a parser that reads both.
+func By(author textfile.Author, parse func(*textfile.File, textfile.Author) error) func(*textfile.File) error {
+	return func(f *textfile.File) error { return parse(f, author) }
+}
+
 // A Format says how a task parses its two kinds of input, and gives the task's four readers.
 // System gets a name that [SystemName] has passed.
 type Format[Gold, System any] struct {

@@ -24,7 +24,7 @@ func (f *File) spreadsheetText(in io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkWorkbook(content); err != nil {
+	if err := f.checkWorkbook(content); err != nil {
 		return nil, err
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: SizeLimit.Value(), UnzipXMLSizeLimit: min(16<<20, SizeLimit.Value())})
@@ -55,7 +55,7 @@ func (f *File) spreadsheetText(in io.Reader) (io.Reader, error) {
 	return &text, nil
 }
 
-func checkWorkbook(content []byte) error {
+func (f *File) checkWorkbook(content []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return io.ErrUnexpectedEOF
@@ -70,7 +70,26 @@ func checkWorkbook(content []byte) error {
 		}
 		room -= member.UncompressedSize64
 	}
+	if slices.ContainsFunc(archive.File, hasUncomputedFormula) {
+		f.Warnf(0, "a formula has no stored value, so its cell reads as empty; open the workbook in a spreadsheet program and save it")
+	}
 	return nil
+}
+
+// hasUncomputedFormula finds what libraries such as openpyxl write.
+func hasUncomputedFormula(member *zip.File) bool {
+	if !strings.HasPrefix(member.Name, "xl/worksheets/") {
+		return false
+	}
+	sheet, err := member.Open()
+	if err != nil {
+		return false // reading the sheet reports it
+	}
+	defer sheet.Close()
+	const sample = 16 << 20
+	start, _ := io.ReadAll(io.LimitReader(sheet, sample))
+	return bytes.Contains(start, []byte("</f></c>")) || bytes.Contains(start, []byte("</f><v")) &&
+		regexp.MustCompile(`<c( [rs]="\w+"| t="n")*><f[^<]*</f><v(></v| ?/)>`).Match(start)
 }
 
 // A sheetCell is one that has content.
@@ -116,7 +135,7 @@ func filledCells(book *excelize.File, sheet string) (rows [][]sheetCell, err err
 }
 
 var shownDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\w+([-/.]\w+[-/.]\d+|:\d\d|-[A-Za-z]{3}$)|^[A-Za-z]{3}-\d+$`)
+	return regexp.MustCompile(`^\d+([-/.]\d+[-/.]\d|:\d\d)|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
 })
 
 // cellText is what a cell shows, except for a number, which its format would round.

@@ -1,7 +1,9 @@
 package textfile_test
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +20,7 @@ func TestCellsReadAsShownButUnrounded(t *testing.T) {
 	}{
 		{true, "", "TRUE"}, {"1503435956.000001", "", "1503435956.000001"}, {"20240101120000.001", "", "20240101120000.001"},
 		{0.123456, "0.00", "0.123456"}, {0.256, "0%", "0.256"}, {-1234.5, "#,##0", "-1234.5"}, {1e-7, "0.0E+00", "0.0000001"},
-		{7, "000", "007"}, {0, "0.00", "0"}, {time.Date(2024, 5, 3, 0, 0, 0, 0, time.UTC), "yyyy-mm-dd", "2024-05-03"},
+		{45000, "d mmmm yyyy", "15 March 2023"}, {7, "000", "007"}, {0, "0.00", "0"}, {time.Date(2024, 5, 3, 0, 0, 0, 0, time.UTC), "yyyy-mm-dd", "2024-05-03"},
 	} {
 		cell, _ := excelize.CoordinatesToCellName(i+1, 1)
 		if err := book.SetCellValue("Sheet1", cell, c.value); err != nil {
@@ -32,7 +34,7 @@ func TestCellsReadAsShownButUnrounded(t *testing.T) {
 		}
 	}
 	// Excel stores 17 digits.
-	if err := book.SetCellDefault("Sheet1", "K1", "0.10000000000000001"); err != nil {
+	if err := book.SetCellDefault("Sheet1", "L1", "0.10000000000000001"); err != nil {
 		t.Fatal(err)
 	}
 	content, err := book.WriteToBuffer()
@@ -41,5 +43,20 @@ func TestCellsReadAsShownButUnrounded(t *testing.T) {
 	}
 	if rows, _, err := readTable(content.String()); err != nil || !slices.Equal(rows[0], append(want, "0.1")) {
 		t.Errorf("got %q, %v; want %q and 0.1", rows, err, want)
+	}
+}
+
+func TestAFormulaWithoutAValueGetsAWarning(t *testing.T) {
+	book := excelize.NewFile()
+	defer book.Close()
+	if err := errors.Join(book.SetCellStr("Sheet1", "A1", "yes"), book.SetCellFormula("Sheet1", "B1", "A1")); err != nil {
+		t.Fatal(err)
+	}
+	content, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, warnings, err := readTable(content.String()); err != nil || !strings.Contains(strings.Join(warnings, ""), "no stored value") {
+		t.Errorf("got %q, %v; want a warning of the formula", warnings, err)
 	}
 }

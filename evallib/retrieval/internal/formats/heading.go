@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func (l *layout) takeHeading(f *textfile.File, rows []textfile.Row) ([]textfile.
 			skipTitles(i)
 			return rows[i+1:], nil
 		}
-		if i+1 < len(rows) && isNameless(row, rows[i+1]) {
+		if i+1 < len(rows) && row.IsNameless(rows[i+1]) {
 			skipTitles(i)
 			f.Warnf(row.Line, "this line was skipped as a header without names, and the columns were taken in their usual order")
 			l.rowNames = row.Fields[0] == "" || len(row.Fields) == l.width-1
@@ -39,24 +38,6 @@ func (l *layout) takeHeading(f *textfile.File, rows []textfile.Row) ([]textfile.
 		}
 	}
 	return rows, nil
-}
-
-// isNameless finds the header that pandas (0, 1, 2) and R (V1, V2, V3) give columns without names.
-func isNameless(row, next textfile.Row) bool {
-	fields := row.Fields
-	if len(fields) > 0 && fields[0] == "" {
-		fields = fields[1:]
-	}
-	counts := func(prefix string, from int) bool {
-		for i, field := range fields {
-			if field != fmt.Sprint(prefix, from+i) {
-				return false
-			}
-		}
-		return len(fields) >= 3
-	}
-	// Three columns may well be topic 0, document 1 and grade 2.
-	return counts("V", 1) || counts("X", 1) || counts("", 0) && (len(row.Fields) > 3 || len(next.Fields) > 0 && next.Fields[0] != "0")
 }
 
 // endsInNumber finds a title that passes for a row, such as "Robust track 2003".
