@@ -77,7 +77,11 @@ func findAny(header textfile.Row, headings ...string) int {
 }
 
 func coderColumn(header textfile.Row) int {
-	return findAny(header, "coder", "annotator", "rater", "judge", "assessor", "worker", "observer", "labeler", "labeller")
+	at := findAny(header, "coder", "annotator", "rater", "judge", "assessor", "worker", "observer", "labeler", "labeller")
+	if at < 0 && header.Find("label", "rating") >= 0 { // elsewhere, users may be the items
+		return findAny(header, "user")
+	}
+	return at
 }
 
 func itemColumn(header textfile.Row) int {

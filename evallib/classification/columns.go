@@ -122,6 +122,8 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 		label = own
 	case h.either >= 0:
 		label = h.either
+	case other >= 0 && unnamedLabels(rows, other, h.id) >= 0:
+		label = unnamedLabels(rows, other, h.id)
 	case other >= 0:
 		label = other
 		f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
@@ -145,12 +147,26 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 	return id, label, true, nil
 }
 
+// unnamedLabels finds a column, such as "sentiment" or "bert", that holds the same labels as the other side's; or -1.
+func unnamedLabels(rows []textfile.Row, other, id int) int {
+	for column, heading := range rows[0].Fields[:min(len(rows[0].Fields), mostColumns)] {
+		if column != other && column != id && heading != "" && textfile.AuthorOf(heading) != textfile.AuthorOf(rows[0].Fields[other]) &&
+			!isDistinct(rows, column) && sharesLabels(rows[1:], column, other) {
+			return column
+		}
+	}
+	return -1
+}
+
+// mostColumns are searched for labels; a wider table holds features.
+const mostColumns = 50
+
 // warnOfRivals names another column that may hold the labels that were meant: one with the same
 // labels or, beside a heading as vague as "category", any with few values.
 func warnOfRivals(f *textfile.File, rows []textfile.Row, label int, known ...int) {
 	header, body := rows[0], rows[1:]
 	isVague := textfile.Row{Fields: header.Fields[label : label+1]}.Find("class", "category", "tag") == 0
-	for column, heading := range header.Fields[:min(len(header.Fields), 50)] {
+	for column, heading := range header.Fields[:min(len(header.Fields), mostColumns)] {
 		if column == label || heading == "" || slices.Contains(known, column) {
 			continue
 		}

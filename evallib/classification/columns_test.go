@@ -24,6 +24,7 @@ func TestWhichColumnsAreRead(t *testing.T) {
 		{gold, "id,baseline_pred,model_pred" + carried, 1, "not from column 3"},
 		{gold, "id,raw_output,label,prediction_time\n1,It is a,a,3\n2,b!,b,4\n3,b,b,5\n4,a?,a,6\n", 0.5, ""},
 		{"id,label,is_gold\n1,0,1\n2,1,1\n", "id,pred_proba,pred_label\n1,0.1,0\n2,0.9,1\n", 1, "not from column 3"},
+		{"id,sentiment,prediction" + carried, "id,gold,bert" + carried, 0.5, ""},
 		{gold, "id,label,bert" + carried, 1, `not from column 3, "bert"`},
 		{gold, "id,label,label" + carried, 1, "not from column 3"},
 		{gold, "id,category,mood\n1,a,x\n2,b,x\n3,a,y\n4,b,y\n", 1, `not from column 3, "mood"`},

@@ -31,6 +31,7 @@ func TestTheColumnsThatWereMeantAreRead(t *testing.T) {
 		{"ner joint", "token gold crf bert\nJosé B-PER B-PER B-PER\nleft O O O\nÉvora B-LOC O O\n", `not from "crf"`},
 		{"ner joint", "token human model\nJosé B-PER B-PER\nleft O O\nÉvora B-LOC O\n", ""},
 		{"ner joint", "token pred gold\nJosé PER PER\nleft O O\nÉvora O LOC\n", ""},
+		{"retrieval table", "qid,docid,score,pred_score\n1,café,1,0.1\n1,tea,0,0.5\n2,milk,2,0.9\n", "pred_score"},
 		{"qa", "question,answer,prediction\nq1,José Sá,Ann\nq1,José Sá,José Sá\nq2,Rome,Rome\n", `ignore 1 column ("answer")`},
 		{"qa", ",question,model,answer\n0,q1,t5,['Ann']\n1,q1,t5,['José Sá']\n2,q2,t5,Rome\n", `ignore 1 column ("model")`},
 		{"temporal", "document,first,relation,second,predicted\nd1,café,before,walk,before\nd2,eat,before,sleep,after\n", ""},
@@ -39,6 +40,7 @@ func TestTheColumnsThatWereMeantAreRead(t *testing.T) {
 		{"ratings wide", ",tweet_id,josé,bob\n" + ratings, "left out"},
 		{"ratings wide", "item,josé_label,josé_confidence,bob_label\na,thé,1,thé\nb,tea,2,thé\nd,tea,2,tea\n", "josé_confidence was left out"},
 		{"ratings long", "id,tweet_id,coder,label\n1,a,josé,x\n2,a,bob,x\n3,b,josé,x\n4,b,bob,y\n5,d,josé,y\n6,d,bob,y\n", ""},
+		{"ratings long", "id,item_id,user,label\n1,a,josé,x\n2,a,bob,x\n3,b,josé,x\n4,b,bob,y\n5,d,josé,y\n6,d,bob,y\n", ""},
 		{"units", "category,coder,label,start,length,text_id\nname,ann,café,2,3,t1\nname,bob,café,3,4,t1\n", "text_id is ignored"},
 	} {
 		r, paths := withLastFile(t, c.reader, c.content)

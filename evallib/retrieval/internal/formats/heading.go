@@ -18,6 +18,9 @@ func (l *layout) takeHeading(f *textfile.File, rows []textfile.Row) ([]textfile.
 	for i, row := range rows[:min(len(rows), mostTitleRows)] {
 		if l.placeByHeader(row) {
 			skipTitles(i)
+			if score := row.Find("score"); l.kind != judgments && score >= 0 && score != l.value {
+				f.Warnf(row.Line, "documents are ranked by the column %s, and not by %s; rename it if that is wrong", row.Fields[l.value], row.Fields[score])
+			}
 			return rows[i+1:], nil
 		}
 		if i+1 < len(rows) && row.IsNameless(rows[i+1]) {
@@ -83,6 +86,8 @@ func (l *layout) placeByHeader(row textfile.Row) bool {
 		if grade := row.Find("grade", "relevance", "rel", "label", "judgment", "judgement", "relevant"); grade >= 0 {
 			rank, value = -1, grade
 		}
+	} else if own := row.Find("pred score", "predicted score", "model score", "prediction", "predicted", "pred"); own >= 0 && rank < 0 {
+		value = own // BEIR calls the grade "score", and a reranker's file may carry it along
 	}
 	if topic < 0 || document < 0 || (value < 0 && rank < 0) || slices.ContainsFunc(row.Fields, isNonZeroNumber) {
 		return false
