@@ -1,6 +1,7 @@
 package retrieval_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -35,8 +36,6 @@ func TestFirstLinesThatPassForRows(t *testing.T) {
 	wantEqual(t, "topic 0", must(goldOf("0 1 2\n0 5 1\n")).Grades("0"), map[string]float64{"1": 2, "5": 1})
 	_, err := runOf("qid,docno,distance\n7,a,0.1\n7,b,0.2\n")
 	wantError(t, err, "negate the distances")
-	_, err = runOf("qid,docno,score,text\n7,a,2,x\n7,b,1,\"one\ntwo\"\n")
-	wantError(t, err, "runs over its line's end")
 }
 
 func TestAFooterOfMeansIsNoSilentTopic(t *testing.T) {
@@ -52,4 +51,22 @@ func TestAFooterOfMeansIsNoSilentTopic(t *testing.T) {
 func TestIDsBesideRowNumbersAreNoSystem(t *testing.T) {
 	res := must(retrieval.LoadScores(testenv.WriteFile(t, "scores.csv", ",query_num,a\n0,301,0.25\n1,302,0.5\n2,303,0.75\n"), "map"))
 	wantEqual(t, "systems", res.Systems(), []string{"a"})
+}
+
+// The file spans several blocks, and each line inside a text could pass for a row.
+func TestQuotedTextsWithLineBreaks(t *testing.T) {
+	const documents = 30_000
+	for separator, row := range map[string]string{
+		",":  "7,d%[1]d,-%[1]d,\"He said \"\"no\"\",\n\n7,x%[1]d,5,and left\n\"",
+		"\t": "7\td%[1]d\t-%[1]d\t\"He said \"\"no\"\",\nand left\"",
+	} {
+		text := strings.ReplaceAll("qid,docno,score,text\n", ",", separator) + lines(documents, row)
+		ranked := must(runOf(text)).Documents("7")
+		wantEqual(t, "ends", []string{ranked[0], ranked[len(ranked)-1]}, []string{"d1", "d30000"})
+		wantEqual(t, "documents", len(ranked), documents)
+		_, err := runOf(text + strings.ReplaceAll("7,e,high,x\n", ",", separator))
+		wantError(t, err, fmt.Sprint(":", strings.Count(text, "\n")+1, ":"))
+	}
+	stray := "qid\tdocno\tscore\ttext\n7\ta\t2\t\"Well\n7\tb\t1\tno\"\n"
+	wantEqual(t, "stray quotes", must(runOf(stray)).Documents("7"), []string{"a", "b"})
 }

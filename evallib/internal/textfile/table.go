@@ -63,7 +63,7 @@ func (t *Table) split(text string) (hashRows []Row) {
 		fields, open = t.Separator.Split(fields[:0], text[:end])
 		isHash := strings.HasPrefix(strings.TrimLeft(text[:end], " \t"), "#")
 		if open && !isHash {
-			if joined, longer, ok := t.Separator.splitAcrossLines(text); ok && !t.areWholeRows(text[:longer]) {
+			if joined, longer, ok := t.Separator.SplitAcrossLines(text); ok && !t.areWholeRows(text[:longer]) {
 				fields, line, end = joined, line+strings.Count(text[:longer], "\n"), longer
 			}
 		}
@@ -87,9 +87,9 @@ func (t *Table) split(text string) (hashRows []Row) {
 	return hashRows
 }
 
-// splitAcrossLines reads on past the first line's end until its quotes close. Between spaces
+// SplitAcrossLines reads on past the first line's end until its quotes close. Between spaces
 // a lone quote is more likely a word.
-func (s Separator) splitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
+func (s Separator) SplitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
 	const mostLines = 100
 	if s != Comma && s != Semicolon && s != Tab {
 		return nil, 0, false

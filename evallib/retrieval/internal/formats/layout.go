@@ -30,9 +30,9 @@ const (
 // detectLayout reads the start of a file, and returns the block without its title and header.
 func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textfile.Block, error) {
 	l := layout{kind: k, separator: textfile.DetectSeparator(block.Data)}
-	rows := sample(block, l.separator)
+	rows := l.sample(block)
 	if l.width = commonWidth(rows); l.width < 3 && l.separator != textfile.Spaces {
-		if spaced := sample(block, textfile.Spaces); commonWidth(spaced) >= 3 {
+		if spaced := (&layout{separator: textfile.Spaces}).sample(block); commonWidth(spaced) >= 3 {
 			l.separator, l.width, rows = textfile.Spaces, commonWidth(spaced), spaced // tabs mixed with spaces, or commas inside ids
 		}
 	}
@@ -50,6 +50,9 @@ func detectLayout(f *textfile.File, block textfile.Block, k kind) (layout, textf
 		if line, block.Data, _ = bytes.Cut(block.Data, []byte("\n")); l.isHiddenRow(line) {
 			warnOfHiddenRow(f, block.FirstLine)
 		}
+	}
+	if l.mayHoldTexts() {
+		rows = l.sample(block) // now with each text in one piece
 	}
 	if l.header != nil && hasRowNames(rows, l.width) {
 		f.Warnf(rows[0].Line-1, "the header is one name short, so the first column was taken for row names")
@@ -124,17 +127,16 @@ func (l *layout) shift() {
 	}
 }
 
-func sample(block textfile.Block, separator textfile.Separator) (rows []textfile.Row) {
+func (l *layout) sample(block textfile.Block) (rows []textfile.Row) {
 	const sampleRows = 1000
-	number, width := block.FirstLine-1, 0
-	for line := range bytes.Lines(block.Data) {
-		if number++; len(rows) == sampleRows {
-			break
-		}
+	number, width := block.FirstLine, 0
+	for data := block.Data; len(data) > 0 && len(rows) < sampleRows; {
+		line := data[:l.rowEnd(data)+1]
 		if !isSkipped(line) && (len(rows) > 0 || !bytes.HasPrefix(bytes.TrimLeft(line, `"`), []byte("sep="))) {
-			fields := split(make([]string, 0, width), separator, line[:len(line)-1], 0)
+			fields := split(make([]string, 0, width), l.separator, line[:len(line)-1], 0)
 			rows, width = append(rows, textfile.Row{Line: number, Fields: fields}), len(fields)
 		}
+		data, number = data[len(line):], number+bytes.Count(line, []byte("\n"))
 	}
 	return rows
 }

@@ -20,6 +20,7 @@ type dealer struct {
 	mu         sync.Mutex
 	file       *textfile.File
 	first      *textfile.Block
+	hasTexts   bool
 	err        error
 	failedLine int
 }
@@ -27,14 +28,19 @@ type dealer struct {
 func (d *dealer) next(buffer []byte) (textfile.Block, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	block, ok := textfile.Block{}, false
 	if first := d.first; first != nil {
-		d.first = nil
-		return *first, true
+		block, ok, d.first = *first, true, nil
+	} else if d.err == nil {
+		block, ok = d.file.NextBlock(buffer)
 	}
-	if d.err != nil {
-		return textfile.Block{}, false
+	// A quoted text with line breaks must stay in one block.
+	const mostJoined = 32
+	for joined := 0; ok && d.hasTexts && joined < mostJoined && bytes.Count(block.Data, []byte(`"`))%2 == 1; joined++ {
+		more, _ := d.file.NextBlock(nil)
+		block.Data = append(block.Data, more.Data...)
 	}
-	return d.file.NextBlock(buffer)
+	return block, ok
 }
 
 func (d *dealer) fail(line int, err error) {
@@ -47,7 +53,7 @@ func (d *dealer) fail(line int, err error) {
 
 func readRows(f *textfile.File, first textfile.Block, l layout, b *lists.Builder) error {
 	const mostParsers = 8 // reading and hashing, one block at a time, can feed no more
-	d := &dealer{file: f, first: &first}
+	d := &dealer{file: f, first: &first, hasTexts: l.mayHoldTexts()}
 	skipped := make([]skippedLines, min(mostParsers, runtime.GOMAXPROCS(0)))
 	err := task.Parallel("parsing", len(skipped), func(i int) error {
 		p := parser{layout: l, out: b.NewWriter(), head: newHead(0), shape: noShape()}
@@ -95,16 +101,34 @@ func (p *parser) parse(block textfile.Block) (failedLine int, err error) {
 		if plain {
 			data, line = p.plainRows(data, line)
 		}
-		end := bytes.IndexByte(data, '\n')
+		end := p.rowEnd(data)
 		if err := p.anyRow(data[:end], line); err != nil {
-			if p.header != nil && bytes.Count(block.Data[:len(block.Data)-len(data)], []byte(`"`))%2 == 1 {
-				err = fmt.Errorf("%w; a quoted text above runs over its line's end, so remove that column", err)
-			}
 			return line, err
 		}
-		data, line = data[end+1:], line+1
+		data, line = data[end+1:], line+1+bytes.Count(data[:end], []byte("\n"))
 	}
 	return 0, nil
+}
+
+// mayHoldTexts is true of a table with columns that aren't read, such as a passage.
+func (l *layout) mayHoldTexts() bool { return len(l.header) > 3 && l.separator != textfile.Spaces }
+
+// rowEnd is the first line's end, unless a quoted text runs on. Between tabs, a quote above a whole row is a stray one.
+func (l *layout) rowEnd(data []byte) int {
+	const longestRow = 1 << 16
+	end := bytes.IndexByte(data, '\n')
+	if !l.mayHoldTexts() || bytes.Count(data[:end], []byte(`"`))%2 == 0 {
+		return end
+	}
+	next, _, _ := bytes.Cut(data[end+1:], []byte("\n"))
+	if l.separator == textfile.Tab && bytes.Count(next, []byte("\t")) == l.width-1 {
+		return end
+	}
+	lines := data[:max(end, bytes.LastIndexByte(data[:min(len(data), longestRow)], '\n'))+1]
+	if fields, longer, ok := l.separator.SplitAcrossLines(string(lines)); ok && len(fields) == l.width {
+		return longer
+	}
+	return end
 }
 
 // anyRow reads a line in whatever form, or says what is wrong with it.
