@@ -69,13 +69,14 @@ func NewResults(e Evaluation) (*Results, error) {
 }
 
 func assemble(e Evaluation) (*Results, error) {
-	r := &Results{e: e.clone(), version: version.Number, index: &itemIndex{}}
+	r := &Results{e: e.clone(), version: version.Number}
 	r.e.ItemName = cmp.Or(e.ItemName, "item")
 	if err := r.checkNames(); err != nil {
 		return nil, err
 	}
+	index := &itemIndex{}
 	for _, system := range r.e.Systems {
-		row, err := r.scoresOf(system)
+		row, err := r.scoresOf(system, index)
 		if err != nil {
 			return nil, fmt.Errorf("system %s: %w", system.Name, err)
 		}
@@ -109,7 +110,7 @@ func (r *Results) checkNames() error {
 	return cmp.Or(checkDistinct("system", r.Systems()), checkDistinct("measure", r.Measures()), checkDistinct(r.e.ItemName, r.e.Items))
 }
 
-func (r *Results) scoresOf(system SystemCounts) ([]Scores, error) {
+func (r *Results) scoresOf(system SystemCounts, index *itemIndex) ([]Scores, error) {
 	items := len(r.e.Items)
 	if system.Skipped != nil && len(system.Skipped) != items {
 		return nil, fmt.Errorf("%s for %s", names.Count(len(system.Skipped), "skip mark"), names.Count(items, "item"))
@@ -123,7 +124,7 @@ func (r *Results) scoresOf(system SystemCounts) ([]Scores, error) {
 		if err != nil {
 			return nil, fmt.Errorf("measure %s: %w", m.Name, err)
 		}
-		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, index: r.index, skipped: system.Skipped, columns: columns, origin: &r.e}
+		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, index: index, skipped: system.Skipped, columns: columns, origin: &r.e}
 		if !m.Pooling.CanPool() {
 			value, ok := system.Values[m.Name]
 			if !ok {

@@ -13,7 +13,6 @@ import (
 type Results struct {
 	e       Evaluation
 	version string
-	index   *itemIndex
 	scores  [][]Scores // by system, then measure
 
 	positions []int // of the systems before Select; nil if all are still here
@@ -74,7 +73,7 @@ func (r *Results) Select(systems ...string) *Results {
 	for i, name := range systems {
 		rows[i], positions[i] = r.systemIndex(name), r.Position(name)
 	}
-	selected := &Results{e: r.e, version: r.version, index: r.index, scores: pick(r.scores, rows), positions: positions}
+	selected := &Results{e: r.e, version: r.version, scores: pick(r.scores, rows), positions: positions}
 	selected.e.Systems = pick(r.e.Systems, rows)
 	if err := selected.checkNames(); err != nil {
 		panic(err)

@@ -53,6 +53,11 @@ func sharesLabels(body []textfile.Row, column, other int) bool {
 	return 2*shared > len(body)
 }
 
+func hasFewValues(body []textfile.Row, column int) bool {
+	values := len(frequencies(fieldsIn(body, column)))
+	return values > 1 && 2*values <= len(body)
+}
+
 func fieldsIn(rows []textfile.Row, column int) []string {
 	fields := make([]string, len(rows))
 	for i, row := range rows {
@@ -122,11 +127,11 @@ func (r *reader) columns(f *textfile.File, rows []textfile.Row) (id, label int, 
 		label = own
 	case h.either >= 0:
 		label = h.either
-	case other >= 0 && unnamedLabels(rows, other, h.id) >= 0:
-		label = unnamedLabels(rows, other, h.id)
 	case other >= 0:
-		label = other
-		f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
+		if label = unnamedLabels(rows, other, h.id); label < 0 {
+			label = other
+			f.Warnf(first.Line, "the labels are headed %s; check that the gold and the system are not swapped", textfile.Excerpt(first.Fields[other]))
+		}
 	case width == 2:
 		label = 1 - h.id
 	default:
@@ -170,7 +175,7 @@ func warnOfRivals(f *textfile.File, rows []textfile.Row, label int, known ...int
 		if column == label || heading == "" || slices.Contains(known, column) {
 			continue
 		}
-		if values := len(frequencies(fieldsIn(body, column))); sharesLabels(body, column, label) || isVague && values > 1 && 2*values <= len(body) {
+		if sharesLabels(body, column, label) || isVague && hasFewValues(body, column) {
 			f.Warnf(header.Line, "the labels were read from column %d, %s, and not from column %d, %s; head a gold's column gold, and a system's prediction",
 				label+1, textfile.Excerpt(header.Fields[label]), column+1, textfile.Excerpt(heading))
 			return

@@ -22,7 +22,7 @@ func LookAlikes(kind string, labels []string) (warnings []string) {
 		key   func(string) string
 	}{
 		{"case or spacing", unspaced},
-		{"punctuation, markup or the way a number is written", undecorated},
+		{"punctuation, markup or the way a number is written", AlikeKey},
 	} {
 		first := make(map[string]string, len(labels))
 		var pairs []string
@@ -58,10 +58,8 @@ var formattingTag = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // AlikeKey is the same for labels that [LookAlikes] would warn of.
-func AlikeKey(label string) string { return undecorated(label) }
-
-// undecorated keeps the marks that tag sets and grades give a meaning, as in PRP$, A-, -1, S' and yes?.
-func undecorated(label string) string {
+// It keeps the marks that tag sets and grades give a meaning, as in PRP$, A-, -1, S' and yes?.
+func AlikeKey(label string) string {
 	text := label
 	if strings.ContainsAny(text, "<&\x1b") {
 		text = html.UnescapeString(formattingTag().ReplaceAllString(text, ""))

@@ -3,7 +3,6 @@ package task
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -35,19 +34,15 @@ const (
 func namesLookSwapped(goldPath, systemPath string) bool {
 	gold, system := words(filepath.Base(goldPath)), words(filepath.Base(systemPath))
 	goldFolder, systemFolder := words(filepath.Base(filepath.Dir(goldPath))), words(filepath.Base(filepath.Dir(systemPath)))
-	if has(gold, ofGold) || has(system, ofSystem) {
+	if gold.Has(ofGold) || system.Has(ofSystem) {
 		return false
 	}
-	stem := words(textfile.SystemName(systemPath))
-	return has(gold, ofSystem) && has(system, ofGold) || has(gold, plainlyOutput) ||
-		!has(goldFolder, ofGold) && len(stem) > 0 && has(stem[len(stem)-1:], plainlyGold) ||
-		has(goldFolder, ofSystem) && !has(goldFolder, ofGold) && has(systemFolder, ofGold) && !has(systemFolder, ofSystem)
+	return gold.Has(ofSystem) && system.Has(ofGold) || gold.Has(plainlyOutput) ||
+		!goldFolder.Has(ofGold) && words(textfile.SystemName(systemPath)).EndIn(plainlyGold) ||
+		goldFolder.Has(ofSystem) && !goldFolder.Has(ofGold) && systemFolder.Has(ofGold) && !systemFolder.Has(ofSystem)
 }
 
-func words(name string) []string {
+// words, unlike [textfile.WordsOf], keeps camel case whole: myGold may be a system's name.
+func words(name string) textfile.Words {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-func has(name []string, anyOf string) bool {
-	return slices.ContainsFunc(strings.Fields(anyOf), func(word string) bool { return slices.Contains(name, word) })
 }

@@ -56,9 +56,7 @@ const (
 		" gold system prediction score rank grade answer text template slot value first relation second source target start length"
 )
 
-func isOneOf(headings, field string) bool {
-	return slices.Contains(strings.Fields(headings), foldHeading(field))
-}
+func isOneOf(headings, field string) bool { return Words{foldHeading(field)}.Has(headings) }
 
 // usualHeadings counts the fields that name a column in some task's tables.
 func (r Row) usualHeadings() (n int) {

@@ -117,13 +117,15 @@ func (t *Table) areWholeRows(lines string) bool {
 	if t.Separator != Tab {
 		return false
 	}
-	tabs := strings.Count(lines[:strings.IndexByte(lines+"\n", '\n')], "\t")
+	first, _, _ := strings.Cut(lines, "\n")
+	tabs := strings.Count(first, "\t")
+	fitsAbove := len(t.Rows) > 0 && tabs+1 == len(t.Rows[len(t.Rows)-1].Fields)
 	for line := range strings.Lines(lines) {
 		if strings.Count(line, "\t") != tabs && !isEmptyRow(strings.TrimSuffix(line, "\n")) {
-			return len(t.Rows) > 0 && tabs+1 == len(t.Rows[len(t.Rows)-1].Fields) && strings.Count(lines, "\t") > tabs
+			return fitsAbove && strings.Count(lines, "\t") > tabs
 		}
 	}
-	return len(t.Rows) == 0 || tabs+1 == len(t.Rows[len(t.Rows)-1].Fields)
+	return len(t.Rows) == 0 || fitsAbove
 }
 
 func filled(fields []string) int {

@@ -9,13 +9,12 @@ import (
 
 // takeHeading removes a title and a header, and places the columns that the header names.
 func (l *layout) takeHeading(f *textfile.File, rows []textfile.Row) ([]textfile.Row, error) {
-	const mostTitleRows = 10
 	skipTitles := func(n int) {
 		for _, row := range rows[:n] {
 			f.WarnOfTitle(row.Line, strings.Join(row.Fields, " "))
 		}
 	}
-	for i, row := range rows[:min(len(rows), mostTitleRows)] {
+	for i, row := range rows[:min(len(rows), textfile.MostTitleLines)] {
 		if l.placeByHeader(row) {
 			skipTitles(i)
 			if score := row.Find("score"); l.kind != judgments && score >= 0 && score != l.value {
