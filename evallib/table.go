@@ -3,14 +3,11 @@ package evallib
 import (
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/view"
 	"evalnb/internal/atomicfile"
-	"evalnb/internal/userpath"
 )
 
 // A Table shows as HTML and as text, and exports to CSV, Markdown and LaTeX.
@@ -99,9 +96,10 @@ func (t *Table) Column(column string) []float64 {
 }
 
 // Save writes the whole table in the format that path ends in: .csv, .md, .tex, .html or .txt.
+// A further .gz, .bz2 or .zst compresses it.
 func (t *Table) Save(path string) error {
 	var content string
-	switch strings.ToLower(filepath.Ext(path)) {
+	switch atomicfile.Format(path) {
 	case ".csv":
 		content = t.CSV()
 	case ".md":
@@ -115,7 +113,7 @@ func (t *Table) Save(path string) error {
 	default:
 		return fmt.Errorf("cannot tell a format from %s: end it in .csv, .md, .tex, .html or .txt", path)
 	}
-	return atomicfile.WriteBytes(userpath.Expand(path), 0o644, []byte(content))
+	return atomicfile.SaveBytes(path, []byte(content))
 }
 
 // MIMEBundle shows the table as HTML and as text, cut to 200 rows.

@@ -3,7 +3,6 @@ package plots
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 
 	"evalnb/evallib/progress"
 	"evalnb/internal/atomicfile"
-	"evalnb/internal/userpath"
 	"evalnb/plots/internal/canvas"
 	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
@@ -31,7 +29,7 @@ func (f *Figure) Save(path string) error {
 		return err
 	}
 	var content []byte
-	switch strings.ToLower(filepath.Ext(path)) {
+	switch atomicfile.Format(path) {
 	case ".svg":
 		content, err = drawing.SVG()
 	case ".pdf":
@@ -44,7 +42,7 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(userpath.Expand(path), 0o644, content)
+	return atomicfile.SaveBytes(path, content)
 }
 
 // MIMEBundle gives the figure, with its warnings, as SVG, PNG at twice its size, PDF and text.

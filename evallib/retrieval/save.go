@@ -8,7 +8,6 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/retrieval/internal/lists"
 	"evalnb/internal/atomicfile"
-	"evalnb/internal/userpath"
 )
 
 // Save writes the judgments as TREC qrels: lines of "topic 0 document grade".
@@ -47,5 +46,5 @@ func save(path string, set *lists.Set, appendLine func(text []byte, topic, docum
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(userpath.Expand(path), 0o644, text)
+	return atomicfile.SaveBytes(path, text)
 }
