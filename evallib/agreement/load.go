@@ -55,7 +55,7 @@ func (l Loader) read(open task.Opener) (*Ratings, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.warnings = slices.Concat(source.Warnings, r.warnings)
+	r.warnings = slices.Concat(source.Warnings(), r.warnings)
 	return r, nil
 }
 

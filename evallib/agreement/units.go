@@ -90,7 +90,7 @@ func readUnits(open task.Opener) (all *Units, err error) {
 	for i, warning := range all.warnings {
 		all.warnings[i] = cmp.Or(source.Path, "units") + ": " + warning
 	}
-	all.warnings = append(source.Warnings, all.warnings...)
+	all.warnings = append(source.Warnings(), all.warnings...)
 	return all, nil
 }
 

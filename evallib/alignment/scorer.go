@@ -86,7 +86,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 
 func addGoldInput(e *evallib.Evaluation, role string, source textfile.Source) {
 	e.Warnings = append(e.Warnings, task.SwapWarning(e, source)...)
-	e.Inputs, e.Warnings = append(e.Inputs, source.Input(role)), append(e.Warnings, source.Warnings...)
+	e.Inputs, e.Warnings = append(e.Inputs, source.Input(role)), append(e.Warnings, source.Warnings()...)
 }
 
 func rebased(e *evallib.Evaluation, c *corpus, who string, base Base) (corpus, error) {

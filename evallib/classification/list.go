@@ -138,8 +138,8 @@ func (k key) whyUnequal(system *System, extra int) string {
 		return longer.headingAdvice()
 	case max(extra, -extra) == 1 && longer.ids == nil && longer.source.Path != "" && longer.labels[0] == "0":
 		return fmt.Sprintf("is the 0 in %s:%d the header that pandas gives a column without a name?", longer.source.Path, longer.firstLine)
-	case shorter.source.Warnings != nil:
-		return shorter.source.Warnings[0]
+	case shorter.source.Warnings() != nil:
+		return shorter.source.Warnings()[0]
 	case shorter.source.Path == "":
 		return `write "" for an abstention`
 	}

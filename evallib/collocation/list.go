@@ -111,7 +111,7 @@ func (s *System) scoresIn(st *stratum) (entries []scoredItem, warnings []string,
 		return nil, nil, fmt.Errorf("%s has a score for none of the %s", s.name, names.Count(len(entries), "candidate"))
 	case unscored != nil:
 		warnings = append(warnings, fmt.Sprintf("%s has no score, or an undefined one, for %s (%s); they are ranked last", s.name, names.Count(len(unscored), "candidate"), names.List(unscored, 3)))
-		if s.source.SHA256 != "" && unlabelled == nil && len(s.ids) < len(st.gold.ids) && slices.Equal(s.ids, st.gold.ids[:len(s.ids)]) {
+		if s.source.WasRead() && unlabelled == nil && len(s.ids) < len(st.gold.ids) && slices.Equal(s.ids, st.gold.ids[:len(s.ids)]) {
 			warnings[len(warnings)-1] += "; is its file cut off?"
 		}
 	}

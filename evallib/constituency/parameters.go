@@ -48,7 +48,7 @@ func LoadParameters(path string) (*Parameters, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.warnings = source.Warnings
+	p.warnings = source.Warnings()
 	return p, nil
 }
 

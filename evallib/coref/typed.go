@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
@@ -27,7 +28,7 @@ func (c *corpus) readTyped(origin string, documents []string) error {
 			return fmt.Errorf("%s, document %d: %w", origin, i+1, err)
 		}
 		for _, warning := range names.LookAlikes(kind, labels) {
-			c.source.Warnings = append(c.source.Warnings, fmt.Sprintf("%s, document %d: %s", origin, i+1, warning))
+			c.source = c.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s, document %d: %s", origin, i+1, warning))...)
 		}
 		c.documents = append(c.documents, d)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/constituency"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
@@ -77,15 +78,14 @@ func convert(bank, gold *tree.Bank, finder tree.Heads) (*System, error) {
 		return nil, err
 	}
 	s.source, s.manyRoots = bank.Source, nil
-	s.source.Warnings = slices.Clone(s.source.Warnings)
 	for _, i := range failed {
 		for w := s.sentences[i].first; w < s.sentences[i].after; w++ {
 			s.words[w].head = unparsed
 		}
 	}
 	if len(failed) > 0 {
-		s.source.Warnings = append(s.source.Warnings, fmt.Sprintf("%s has no parse of the gold's words in %s (%s), so all their heads count as wrong",
-			s.name, names.Count(len(failed), "sentence"), names.List(failedIDs, 5)))
+		s.source = s.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s has no parse of the gold's words in %s (%s), so all their heads count as wrong",
+			s.name, names.Count(len(failed), "sentence"), names.List(failedIDs, 5)))...)
 	}
 	return s, nil
 }

@@ -141,7 +141,7 @@ func (c *corpus) load(open task.Opener) error {
 
 // setSource keeps the warnings that reading left.
 func (c *corpus) setSource(source textfile.Source) {
-	source.Warnings = slices.Concat(source.Warnings, c.source.Warnings)
+	source = source.With(c.source.Diagnostics...)
 	c.source = source
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
@@ -56,7 +57,7 @@ func (c *corpus) parse(text, fallback string, errorf errorMaker) error {
 		return errorf(r.unclosedLine, "this %s is never closed: is the rest cut off?", r.unclosedMark)
 	}
 	if r.withNil > 0 {
-		c.source.Warnings = append(c.source.Warnings, fmt.Sprintf("%s has NIL in %s; as in Carroll's scorer, they are ignored", c.role, names.Count(r.withNil, "relation")))
+		c.source = c.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s has NIL in %s; as in Carroll's scorer, they are ignored", c.role, names.Count(r.withNil, "relation")))...)
 	}
 	return r.placeLoose(fallback)
 }
@@ -283,7 +284,7 @@ func (r *reader) placeLoose(fallback string) error {
 		return r.errorf(f.line, "%v doesn't end in a sentence number, as the other facts do", f.Relation)
 	case len(r.loose) > 0 || fallback != "" && r.sentence == "":
 		if fallback == "" {
-			r.source.Warnings = append(r.source.Warnings, r.role+" has no sentence numbers, so all its relations are taken for sentence 1")
+			r.source = r.source.With(diag.Warnings(diag.OddContent, r.role+" has no sentence numbers, so all its relations are taken for sentence 1")...)
 		}
 		r.add(cmp.Or(fallback, "1"), r.loose...)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evalnb/evallib/constituency"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
@@ -92,7 +93,7 @@ func (c *corpus) extract(bank, gold *tree.Bank, extractions []extraction, heads 
 		}
 	}
 	warn := func(format string, args ...any) {
-		c.source.Warnings = append(c.source.Warnings, c.role+" "+fmt.Sprintf(format, args...))
+		c.source = c.source.With(diag.Warnings(diag.OddContent, c.role+" "+fmt.Sprintf(format, args...))...)
 	}
 	if len(unparsed) > 0 {
 		warn("has no parse of %s (%s), and so no relations there", names.Count(len(unparsed), "sentence"), names.List(unparsed, 5))

@@ -53,7 +53,7 @@ func (c *corpus) endsWith(ids []string) bool { return slices.Equal(c.ids[len(c.i
 // warnOfShortEnd notices a file whose last sentence falls further short of the other side than nearly any other does.
 func (c *corpus) warnOfShortEnd(other *corpus) []string {
 	const fewestSentences, fewestLost, oneIn = 5, 3, 100
-	if c.source.SHA256 == "" || c.patterns != nil || len(c.ids) < fewestSentences {
+	if !c.source.WasRead() || c.patterns != nil || len(c.ids) < fewestSentences {
 		return nil
 	}
 	last := c.ids[len(c.ids)-1]

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -99,7 +100,7 @@ func asGold(c *corpus, err error) (*Gold, error) {
 		case sameTypes:
 			return jointGold(*c), nil
 		case otherTypes:
-			c.source.Warnings = append(c.source.Warnings, c.origin+": two columns hold tags, of different types, and the last was taken as the gold; LoadJoint takes the one before")
+			c.source = c.source.With(diag.Warnings(diag.OddContent, c.origin+": two columns hold tags, of different types, and the last was taken as the gold; LoadJoint takes the one before")...)
 		}
 	}
 	c.decode()

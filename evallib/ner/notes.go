@@ -41,7 +41,7 @@ func (s Scorer) annotate(e *evallib.Evaluation, gold *Gold, trials []*trial, n n
 	var simulated []string
 	for _, t := range trials {
 		source := t.system.source
-		if gold.joint && source.SHA256 == gold.source.SHA256 {
+		if gold.joint && source.SameBytes(gold.source) {
 			e.Inputs = append(e.Inputs, source.Input(t.system.name))
 		} else {
 			task.AddInput(e, t.system.name, source)

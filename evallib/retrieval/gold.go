@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -56,7 +57,7 @@ func readGold(open task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.wasRead, g.source.Warnings = true, append(source.Warnings, g.checkFile()...)
+	g.wasRead, g.source = true, source.With(diag.Warnings(diag.OddContent, g.checkFile()...)...)
 	return g, nil
 }
 

@@ -98,10 +98,10 @@ func CheckArguments[Gold, System any](gold *Gold, systems []*System) error {
 // AddInput records a source and its warnings in e. The gold comes first, with the role "gold";
 // a system that was read from the same bytes gets a warning.
 func AddInput(e *evallib.Evaluation, role string, source textfile.Source) {
-	if len(e.Inputs) > 0 && source.SHA256 != "" && source.SHA256 == e.Inputs[0].SHA256 {
+	if len(e.Inputs) > 0 && source.WasRead() && source.Digest.SHA256() == e.Inputs[0].SHA256 {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("the system %s is the same as the gold standard, byte for byte", role))
 	}
 	e.Warnings = append(e.Warnings, SwapWarning(e, source)...)
 	e.Inputs = append(e.Inputs, source.Input(role))
-	e.Warnings = append(e.Warnings, source.Warnings...)
+	e.Warnings = append(e.Warnings, source.Warnings()...)
 }

@@ -13,7 +13,7 @@ import (
 // SwapWarning goes by the names of the files, since in most formats nothing in their
 // content tells a gold standard from a system. It is nil until e has the gold as its first input.
 func SwapWarning(e *evallib.Evaluation, system textfile.Source) []string {
-	if len(e.Inputs) == 0 || e.Inputs[0].SHA256 == system.SHA256 || system.SHA256 == "" || e.Inputs[0].SHA256 == "" {
+	if len(e.Inputs) == 0 || e.Inputs[0].SHA256 == system.Digest.SHA256() || !system.WasRead() || e.Inputs[0].SHA256 == "" {
 		return nil
 	}
 	gold := e.Inputs[0].Name

@@ -13,7 +13,7 @@ func warningsOf(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(source.Warnings, "\n")
+	return strings.Join(source.Warnings(), "\n")
 }
 
 func TestACutInsideTheLastField(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/progress"
 	"evalnb/internal/limit"
 	"evalnb/internal/userpath"
@@ -28,22 +29,6 @@ var (
 	NestingLimit   = limit.Limit{Variable: "EVALNB_MAX_NESTING", Default: 10_000}
 )
 
-// A Source is what a loaded value remembers of where it came from.
-// The zero Source is a value built in a cell.
-type Source struct {
-	Path     string
-	SHA256   string
-	Warnings []string // each begins with the path
-}
-
-// An Input is assignable to evallib.Input, which this package can't name: evallib imports it.
-type Input = struct{ Role, Name, SHA256 string }
-
-// Input describes the source for a result's provenance.
-func (s Source) Input(role string) Input {
-	return Input{Role: role, Name: cmp.Or(s.Path, "(given as values)"), SHA256: s.SHA256}
-}
-
 // A File is an open input. Read it in one way only: by lines, by blocks, whole, or as a table.
 type File struct {
 	// Name is the path as the user gave it, for messages.
@@ -51,9 +36,9 @@ type File struct {
 	// Size is the number of bytes stored, compressed or not; 0 if unknown.
 	Size int64
 
-	blocks   blockReader
-	err      error
-	warnings []string
+	blocks blockReader
+	err    error
+	said   []diag.Diagnostic
 
 	rest, current []byte
 	line          int
@@ -132,7 +117,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 	}
 	f.warnOfEncoding()
 	f.warnOfCut(stored.consumed)
-	return Source{Path: f.Name, SHA256: digest, Warnings: f.warnings}, nil
+	return Source{Path: f.Name, Digest: &Digest{digest}, Diagnostics: f.said}, nil
 }
 
 // drain reads what a parser left, so that a damaged end is still noticed.
@@ -165,15 +150,21 @@ func (f *File) Errorf(line int, format string, args ...any) error {
 	return err
 }
 
-// Warnf records a warning, placed as by [File.Errorf]. It is not for concurrent use.
+// Warnf records a warning of odd content, placed as by [File.Errorf]. See [File.Report].
 func (f *File) Warnf(line int, format string, args ...any) {
-	const mostWarnings = 20
-	warning := f.place(line) + ": " + fmt.Sprintf(format, args...)
-	if len(f.warnings) >= mostWarnings {
-		warning = f.Name + ": there are more warnings like these"
+	f.Report(line, diag.Warnf(diag.OddContent, format, args...))
+}
+
+// Report records a diagnostic, placed as by [File.Errorf]. It is not for concurrent use.
+func (f *File) Report(line int, d diag.Diagnostic) {
+	const mostKept = 20
+	d = d.At(f.Name, max(line, 0))
+	if len(f.said) >= mostKept && d.Severity == diag.Warning {
+		d = diag.Warnf(diag.Limit, "there are more warnings like these").At(f.Name, 0)
 	}
-	if !slices.Contains(f.warnings, warning) {
-		f.warnings = append(f.warnings, warning)
+	isRepeat := func(said diag.Diagnostic) bool { return said.Line == d.Line && said.Text == d.Text }
+	if !slices.ContainsFunc(f.said, isRepeat) {
+		f.said = append(f.said, d)
 	}
 }
 

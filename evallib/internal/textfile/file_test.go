@@ -62,11 +62,11 @@ func TestSavedFormsGiveTheCleanText(t *testing.T) {
 				t.Errorf("%s: got %.40q, %v; want %.40q", form, got, err, clean)
 			}
 			stored, _ := os.ReadFile(path)
-			if want := fmt.Sprintf("%x", sha256.Sum256(stored)); source.SHA256 != want {
-				t.Errorf("%s: SHA-256 %s, want %s", form, source.SHA256, want)
+			if want := fmt.Sprintf("%x", sha256.Sum256(stored)); source.Digest.SHA256() != want {
+				t.Errorf("%s: SHA-256 %s, want %s", form, source.Digest.SHA256(), want)
 			}
-			if guessed := form == "Latin-1" || form == "Windows-1252"; guessed != (len(source.Warnings) == 1) {
-				t.Errorf("%s: warnings %q", form, source.Warnings)
+			if guessed := form == "Latin-1" || form == "Windows-1252"; guessed != (len(source.Warnings()) == 1) {
+				t.Errorf("%s: warnings %q", form, source.Warnings())
 			}
 		}
 	}
@@ -88,8 +88,8 @@ func TestBrokenFilesNameTheirCause(t *testing.T) {
 
 func TestMixedEncodingsAreReadByLineWithAWarning(t *testing.T) {
 	got, source, err := load(testenv.WriteFile(t, "a", "café\ncaf\xe9\n\uFEFFcafé\n"))
-	if err != nil || got != "café\ncafé\ncafé\n" || len(source.Warnings) != 1 || !strings.Contains(source.Warnings[0], "a:2: this line is not UTF-8") {
-		t.Errorf("got %q, %q, %v", got, source.Warnings, err)
+	if err != nil || got != "café\ncafé\ncafé\n" || len(source.Warnings()) != 1 || !strings.Contains(source.Warnings()[0], "a:2: this line is not UTF-8") {
+		t.Errorf("got %q, %q, %v", got, source.Warnings(), err)
 	}
 }
 

@@ -25,7 +25,7 @@ func readTable(text string) (rows [][]string, warnings []string, err error) {
 		}
 		return nil
 	})
-	return rows, source.Warnings, err
+	return rows, source.Warnings(), err
 }
 
 func TestTableFormsGiveTheCleanTable(t *testing.T) {

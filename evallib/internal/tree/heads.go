@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 )
 
@@ -44,7 +45,7 @@ func ForHeadFinding[Gold, System interface {
 
 func (b *Bank) withWarnings(warnings []string) *Bank {
 	warned := *b
-	warned.Source.Warnings = slices.Concat(b.Source.Warnings, warnings)
+	warned.Source = b.Source.With(diag.Warnings(diag.OddContent, warnings...)...)
 	return &warned
 }
 
