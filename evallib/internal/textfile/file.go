@@ -99,6 +99,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 	task := progress.Start("reading "+filepath.Base(f.Name), f.Size)
 	defer task.Finish()
 	stored := newStoredReader(r, f.Size, task)
+	defer stored.close()
 	text, release, err := f.unpack(stored)
 	if err != nil {
 		return Source{}, f.readFailure(err)
@@ -117,7 +118,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 	}
 	f.warnOfEncoding()
 	f.warnOfCut(stored.consumed)
-	return Source{Path: f.Name, Digest: &Digest{digest}, Diagnostics: f.said}, nil
+	return Source{Path: f.Name, Digest: digest, Diagnostics: f.said}, nil
 }
 
 // drain reads what a parser left, so that a damaged end is still noticed.
