@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/view"
 	"evalnb/internal/atomicfile"
 )
 
@@ -114,25 +113,6 @@ func (t *Table) Save(path string) error {
 		return fmt.Errorf("cannot tell a format from %s: end it in .csv, .md, .tex, .html or .txt", path)
 	}
 	return atomicfile.SaveBytes(path, []byte(content))
-}
-
-// MIMEBundle shows the table as HTML and as text, cut to 200 rows.
-func (t *Table) MIMEBundle() (map[string][]byte, error) {
-	const rowsShown = 200
-	return t.bundle(rowsShown), nil
-}
-
-func (t *Table) bundle(rows int) map[string][]byte {
-	const warningsShown = 20
-	cut := *t
-	if len(t.rows) > rows {
-		cut.rows = t.rows[:rows]
-		cut.notes = slices.Concat([]string{fmt.Sprintf("The first %d of %d rows.", rows, len(t.rows))}, t.notes)
-	}
-	if more := len(t.warnings) - warningsShown; more > 1 {
-		cut.warnings = slices.Concat(t.warnings[:warningsShown], []string{fmt.Sprintf("%d more; Warnings() lists them all", more)})
-	}
-	return view.Bundle(cut.String(), cut.html())
 }
 
 func (t *Table) transposed(corner string) *Table {

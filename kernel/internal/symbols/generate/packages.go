@@ -55,6 +55,8 @@ var foreign = map[string]string{
 	"unicode/utf8":   "characters in UTF-8 text",
 
 	"gonum.org/v1/gonum/floats":      "arithmetic on slices of float64",
+	"gonum.org/v1/gonum/mat":         "matrices and linear algebra",
+	"gonum.org/v1/gonum/optimize":    "finding the minimum of a function",
 	"gonum.org/v1/gonum/stat":        "means, variances, correlations and regression",
 	"gonum.org/v1/gonum/stat/distuv": "probability distributions",
 	"gonum.org/v1/plot":              "figures of your own",
