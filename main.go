@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,8 +35,16 @@ func rootCommand() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(labCommand(), courseCommand(), installCommand(), uninstallCommand(), runCommand(), kernelCommand(), workerCommand())
+	for _, command := range root.Commands() {
+		if slices.Contains([]string{"lab", "install", "run"}, command.Name()) {
+			command.PersistentPreRunE = func(*cobra.Command, []string) error { return checkCells() }
+		}
+	}
 	return root
 }
+
+// checkCells stops a command before it sets up a kernel in which no cell would run.
+var checkCells = kernel.Check
 
 // oneArgument answers a wrong number of arguments with the command's usage.
 func oneArgument(command *cobra.Command, arguments []string) error {

@@ -96,7 +96,9 @@ func TestCSVKeepsDigitsAndDisarmsFormulas(t *testing.T) {
 }
 
 func TestLaTeXCompilesToTheLabels(t *testing.T) {
-	pdflatex, pdftotext := testenv.Program(t, "pdflatex"), testenv.Program(t, "pdftotext")
+	// A small installation has times.sty, but not the metrics and outlines of the fonts.
+	pdflatex := testenv.LaTeX(t, "booktabs.sty", "times.sty", "ptmr8t.tfm", "utmr8a.pfb")
+	pdftotext := testenv.Program(t, "pdftotext")
 	latin := awkwardLabels[:len(awkwardLabels)-1]
 	dir := t.TempDir()
 	if err := awkwardTable(latin).Save(filepath.Join(dir, "table.tex")); err != nil {

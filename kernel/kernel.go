@@ -16,6 +16,7 @@ import (
 
 	"evalnb/internal/limit"
 	"evalnb/kernel/internal/output"
+	"evalnb/kernel/internal/rt/forge"
 	"evalnb/kernel/internal/wire"
 	"evalnb/kernel/internal/worker"
 )
@@ -56,6 +57,10 @@ type kernel struct {
 	count   int
 	history []historyEntry
 }
+
+// Check reports whether cells can run in this binary. If a later release of Go
+// has built it and they cannot, the error gives the command that cures it.
+func Check() error { return forge.Check() }
 
 // Work is the main function of the child process. A program that calls [Serve],
 // or runs notebooks with package batch, must call it when its argument is "worker".

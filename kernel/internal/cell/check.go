@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evalnb/internal/version"
 	"evalnb/kernel/internal/lower"
 	"evalnb/kernel/internal/symbols"
 )
@@ -51,7 +52,9 @@ func (u *unit) checkOnce() {
 	for _, member := range u.members {
 		u.pkg.Scope().Insert(member)
 	}
-	config := &types.Config{Importer: symbols.Importer{}, DisableUnusedImportCheck: true, Error: u.record}
+	config := &types.Config{
+		GoVersion: version.Go, Importer: symbols.Importer{}, DisableUnusedImportCheck: true, Error: u.record,
+	}
 	checker := types.NewChecker(config, u.parser.Files, u.pkg, u.info)
 	if err := checker.Files([]*ast.File{u.file}); err != nil && len(u.problems) == 0 && u.generics && len(u.info.Instances) > 0 {
 		// After any error, even one that a cell may make, the checker doesn't

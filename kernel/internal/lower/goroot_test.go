@@ -56,6 +56,7 @@ func eligible(path string) bool {
 // TestGOROOT runs the compiler's own test programs.
 func TestGOROOT(t *testing.T) {
 	t.Parallel()
+	testenv.GoOfCells(t)
 	goroot, err := output(t, nil, testenv.Program(t, "go"), "env", "GOROOT")
 	if err != nil {
 		t.Fatal(err)

@@ -16,9 +16,9 @@ func MakeMap(t reflect.Type, to, size Reg) Op {
 
 // Lookup is to, ok = m[key]; ok may be None.
 func Lookup(t reflect.Type, to, ok, m, key Reg) Op {
-	descriptor, elem := forge.Descriptor(t), shapeOf(t.Elem())
+	access, elem := forge.MapOf(t), shapeOf(t.Elem())
 	return func(f *Frame) {
-		entry := forge.MapEntry(descriptor, *reg[unsafe.Pointer](f, m), f.regs[key])
+		entry := access.Find(*reg[unsafe.Pointer](f, m), f.regs[key])
 		if entry != nil {
 			elem.copy(f.regs[to], entry)
 		} else {
@@ -32,23 +32,8 @@ func Lookup(t reflect.Type, to, ok, m, key Reg) Op {
 
 // Update is m[key] = value.
 func Update(t reflect.Type, m, key, value Reg) Op {
-	keyType, elemType := t.Key(), t.Elem()
-	if shapeOf(elemType).class == wordClass {
-		// Counts and scores by word or by number: any such map has the layout of these.
-		switch keyType.Kind() {
-		case reflect.String:
-			return updateWord[string](m, key, value)
-		case reflect.Int:
-			return updateWord[int](m, key, value)
-		}
-	}
-	return func(f *Frame) {
-		forge.At(t, f.regs[m]).SetMapIndex(forge.At(keyType, f.regs[key]), forge.At(elemType, f.regs[value]))
-	}
-}
-
-func updateWord[K comparable](m, key, value Reg) Op {
-	return func(f *Frame) { (*reg[map[K]uint64](f, m))[*reg[K](f, key)] = *reg[uint64](f, value) }
+	access, elem := forge.MapOf(t), shapeOf(t.Elem())
+	return func(f *Frame) { elem.copy(access.Insert(*reg[unsafe.Pointer](f, m), f.regs[key]), f.regs[value]) }
 }
 
 // Delete is delete(m, key).

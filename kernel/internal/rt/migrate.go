@@ -76,8 +76,8 @@ func (m *migration) visit(t reflect.Type, p unsafe.Pointer) {
 			m.visit(t.Elem(), target)
 		}
 	case reflect.Slice:
-		if s := *(*slice)(p); m.first(t, s.data, s.cap) {
-			m.visitElements(t.Elem(), s.data, s.cap)
+		if s := *(*slice)(p); m.first(t, s.Data, s.Cap) {
+			m.visitElements(t.Elem(), s.Data, s.Cap)
 		}
 	case reflect.Array:
 		m.visitElements(t.Elem(), p, t.Len())

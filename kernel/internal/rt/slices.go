@@ -9,16 +9,12 @@ import (
 	"evalnb/kernel/internal/rt/forge"
 )
 
-// slice is the layout of every slice; a string is its first two words.
-type slice struct {
-	data     unsafe.Pointer
-	len, cap int
-}
+type slice = forge.Slice
 
 // bounds returns a slice that takes no memory, so that indexing or slicing it
 // checks bounds and fails with Go's own message.
 func bounds(length, capacity int) []struct{} {
-	return *(*[]struct{})(unsafe.Pointer(&slice{unsafe.Pointer(&zeros), length, capacity}))
+	return *(*[]struct{})(unsafe.Pointer(&slice{Data: unsafe.Pointer(&zeros), Len: length, Cap: capacity}))
 }
 
 // view returns a reader of a string, slice or pointer to an array as a slice.
@@ -27,11 +23,11 @@ func view(t reflect.Type, x Reg) func(*Frame) slice {
 	case reflect.String:
 		return func(f *Frame) slice {
 			s := *reg[string](f, x)
-			return slice{unsafe.Pointer(unsafe.StringData(s)), len(s), len(s)}
+			return slice{Data: unsafe.Pointer(unsafe.StringData(s)), Len: len(s), Cap: len(s)}
 		}
 	case reflect.Pointer:
 		n := t.Elem().Len()
-		return func(f *Frame) slice { return slice{f.pointer(x), n, n} }
+		return func(f *Frame) slice { return slice{Data: f.pointer(x), Len: n, Cap: n} }
 	}
 	return func(f *Frame) slice { return *reg[slice](f, x) }
 }
@@ -52,8 +48,8 @@ func ElementAddress(t reflect.Type, to, x, index Reg) Op {
 	if t.Kind() == reflect.Slice {
 		return func(f *Frame) {
 			s, i := reg[slice](f, x), *reg[int](f, index)
-			_ = bounds(s.len, s.len)[i]
-			*reg[unsafe.Pointer](f, to) = unsafe.Add(s.data, i*size)
+			_ = bounds(s.Len, s.Len)[i]
+			*reg[unsafe.Pointer](f, to) = unsafe.Add(s.Data, i*size)
 		}
 	}
 	n := t.Elem().Len()
@@ -95,20 +91,20 @@ func Slice(t reflect.Type, to, x, low, high, limit Reg) Op {
 	read, size, isArray := view(t, x), elementSize(t), t.Kind() == reflect.Pointer
 	return func(f *Frame) {
 		s := read(f)
-		i, j := f.intOr(low, 0), f.intOr(high, s.len)
+		i, j := f.intOr(low, 0), f.intOr(high, s.Len)
 		if isArray {
-			checkArrayBounds(s.len, j, limit != None, f.intOr(limit, j))
+			checkArrayBounds(s.Len, j, limit != None, f.intOr(limit, j))
 		}
-		part := bounds(s.len, s.cap)
+		part := bounds(s.Len, s.Cap)
 		if limit == None {
 			part = part[i:j]
 		} else {
 			part = part[i:j:*reg[int](f, limit)]
 		}
 		if cap(part) > 0 { // Never point past the end.
-			s.data = unsafe.Add(s.data, i*size)
+			s.Data = unsafe.Add(s.Data, i*size)
 		}
-		*reg[slice](f, to) = slice{s.data, len(part), cap(part)}
+		*reg[slice](f, to) = slice{Data: s.Data, Len: len(part), Cap: cap(part)}
 	}
 }
 
@@ -140,14 +136,14 @@ func MakeSlice(t reflect.Type, to, length, capacity Reg) Op {
 		if err := CheckSize(uintptr(c * size)); err != nil {
 			f.thread.abort(&Failure{Kind: Panicked, Message: err.Error()})
 		}
-		*reg[slice](f, to) = slice{reflect.MakeSlice(t, n, c).UnsafePointer(), n, c}
+		*reg[slice](f, to) = slice{Data: reflect.MakeSlice(t, n, c).UnsafePointer(), Len: n, Cap: c}
 	}
 }
 
 // Length is to = len(x), for a string, slice, map or channel.
 func Length(t reflect.Type, to, x Reg) Op {
 	if t.Kind() == reflect.String || t.Kind() == reflect.Slice {
-		return func(f *Frame) { *reg[int](f, to) = len(*reg[string](f, x)) }
+		return func(f *Frame) { *reg[int](f, to) = reg[forge.String](f, x).Len }
 	}
 	return func(f *Frame) { *reg[int](f, to) = forge.At(t, f.regs[x]).Len() }
 }
@@ -163,21 +159,21 @@ func Append(t, moreType reflect.Type, to, x, more Reg) Op {
 	return func(f *Frame) {
 		added, s := read(f), reg[slice](f, to)
 		*s = *reg[slice](f, x)
-		if added.len == 0 {
+		if added.Len == 0 {
 			return
 		}
-		if added.len > s.cap-s.len {
-			if s.len+added.len < 0 {
+		if added.Len > s.Cap-s.Len {
+			if s.Len+added.Len < 0 {
 				panic(runtimeError("runtime error: growslice: len out of range"))
 			}
-			forge.At(t, f.regs[to]).Grow(added.len)
+			forge.At(t, f.regs[to]).Grow(added.Len)
 		}
-		end := unsafe.Add(s.data, s.len*size)
-		s.len += added.len
-		if added.len == 1 {
-			elem.copy(end, added.data)
+		end := unsafe.Add(s.Data, s.Len*size)
+		s.Len += added.Len
+		if added.Len == 1 {
+			elem.copy(end, added.Data)
 		} else {
-			copySlice(t, slice{end, added.len, added.len}, added)
+			copySlice(t, slice{Data: end, Len: added.Len, Cap: added.Len}, added)
 		}
 	}
 }
@@ -201,10 +197,10 @@ func Clear(t reflect.Type, x Reg) Op {
 func ArrayPointer(length int, to, x Reg) Op {
 	return func(f *Frame) {
 		s := reg[slice](f, x)
-		if s.len < length {
+		if s.Len < length {
 			panic(runtimeError(fmt.Sprintf(
-				"runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.len, length)))
+				"runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.Len, length)))
 		}
-		*reg[unsafe.Pointer](f, to) = s.data
+		*reg[unsafe.Pointer](f, to) = s.Data
 	}
 }

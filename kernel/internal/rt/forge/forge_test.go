@@ -2,15 +2,40 @@ package forge
 
 import (
 	"fmt"
+	"log"
 	"reflect"
 	"runtime"
+	"strings"
 	"testing"
 	"unsafe"
 )
 
-func TestCheck(t *testing.T) {
+func TestMain(m *testing.M) {
 	if err := Check(); err != nil {
-		t.Fatal(err)
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+func TestFailedCheckGivesTheCure(t *testing.T) {
+	var missing *bool
+	for _, holds := range []func() bool{func() bool { return false }, func() bool { return *missing }} {
+		message := fmt.Sprint(verify([]assumption{{"maps", mapsWork}, {"teapots", holds}}))
+		for _, want := range []string{runtime.Version(), "layout of teapots", "GOTOOLCHAIN=go1.27.3 go build"} {
+			if !strings.Contains(message, want) {
+				t.Errorf("%q lacks %q", message, want)
+			}
+		}
+	}
+}
+
+// Package reflect finds a type's package through its method table, wherever this release puts that.
+func TestEachKindHasItsMethodTable(t *testing.T) {
+	for _, sample := range samples {
+		draft := Declare(Declaration{Text: "main.T", PkgPath: "some/path", Layout: sample.Type})
+		if got := draft.Type().PkgPath(); got != "some/path" {
+			t.Errorf("a declared %s is in package %q", sample.Kind(), got)
+		}
 	}
 }
 

@@ -9,6 +9,18 @@ import (
 // the interface has no methods, and a *Table if it has.
 type Interface struct{ Type, Data unsafe.Pointer }
 
+// A Slice is the three words of any slice.
+type Slice struct {
+	Data     unsafe.Pointer
+	Len, Cap int
+}
+
+// A String is the two words of a string.
+type String struct {
+	Data unsafe.Pointer
+	Len  int
+}
+
 // A Table holds the code of a concrete type for the methods of an interface.
 type Table struct {
 	Interface, Concrete unsafe.Pointer
@@ -72,9 +84,3 @@ func Copy(descriptor, to, from unsafe.Pointer)
 //go:linkname Zero reflect.typedmemclr
 //go:noescape
 func Zero(descriptor, p unsafe.Pointer)
-
-// MapEntry returns the address of a map's element, or nil if the key is absent.
-//
-//go:linkname MapEntry reflect.mapaccess
-//go:noescape
-func MapEntry(descriptor, m, key unsafe.Pointer) unsafe.Pointer

@@ -6,11 +6,15 @@ import (
 	"bytes"
 	"fmt"
 	"go/token"
+	goversion "go/version"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
+
+	"evalnb/internal/version"
 )
 
 const (
@@ -31,6 +35,10 @@ func main() {
 
 // generate returns the content of each file, by its path in the output folder.
 func generate() (map[string][]byte, error) {
+	if goversion.Lang(runtime.Version()) != version.Go {
+		// The files would name functions that an earlier release lacks.
+		return nil, fmt.Errorf("cells see the library of %s: set GOTOOLCHAIN=%[1]s.8", version.Go)
+	}
 	loaded, err := loadPackages()
 	if err != nil {
 		return nil, err

@@ -13,9 +13,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/go/gcexportdata"
+
+	"evalnb/internal/testenv"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
+	testenv.GoOfCells(t)
 	const advice = "run: go generate ./kernel/internal/symbols"
 	dir := filepath.Join("..", "generated")
 	want, err := generate()
