@@ -181,7 +181,7 @@ func KappaByPrevalence(agreements ...float64) *Figure {
 	f := newFigure("Kappa against prevalence", "prevalence of the first class", "kappa")
 	f.spanAxes([]float64{0, 0.5, 1}, span)
 	f.plot.Add(layer.Rule{Look: layer.Guide()})
-	f.addSeries(all, false)
+	f.addSeries(curveSet{all: all})
 	f.note = "Two coders and two classes; both coders use the first class equally often."
 	f.numbers = func(*Figure) *evallib.Table { return curveTable(f.kind, "agreement", all, nil) }
 	return f

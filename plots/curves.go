@@ -16,6 +16,8 @@ var errNoResults = errors.New("there are no results; get some from a task's Eval
 
 // PrecisionAtRank draws each system's precision at ranks 1 to depth, with a 95% band.
 // A depth of 0 means every rank. To draw some of the systems, pass res.Select("a", "b").
+// Over seven systems are drawn without bands, on an axis that fits them; to follow one,
+// see [Figure.Highlight] and [Figure.SmallMultiples].
 //
 // Lists of collocation candidates get their baseline too, and for two of them the ranks at
 // which they differ are marked. Overlapping bands don't show that two systems are alike:
@@ -25,7 +27,10 @@ func PrecisionAtRank(res *evallib.Results, depth int) *Figure {
 	if err != nil {
 		return failed("PrecisionAtRank", err)
 	}
-	f := precisionFigure("Precision at each rank", all)
+	f, err := precisionFigure("Precision at each rank", res, all)
+	if err != nil {
+		return failed("PrecisionAtRank", err)
+	}
 	deepest := 0.0
 	for _, s := range all {
 		deepest = max(deepest, s.X[len(s.X)-1])
@@ -48,7 +53,10 @@ func InterpolatedPR(res *evallib.Results) *Figure {
 	if err != nil {
 		return failed("InterpolatedPR", err)
 	}
-	f := precisionFigure("Interpolated precision at 11 recall levels", all)
+	f, err := precisionFigure("Interpolated precision at 11 recall levels", res, all)
+	if err != nil {
+		return failed("InterpolatedPR", err)
+	}
 	f.plot.X.Min, f.plot.X.Max = 0, 1
 	return f.ofResults(res)
 }
@@ -104,30 +112,66 @@ func seriesOf(res *evallib.Results, curveOf func(system string) (evallib.Curve, 
 	return all, nil
 }
 
-func precisionFigure(kind string, all []series) *Figure {
+// relatedCurves gives the curves by which many systems get their looks, so that these
+// are the same in every figure of their precision. It is nil where looks don't depend on curves.
+func relatedCurves(res *evallib.Results) ([][]series, error) {
+	const usualDepth = 100
+	if n := len(res.Systems()); n <= fewCurves || n > mostNamed {
+		return nil, nil
+	}
+	atRank, err := seriesOf(res, func(system string) (evallib.Curve, error) { return res.PrecisionCurve(system, usualDepth) })
+	if err != nil {
+		return nil, err
+	}
+	interpolated, err := seriesOf(res, res.InterpolatedCurve)
+	return [][]series{atRank, interpolated}, err
+}
+
+func precisionFigure(kind string, res *evallib.Results, all []series) (*Figure, error) {
+	related, err := relatedCurves(res)
+	if err != nil {
+		return nil, err
+	}
 	f := newFigure(kind, all[0].XLabel, all[0].YLabel)
 	f.detachAxes()
 	f.plot.Y.Min, f.plot.Y.Max = 0, 1
 	f.plot.Add(layer.Grid{Y: true})
-	f.addSeries(all, len(all) > 3)
-	var methods []string
+	f.addCurves(curveSet{all: all, related: related, fitted: len(all) > fewCurves})
+	if len(methodsOf(all)) > 1 {
+		f.warnings = append(f.warnings, "the systems were not all scored on the same number of items, so their curves may not be comparable")
+	}
+	return f, nil
+}
+
+// addCurves draws systems' curves with their baselines, and gives the figure their methods and their table.
+// It is the one call that a new figure of curves needs, once its axes are set.
+func (f *Figure) addCurves(set curveSet) {
+	const mostBaselines, mostUnsorted = 3, 3
+	all, kind := set.all, f.kind
 	var baselines []float64
 	for _, s := range all {
-		methods = append(methods, s.Method)
-		if !math.IsNaN(s.Baseline) && !slices.Contains(baselines, s.Baseline) {
+		if !math.IsNaN(s.Baseline) && !slices.Contains(baselines, s.Baseline) && len(baselines) < mostBaselines {
 			baselines = append(baselines, s.Baseline)
 		}
 	}
-	for _, baseline := range baselines[:min(len(baselines), 3)] {
+	f.levels = append(f.levels, baselines...)
+	if len(all) > fewCurves {
+		f.height = crowdHeight
+	}
+	set.sorted = len(all) > mostUnsorted
+	f.addSeries(set)
+	for _, baseline := range baselines {
 		f.addRule("baseline, "+readable(baseline), layer.Rule{At: baseline, Look: layer.Guide(3, 2)})
 	}
-	methods = once(methods)
-	f.note = sentences(methods...)
-	if len(methods) > 1 {
-		f.warnings = append(f.warnings, "the systems were not all scored on the same number of items, so their curves may not be comparable")
-	}
+	f.note = sentences(methodsOf(all)...)
 	f.numbers = func(*Figure) *evallib.Table { return curveTable(kind, "system", all, nil) }
-	return f
+}
+
+func methodsOf(all []series) (methods []string) {
+	for _, s := range all {
+		methods = append(methods, s.Method)
+	}
+	return once(methods)
 }
 
 func (f *Figure) rankAxis(deepest float64) {
@@ -150,7 +194,7 @@ func curveTable(caption, seriesAre string, all []series, differs []bool) *evalli
 	if banded {
 		columns = append(columns, "low", "high")
 	}
-	hasBaseline := !math.IsNaN(all[0].Baseline) && all[0].Baseline != 0
+	hasBaseline := slices.ContainsFunc(all, func(s series) bool { return !math.IsNaN(s.Baseline) && s.Baseline != 0 })
 	if hasBaseline {
 		columns = append(columns, "baseline")
 	}

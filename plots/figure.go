@@ -19,6 +19,7 @@ import (
 type Figure struct {
 	plot          *plot.Plot
 	width, height vg.Length
+	sized         bool    // by the user
 	aspect        float64 // the width of the data over its height; 0 to fill the room
 	sideways      bool    // the values run along the horizontal axis
 
@@ -33,8 +34,17 @@ type Figure struct {
 	// The least values drawn, from which a log axis starts; 0 if an axis can't be one.
 	leastX, leastY float64
 
-	panels  []*Figure // of a grid
-	columns int
+	curves       curveSet
+	fitsY        bool      // the vertical axis follows the curves,
+	fittedY      extent    // as long as it has the ends that it was last given
+	levels       []float64 // of the rules that it must hold too
+	aside        string    // what the note doesn't say: how the curves are shown
+	ownNote      bool      // the user wrote the note, so nothing is added
+	orderWarning string    // the one among the warnings that Legend gave
+
+	panels                    []*Figure // of a grid
+	columns                   int
+	legendShared, asideShared bool // the grid around this figure shows it
 }
 
 // FromPlot makes a figure of a gonum plot of your own, to show or save it as the others are.
@@ -110,8 +120,10 @@ func (f *Figure) summary(warnings []string) string {
 		add("", y+" against "+x)
 	}
 	add("", f.headline)
-	add("Legend: ", strings.Join(namesOf(named(f.legend)), ", "))
-	add("", f.note)
+	if !f.legendShared {
+		add("Legend: ", strings.Join(namesOf(named(f.legend)), ", "))
+	}
+	add("", f.smallPrint())
 	for _, panel := range f.panels {
 		for line := range strings.SplitSeq(panel.summary(nil), "\n") {
 			add("  ", line)
@@ -124,6 +136,14 @@ func (f *Figure) summary(warnings []string) string {
 		lines[i] = glyphs.Clean(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// smallPrint is the text under the figure.
+func (f *Figure) smallPrint() string {
+	if f.ownNote || f.asideShared {
+		return f.note
+	}
+	return strings.TrimSpace(f.note + " " + f.aside)
 }
 
 func (f *Figure) fail(err error) { f.err = cmp.Or(f.err, err) }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -13,7 +12,7 @@ import (
 
 // Grid sets figures side by side, so many to a row, with their axes lined up.
 // A legend or a note that all of them share is shown once. The grid's XLabel,
-// XRange, LogX and their kin apply to every figure in it.
+// XRange, LogX, Highlight and their kin apply to every figure in it.
 //
 //	plots.Grid(2, plots.PrecisionAtRank(res, 100), plots.InterpolatedPR(res))
 func Grid(columns int, figures ...*Figure) *Figure {
@@ -26,35 +25,55 @@ func Grid(columns int, figures ...*Figure) *Figure {
 	f := newFigure("Grid of "+count(len(figures), "figure"), "", "")
 	f.columns = min(columns, len(figures))
 	for i, figure := range figures {
-		panel := figure.clone()
+		panel := figure.change(func(*Figure) {}) // a copy, down to the panels of a grid within
 		if panel.err != nil {
 			return failed("Grid", fmt.Errorf("figure %d: %w", i+1, panel.err))
 		}
 		f.panels, f.warnings = append(f.panels, panel), append(f.warnings, panel.warnings...)
 	}
 	f.warnings = once(f.warnings)
-	f.shareLegendAndNote()
+	f.shareNote()
+	f.shareLegendAndAside()
 	f.sizeGrid()
 	return f
 }
 
-func (f *Figure) shareLegendAndNote() {
-	first := *f.panels[0]
-	sameLegend, sameNote := true, true
+func (f *Figure) shareNote() {
+	note := f.panels[0].note
+	if slices.ContainsFunc(f.panels, func(panel *Figure) bool { return panel.note != note }) {
+		return
+	}
+	f.note = note
 	for _, panel := range f.panels {
-		sameNote = sameNote && panel.note == first.note
-		sameLegend = sameLegend && len(panel.legend) == len(first.legend)
+		panel.note = ""
+	}
+}
+
+// shareLegendAndAside has a grid show once what its panels have in common. The panels keep their own,
+// so it can be done again after they change. It alters them, so they must be copies.
+func (f *Figure) shareLegendAndAside() {
+	if len(f.panels) == 0 {
+		return
+	}
+	first := f.panels[0]
+	sameLegend, sameAside := true, true
+	for _, panel := range f.panels {
+		panel.shareLegendAndAside()
+		sameAside = sameAside && panel.aside == first.aside && !panel.ownNote
+		sameLegend = sameLegend && len(panel.legend) == len(first.legend) && !panel.curves.multiples
 		for _, e := range panel.legend { // in any order, since legends follow their curves
-			sameLegend = sameLegend && slices.ContainsFunc(first.legend, func(other entry) bool { return reflect.DeepEqual(e, other) })
+			sameLegend = sameLegend && slices.ContainsFunc(first.legend, e.equal)
 		}
 	}
+	f.legend, f.aside = nil, ""
+	if sameLegend {
+		f.legend = first.legend
+	}
+	if sameAside {
+		f.aside = first.aside
+	}
 	for _, panel := range f.panels {
-		if sameLegend {
-			f.legend, panel.legend = first.legend, nil
-		}
-		if sameNote {
-			f.note, panel.note = first.note, ""
-		}
+		panel.legendShared, panel.asideShared = sameLegend, sameAside
 	}
 }
 
@@ -88,7 +107,7 @@ func (l *layout) addPanels(figures []*Figure, columns int) error {
 		l.panels, l.confusable = append(l.panels, panel), l.confusable || panel.confusable
 	}
 	// Axes of a fixed shape would lose it, and a grid within has none.
-	aligned := func(i int) bool { return figures[i].aspect == 0 && figures[i].panels == nil }
+	aligned := func(i int) bool { return figures[i].aspect == 0 && l.panels[i].panels == nil }
 	data := make([]vg.Rectangle, len(figures))
 	for i, panel := range l.panels {
 		if aligned(i) {

@@ -23,6 +23,7 @@ type layout struct {
 	page, inner           draw.Canvas // with and without the margin
 	axes                  draw.Canvas // the data with its ticks and labels
 	title, headline, note block
+	xLabel, yLabel        block // of small multiples
 	legend                legend
 	panels                []*layout
 	confusable            bool // different names were shortened to the same text
@@ -46,16 +47,19 @@ func (f *Figure) layOut(page draw.Canvas) (*layout, error) {
 	}
 	l.title = newBlock(p.Title.TextStyle, p.Title.Text, width, 3)
 	l.headline = newBlock(headline, f.headline, width, 3)
-	l.note = newBlock(small, f.note, width, 6)
+	l.note = newBlock(small, f.smallPrint(), width, 6)
 	p.Title.Text = ""
 	l.axes = draw.Crop(l.inner, 0, 0, l.note.height(), -l.title.height()-l.headline.height())
-	if l.headline.text != "" && f.legend == nil {
+	if l.headline.text != "" && (f.legend == nil || f.legendShared) {
 		l.axes.Max.Y -= margin / 2
 	}
-	l.legend, l.axes = placeLegend(named(f.legend), p.Legend.TextStyle, l.axes)
-	l.confusable = confusable(namesOf(named(f.legend)), namesOf(l.legend.entries))
+	l.legend, l.axes = placeLegend(f.listed(), p.Legend.TextStyle, l.axes)
+	l.confusable = confusable(namesOf(f.listed()), namesOf(l.legend.entries))
 	if f.panels != nil {
 		return l, l.addPanels(f.panels, f.columns)
+	}
+	if f.curves.multiples {
+		return l, l.addMultiples(&f.curves)
 	}
 	if err := errors.Join(checkAxis("x", &p.X), checkAxis("y", &p.Y)); err != nil {
 		return nil, err
@@ -227,6 +231,7 @@ func (l *layout) draw(drawing *canvas.Drawing) {
 	for _, panel := range l.panels {
 		panel.draw(drawing)
 	}
+	l.drawSharedLabels()
 	l.title.drawCentred(l.inner, data.Center().X, l.inner.Max.Y)
 	l.headline.drawCentred(l.inner, data.Center().X, l.inner.Max.Y-l.title.height())
 	l.legend.draw(data)

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -15,6 +16,19 @@ import (
 type entry struct {
 	name string
 	key  plot.Thumbnailer
+}
+
+func (e entry) equal(other entry) bool { return reflect.DeepEqual(e, other) }
+
+// listed gives the entries that the figure's own strip shows.
+func (f *Figure) listed() []entry {
+	switch {
+	case f.legendShared:
+		return nil
+	case f.curves.multiples: // each panel has its curve's name
+		return named(f.legend[len(f.curves.entries()):])
+	}
+	return named(f.legend)
 }
 
 func named(entries []entry) []entry {

@@ -40,6 +40,23 @@ func (e extent) empty() bool { return e.low > e.high }
 // rounded gives ends for an axis.
 func (e extent) rounded() (low, high float64) { return ticks.Enclose(e.low, e.high) }
 
+// snug gives round ends unless they would leave much of the axis empty.
+func (e extent) snug() (low, high float64) {
+	const mostEmpty = 0.08 // at each end, as a share of the numbers' range
+	low, high = e.rounded()
+	slack := mostEmpty * (e.high - e.low)
+	if slack < (high-low)/100 { // the numbers are all but equal
+		return low, high
+	}
+	if low != 0 && e.low-low > slack {
+		low = e.low - slack/3
+	}
+	if high-e.high > slack {
+		high = e.high + slack/3
+	}
+	return low, high
+}
+
 // checkSize refuses a number that no axis can hold.
 func checkSize(name string, values []float64) error {
 	for i, v := range values {

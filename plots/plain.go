@@ -96,15 +96,12 @@ func lineFigure(function string, x []float64, ys [][]float64) *Figure {
 	}
 	f := newFigure(function, "", "")
 	f.spanAxes(x, span)
-	f.addSeries(all, false)
+	f.addSeries(curveSet{all: all})
 	f.warnUndefined(gaps, "point")
 	f.numbers = func(labelled *Figure) *evallib.Table {
 		columns := []string{cmp.Or(labelled.plot.X.Label.Text, "x")}
-		for i, s := range all {
-			if len(all) <= mostNamed {
-				s.Name = cmp.Or(labelled.legend[i].name, s.Name)
-			}
-			columns = append(columns, cmp.Or(s.Name, labelled.plot.Y.Label.Text, "y"))
+		for _, s := range labelled.curves.all {
+			columns = append(columns, cmp.Or(s.title(), labelled.plot.Y.Label.Text, "y"))
 		}
 		t := evallib.NewTable(function, columns...)
 		for i := range x {

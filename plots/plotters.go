@@ -3,6 +3,7 @@ package plots
 import (
 	"math"
 	"reflect"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -10,16 +11,22 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"evalnb/plots/internal/canvas"
+	"evalnb/plots/internal/layer"
 )
 
 // preparePlotters readies a copy of a plot for drawing in some room. gonum's own lines and scatter plots
 // take over a kilobyte for each point, so they lose those that can't be seen; and a checkpoint precedes each plotter.
 func preparePlotters(p *plot.Plot, room vg.Point, drawing *canvas.Drawing) {
 	const worthThinning = 10_000
-	private := reflect.ValueOf(p).Elem().FieldByName("plotters")
-	plotters := (*[]plot.Plotter)(private.Addr().UnsafePointer())
+	plotters := plottersOf(p)
 	prepared := make([]plot.Plotter, 0, 2*len(*plotters))
 	for _, next := range *plotters {
+		if group, ok := next.(layer.Group); ok {
+			for _, member := range group {
+				prepared = append(prepared, checkpoint{drawing}, member)
+			}
+			continue
+		}
 		if line, ok := next.(*plotter.Line); ok && len(line.XYs) > worthThinning {
 			thinned := *line
 			thinned.XYs, next = visibleOfLine(line.XYs, p, room), &thinned
@@ -29,6 +36,19 @@ func preparePlotters(p *plot.Plot, room vg.Point, drawing *canvas.Drawing) {
 		prepared = append(prepared, checkpoint{drawing}, next)
 	}
 	*plotters = prepared
+}
+
+// plottersOf reaches the list that gonum keeps private.
+func plottersOf(p *plot.Plot) *[]plot.Plotter {
+	private := reflect.ValueOf(p).Elem().FieldByName("plotters")
+	return (*[]plot.Plotter)(private.Addr().UnsafePointer())
+}
+
+// replacePlotter changes one plotter, in this copy of a plot alone.
+func replacePlotter(p *plot.Plot, slot int, with plot.Plotter) {
+	plotters := plottersOf(p)
+	*plotters = slices.Clone(*plotters)
+	(*plotters)[slot] = with
 }
 
 // A checkpoint ends a drawing that has failed or was interrupted. gonum offers no way out but a panic.

@@ -25,7 +25,7 @@ func (f *Figure) Title(text string) *Figure {
 // Note replaces the small print under the figure, which states the method and whether the data is simulated.
 // Note("") removes it, for a paper whose caption says the same.
 func (f *Figure) Note(text string) *Figure {
-	changed := f.change(func(panel *Figure) { panel.note = "" })
+	changed := f.change(func(panel *Figure) { panel.note, panel.ownNote = "", true })
 	changed.note = text
 	return changed
 }
@@ -35,6 +35,7 @@ func (f *Figure) Note(text string) *Figure {
 func (f *Figure) Size(width, height float64) *Figure {
 	changed := f.clone()
 	changed.width, changed.height = vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch
+	changed.sized = true
 	if !(min(width, height) >= 1 && max(width, height) <= float64(sizeLimit.Value())) {
 		changed.fail(fmt.Errorf("Size(%v, %v): give inches, from 1 to %v", width, height, sizeLimit))
 	}
@@ -58,7 +59,10 @@ func (f *Figure) XRange(low, high float64) *Figure {
 
 // YRange sets the ends of the vertical axis.
 func (f *Figure) YRange(low, high float64) *Figure {
-	return f.change(func(panel *Figure) { panel.setRange("YRange", &panel.plot.Y, low, high) })
+	return f.change(func(panel *Figure) {
+		panel.setRange("YRange", &panel.plot.Y, low, high)
+		panel.fitsY = false
+	})
 }
 
 func (f *Figure) setRange(method string, axis *plot.Axis, low, high float64) {
@@ -90,25 +94,6 @@ func (f *Figure) setLog(method string, axis *plot.Axis, least float64) {
 	axis.Scale, axis.Tick.Marker = plot.LogScale{}, round
 }
 
-// Legend renames the legend's entries, in the order listed. An entry named "" is left
-// out, and Legend() removes them all.
-func (f *Figure) Legend(names ...string) *Figure {
-	changed := f.clone()
-	if len(names) > len(changed.legend) {
-		changed.fail(fmt.Errorf("Legend: %s for a legend of %s", count(len(names), "name"), count(len(changed.legend), "entry")))
-		return changed
-	}
-	changed.legend = slices.Clone(changed.legend)
-	for i := range changed.legend {
-		if i < len(names) {
-			changed.legend[i].name = names[i]
-		} else if len(names) == 0 {
-			changed.legend[i].name = ""
-		}
-	}
-	return changed
-}
-
 // Baseline adds a dashed line at the score of a trivial method, such as always giving the commonest label.
 func (f *Figure) Baseline(value float64) *Figure {
 	return f.withLevel("baseline", value, layer.Guide(3, 2))
@@ -125,6 +110,7 @@ func (f *Figure) withLevel(name string, value float64, look layer.Look) *Figure 
 	if changed.sideways {
 		axis, least = &changed.plot.X, &changed.leastX
 	}
+	stillFitted := changed.fittedY == extent{axis.Min, axis.Max}
 	_, names := axis.Tick.Marker.(ticks.Names)
 	_, log := axis.Scale.(plot.LogScale)
 	switch {
@@ -138,6 +124,10 @@ func (f *Figure) withLevel(name string, value float64, look layer.Look) *Figure 
 		axis.Min, axis.Max = ticks.Enclose(min(axis.Min, value), max(axis.Max, value))
 	}
 	*least = min(*least, value)
+	changed.levels = append(slices.Clip(changed.levels), value)
+	if stillFitted {
+		changed.fittedY = extent{axis.Min, axis.Max}
+	}
 	changed.addRule(name+", "+readable(value), layer.Rule{At: value, Vertical: changed.sideways, Look: look})
 	return changed
 }

@@ -15,6 +15,7 @@ import (
 const (
 	usualWidth  = 6.25 * vg.Inch // a page's width of text
 	usualHeight = 4 * vg.Inch
+	crowdHeight = 5 * vg.Inch // sets many curves further apart
 	columnWidth = 4 * vg.Inch // narrower figures get smaller type
 	margin      = vg.Length(6)
 
@@ -85,10 +86,17 @@ func (b block) height() vg.Length {
 	return b.style.Height(b.text) + 4
 }
 
-func (b block) draw(c draw.Canvas, topLeft vg.Point) { c.FillText(b.style, topLeft, b.text) }
+func (b block) draw(c draw.Canvas, topLeft vg.Point) {
+	if b.text != "" {
+		c.FillText(b.style, topLeft, b.text)
+	}
+}
 
 // drawCentred centres the block over x, as far as c has room.
 func (b block) drawCentred(c draw.Canvas, x, top vg.Length) {
+	if b.text == "" {
+		return
+	}
 	b.style.XAlign = text.XCenter
 	b.draw(c, vg.Point{X: centred(c, x, b.style.Width(b.text)), Y: top})
 }

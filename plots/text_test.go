@@ -58,6 +58,8 @@ func everyPlaceOfText() map[string]textCase {
 	return map[string]textCase{
 		"PrecisionAtRank":      {PrecisionAtRank(ranked, 5), 3},
 		"InterpolatedPR":       {InterpolatedPR(ranked), 3},
+		"SmallMultiples":       {InterpolatedPR(ranked).SmallMultiples().Size(10, 3), 3},
+		"Curves":               {Curves(evallib.Curve{Name: name("1"), XLabel: name("x"), YLabel: name("y"), Method: name("m"), X: []float64{1}, Y: []float64{1}}), 4},
 		"PrecisionDifference":  {PrecisionDifference(ranked, name("1"), name("2"), 5), 1},
 		"RankScatter":          {RankScatter(a, b), 6},
 		"Differences":          {Differences(a, b), 6},

@@ -63,6 +63,16 @@ func (f frame) box(a, b vg.Point) vg.Path {
 	return vg.Rectangle{Min: vg.Point{X: min(a.X, b.X), Y: min(a.Y, b.Y)}, Max: vg.Point{X: max(a.X, b.X), Y: max(a.Y, b.Y)}}.Path()
 }
 
+// A Group is drawn as one plotter, from its first member at the back.
+type Group []plot.Plotter
+
+// Plot draws the members.
+func (g Group) Plot(c draw.Canvas, p *plot.Plot) {
+	for _, member := range g {
+		member.Plot(c, p)
+	}
+}
+
 // AllMarked is the number of points up to which each point of a line gets its marker.
 const AllMarked = 25
 
@@ -73,6 +83,9 @@ type Line struct {
 
 	// Stagger, from 0 to 1, shifts the few markers of a long line, so that those of several lines don't pile up.
 	Stagger float64
+
+	// InCrowd gives even a short line only a few markers, and smaller ones, so that they don't hide other lines.
+	InCrowd bool
 }
 
 // Plot draws the line.
@@ -94,9 +107,13 @@ func (l Line) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	spacing := c.Size().X / spacedMarkers
 	next := c.Min.X + spacing*vg.Length(0.1+0.85*l.Stagger)
+	radius, markAll := vg.Length(markerRadius), len(points) <= AllMarked
+	if l.InCrowd {
+		radius, markAll = 0.85*markerRadius, len(points) <= spacedMarkers
+	}
 	for _, at := range points {
-		if f.holds(at) && (len(points) <= AllMarked || at.X >= next) {
-			l.Look.mark(&c, at, markerRadius)
+		if f.holds(at) && (markAll || at.X >= next) {
+			l.Look.mark(&c, at, radius)
 			next += spacing * vg.Length(1+math.Floor(float64((at.X-next)/spacing)))
 		}
 	}
