@@ -291,6 +291,9 @@ func functions() {
 	})
 }
 
+// When the compiler reads a local bool depends on its escape analysis, which differs between releases.
+var flag bool
+
 // order covers what the language leaves open, and the compiler does one way.
 func order() {
 	part("order of evaluation", func() {
@@ -305,7 +308,6 @@ func order() {
 		show([]int{counter, next()}, point{x: counter, y: next()}, map[int]int{counter: next()})
 		p := &point{x: counter, y: next()}
 		q := point{x: counter, y: next()}
-		flag := false
 		change := func() int { q.x++; p.x++; origin.x++; flag = !flag; return 0 }
 		show(q, *p, origin, q.x, flag, change())
 		func() { show(q, flag, change()) }()
