@@ -44,3 +44,11 @@ func (c Counts) columns(p Pooling) ([][]float64, error) {
 	}
 	return columns, nil
 }
+
+func (c Counts) take(rows []int) Counts {
+	taken := make(Counts, len(c))
+	for name, column := range c {
+		taken[name] = pick(column, rows)
+	}
+	return taken
+}

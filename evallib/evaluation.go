@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
 	"evalnb/internal/version"
+	"evalnb/internal/wording"
 )
 
 // An Evaluation is what a task has counted. [NewResults] turns it into Results;
@@ -56,33 +60,118 @@ type Input struct {
 // NewResults checks and copies e, and adds a warning for each value that is
 // undefined or rests on a convention for 0/0.
 func NewResults(e Evaluation) (*Results, error) {
-	r, err := assemble(e)
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range r.scores {
-		for _, s := range row {
-			r.e.Warnings = append(r.e.Warnings, s.caveats()...)
+	e = e.clone()
+	var x extras
+	for s := range e.Systems {
+		var d detail
+		if e.Explain != nil {
+			d.Explain = func(_ string, item int) private.View { return e.Explain(s, item) }
 		}
+		x.Details = append(x.Details, d)
+	}
+	r, err := newResults(e, x)
+	if err != nil || e.Breakdown == nil {
+		return r, err
+	}
+	for s := range r.kept {
+		r.kept[s].wholeBreakdown = func() *Table { return e.Breakdown(s) }
 	}
 	return r, nil
 }
 
-func assemble(e Evaluation) (*Results, error) {
-	r := &Results{e: e.clone(), version: version.Number}
-	r.e.ItemName = cmp.Or(e.ItemName, "item")
-	if err := r.checkNames(); err != nil {
+func newResults(e Evaluation, x extras) (*Results, error) {
+	r := unbuilt(e, x)
+	if err := checkItems(r.e.ItemName, e.Items); err != nil {
 		return nil, err
 	}
-	index := &itemIndex{}
-	for _, system := range r.e.Systems {
-		row, err := r.scoresOf(system, index)
-		if err != nil {
-			return nil, fmt.Errorf("system %s: %w", system.Name, err)
-		}
-		r.scores = append(r.scores, row)
+	if err := r.build(); err != nil {
+		return nil, err
 	}
+	r.findCaveats()
 	return r, nil
+}
+
+// unbuilt moves what e says in words and functions to where Results keep it.
+func unbuilt(e Evaluation, x extras) *Results {
+	r := &Results{version: version.Number, checksums: x.Checksums}
+	r.said = slices.Concat(x.Diagnostics, fromTexts(e.Notes, e.Warnings))
+	e.Notes, e.Warnings, e.Explain, e.Breakdown = nil, nil, nil, nil
+	e.ItemName = cmp.Or(e.ItemName, "item")
+	r.e = e
+	if r.checksums == nil {
+		r.checksums = mapSlice(e.Inputs, func(i Input) func() string { return func() string { return i.SHA256 } })
+	}
+	for _, a := range x.Attributes {
+		r.attributes = append(r.attributes, attribute{Attribute: a})
+	}
+	all := upTo(len(e.Items))
+	for s, d := range x.Details {
+		r.kept = append(r.kept, kept{detail: d, items: all, position: s})
+		r.countedTogether = r.countedTogether || d.Narrow != nil || e.Systems[s].Ranking.isOneList()
+	}
+	return r
+}
+
+// fromTexts takes plain notes and warnings to be about all systems.
+func fromTexts(notes, warnings []string) []diag.Diagnostic {
+	all := diag.Warnings(diag.Other, warnings...)
+	for _, note := range notes {
+		kind := diag.Method
+		if wording.SaysSimulated(note) {
+			kind = diag.Simulated
+		}
+		all = append(all, diag.Notef(kind, "%s", note))
+	}
+	return all
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+// checkItems spares the millions of items that are just numbered a search for repeats.
+func checkItems(itemName string, items []string) error {
+	var number []byte
+	for i, id := range items {
+		number = strconv.AppendInt(number[:0], int64(i+1), 10)
+		if string(number) != id {
+			return checkDistinct(itemName, items)
+		}
+	}
+	return nil
+}
+
+// build checks the counts, and makes the Scores from them.
+func (r *Results) build() error {
+	if err := r.checkNames(); err != nil {
+		return err
+	}
+	index, clusters := &itemIndex{}, r.clusters()
+	r.scores = make([][]Scores, len(r.e.Systems))
+	for s, system := range r.e.Systems {
+		row, err := r.scoresOf(s)
+		if err != nil {
+			return fmt.Errorf("system %s: %w", system.Name, err)
+		}
+		for m := range row {
+			row[m].index, row[m].clusters = index, clusters
+		}
+		r.scores[s] = row
+	}
+	return nil
+}
+
+func (r *Results) findCaveats() {
+	r.caveats = nil
+	for _, row := range r.scores {
+		for _, s := range row {
+			r.caveats = append(r.caveats, s.caveats()...)
+		}
+	}
 }
 
 func (e Evaluation) clone() Evaluation {
@@ -107,11 +196,11 @@ func (r *Results) checkNames() error {
 	case len(r.e.Items) == 0:
 		return fmt.Errorf("there is no %s to score", r.e.ItemName)
 	}
-	return cmp.Or(checkDistinct("system", r.Systems()), checkDistinct("measure", r.Measures()), checkDistinct(r.e.ItemName, r.e.Items))
+	return cmp.Or(checkDistinct("system", r.Systems()), checkDistinct("measure", r.Measures()))
 }
 
-func (r *Results) scoresOf(system SystemCounts, index *itemIndex) ([]Scores, error) {
-	items := len(r.e.Items)
+func (r *Results) scoresOf(s int) ([]Scores, error) {
+	system, items := r.e.Systems[s], len(r.e.Items)
 	if system.Skipped != nil && len(system.Skipped) != items {
 		return nil, fmt.Errorf("%s for %s", names.Count(len(system.Skipped), "skip mark"), names.Count(items, "item"))
 	}
@@ -124,13 +213,23 @@ func (r *Results) scoresOf(system SystemCounts, index *itemIndex) ([]Scores, err
 		if err != nil {
 			return nil, fmt.Errorf("measure %s: %w", m.Name, err)
 		}
-		row[i] = Scores{system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items, index: index, skipped: system.Skipped, columns: columns, origin: &r.e}
-		if !m.Pooling.CanPool() {
-			value, ok := system.Values[m.Name]
-			if !ok {
-				return nil, fmt.Errorf("measure %s has neither a pooling rule nor a value", m.Name)
-			}
-			row[i].value, row[i].values = value, system.Counts[m.Name]
+		row[i] = Scores{
+			system: system.Name, measure: m, itemName: r.e.ItemName, length: items, ids: r.e.Items,
+			skipped: system.Skipped, columns: columns, origin: r,
+		}
+		if m.Pooling.CanPool() {
+			continue
+		}
+		value, isGiven := system.Values[m.Name]
+		if !isGiven && !m.Pooling.onRows() {
+			return nil, fmt.Errorf("measure %s has neither a pooling rule nor a value", m.Name)
+		}
+		if !isGiven {
+			value = row[i].valueOfRows()
+		}
+		row[i].value, row[i].values = value, system.Counts[m.Name]
+		if values, ok := r.kept[s].itemValues[m.Name]; ok {
+			row[i].values = values
 		}
 	}
 	return row, nil

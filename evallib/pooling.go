@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
+
+	"evalnb/evallib/internal/names"
 )
 
 // A Pooling rule turns the counts of many items into one value. It sees only each
@@ -14,6 +17,8 @@ type Pooling struct {
 	rule   *rule
 	counts []string
 	pool   poolFunc
+
+	undefinedIfEmpty func() bool // whether an item whose counts are all 0 has a score of 0/0
 }
 
 type poolFunc func(totals []float64, items float64) float64
@@ -25,7 +30,12 @@ type rule struct {
 	Parts   []*rule   `json:"parts,omitempty"`
 	Weights []float64 `json:"weights,omitempty"`
 	Beta    float64   `json:"beta,omitempty"`
-	custom  poolFunc
+
+	// A formula has these.
+	Name       string    `json:"name,omitempty"`
+	Parameters []float64 `json:"parameters,omitempty"`
+
+	custom poolFunc
 }
 
 type ruleKind string
@@ -40,6 +50,7 @@ const (
 	meanOfDefinedRule ruleKind = "mean_of_defined"
 	orZeroRule        ruleKind = "or_zero"
 	whereRule         ruleKind = "where"
+	formulaRule       ruleKind = "formula"
 	customRule        ruleKind = "custom"
 )
 
@@ -119,6 +130,9 @@ func newPooling(r *rule) Pooling {
 		}
 		return position[count]
 	})
+	p.undefinedIfEmpty = sync.OnceValue(func() bool {
+		return !r.hasCustom() && math.IsNaN(p.withoutConventions().Pool(make([]float64, len(p.counts)), 1))
+	})
 	return p
 }
 
@@ -133,8 +147,9 @@ func (p Pooling) Pool(totals []float64, items float64) float64 {
 	return p.pool(totals, items)
 }
 
-// CanPool reports whether there is a rule. Without one, items can't be shuffled or resampled.
-func (p Pooling) CanPool() bool { return p.rule != nil }
+// CanPool reports whether [Pooling.Pool] gives the value from totals. It is false without a rule,
+// and for a measure such as AUC, which is computed again from the items' rows.
+func (p Pooling) CanPool() bool { return p.pool != nil }
 
 // IsMean reports whether the rule is [Mean].
 func (p Pooling) IsMean() bool { return p.is(meanRule) }
@@ -166,6 +181,7 @@ func (p Pooling) SameRule(q Pooling) bool {
 			return a == b
 		}
 		return a.Kind == b.Kind && a.Beta == b.Beta && slices.Equal(a.Weights, b.Weights) &&
+			a.Name == b.Name && slices.Equal(a.Parameters, b.Parameters) &&
 			slices.EqualFunc(a.Counts, b.Counts, func(x, y string) bool { return counterpart[x] == y }) &&
 			slices.EqualFunc(a.Parts, b.Parts, same)
 	}
@@ -194,6 +210,8 @@ func (r *rule) String() string {
 		return fmt.Sprintf("F%g(%v, %v)", r.Beta, r.Parts[0], r.Parts[1])
 	case orZeroRule, whereRule:
 		return r.Parts[0].String()
+	case formulaRule:
+		return r.Name + " of " + names.List(r.Counts, 4)
 	case customRule:
 		return "a function of Σ" + strings.Join(r.Counts, ", Σ")
 	}

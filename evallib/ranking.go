@@ -32,6 +32,23 @@ func (k *Ranking) clone() *Ranking {
 	return copied
 }
 
+func (k *Ranking) isOneList() bool { return k != nil && k.Order != nil }
+
+// take keeps the lists of some items. One list of the items themselves can only be renumbered.
+func (k *Ranking) take(rows []int) *Ranking {
+	if k == nil {
+		return nil
+	}
+	if !k.isOneList() {
+		return &Ranking{Hits: pick(k.Hits, rows), Depth: k.Depth, Interpolated: pick(k.Interpolated, rows)}
+	}
+	renumbered := make([]int, len(rows))
+	for i, row := range rows {
+		renumbered[row] = i
+	}
+	return &Ranking{k.Hits, k.Depth, pick(renumbered, k.Order), k.Interpolated}
+}
+
 func (k *Ranking) check(items int) error {
 	if k == nil {
 		return nil

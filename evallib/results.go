@@ -4,18 +4,39 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 )
 
 // Results hold the [Scores] of each system under each measure. Every task's Evaluate
 // returns them, and they show as a table. Measure names ignore case in look-ups.
 type Results struct {
-	e       Evaluation
+	e       Evaluation // without its notes, warnings and functions
 	version string
 	scores  [][]Scores // by system, then measure
+	kept    []kept     // by system
 
-	positions []int // of the systems before Select; nil if all are still here
+	said      []diag.Diagnostic // by the task
+	caveats   []diag.Diagnostic // about the values, so a slice has its own
+	checksums []func() string   // by input
+
+	attributes  []attribute
+	clusteredBy string // the name of an attribute, or ""
+
+	// countedTogether means that an item's counts depend on the other items, as a rank does.
+	countedTogether bool
+}
+
+// kept is what Results hold of a system beside its counts.
+type kept struct {
+	detail
+	items    []int // where the results' items are among the detail's
+	position int   // among the systems before Select
+
+	wholeBreakdown func() *Table        // for one that can't follow a slice
+	itemValues     map[string][]float64 // of the measures that lost their rule in saving
 }
 
 // Systems names the systems, in the order given.
@@ -39,12 +60,6 @@ func (r *Results) Measures() []string {
 // Items gives the ids of the gold's topics, sentences or documents, in its order.
 func (r *Results) Items() []string { return slices.Clone(r.e.Items) }
 
-// Warnings lists what you should know before trusting the numbers.
-func (r *Results) Warnings() []string { return slices.Clone(r.e.Warnings) }
-
-// Notes lists the definitions and settings that a table of these results must state.
-func (r *Results) Notes() []string { return slices.Clone(r.e.Notes) }
-
 // Value is a system's pooled value under a measure: res.Value("bm25", "map").
 func (r *Results) Value(system, measure string) float64 { return r.Scores(system, measure).Value() }
 
@@ -59,7 +74,7 @@ func (r *Results) BySystem(measure string) Scores {
 	m := r.measureIndex(measure)
 	across := r.e.Measures[m]
 	across.Pooling = Mean("value")
-	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), index: &itemIndex{}, columns: [][]float64{r.values(m)}, origin: &r.e}
+	return Scores{measure: across, itemName: "system", length: len(r.scores), ids: r.Systems(), index: &itemIndex{}, columns: [][]float64{r.values(m)}, origin: r}
 }
 
 // Counts gives all that was counted for a system, with a row for each of [Results.Items].
@@ -67,41 +82,65 @@ func (r *Results) Counts(system string) Counts {
 	return r.e.Systems[r.systemIndex(system)].Counts.clone()
 }
 
-// Select keeps only these systems, in this order. All warnings stay.
+// Select keeps only these systems, in this order, and the warnings that concern them.
 func (r *Results) Select(systems ...string) *Results {
-	rows, positions := make([]int, len(systems)), make([]int, len(systems))
-	for i, name := range systems {
-		rows[i], positions[i] = r.systemIndex(name), r.Position(name)
-	}
-	selected := &Results{e: r.e, version: r.version, scores: pick(r.scores, rows), positions: positions}
-	selected.e.Systems = pick(r.e.Systems, rows)
+	rows := mapSlice(systems, r.systemIndex)
+	selected := *r
+	selected.e.Systems, selected.kept = pick(r.e.Systems, rows), pick(r.kept, rows)
+	selected.said, selected.caveats = diag.About(r.said, systems...), diag.About(r.caveats, systems...)
+	selected.scores = mapSlice(pick(r.scores, rows), slices.Clone)
 	if err := selected.checkNames(); err != nil {
 		panic(err)
 	}
-	if r.e.Explain != nil {
-		selected.e.Explain = func(system, item int) View { return r.e.Explain(rows[system], item) }
+	return selected.adopt()
+}
+
+// adopt points Scores that were copied from other Results to these.
+func (r *Results) adopt() *Results {
+	for _, row := range r.scores {
+		for m := range row {
+			row[m].origin = r
+		}
 	}
-	if r.e.Breakdown != nil {
-		selected.e.Breakdown = func(system int) *Table { return r.e.Breakdown(rows[system]) }
+	return r
+}
+
+// Rename gives the results with a system under a new name: res.Rename("run-final2", "BM25").
+func (r *Results) Rename(old, new string) *Results {
+	s := r.systemIndex(old)
+	if strings.TrimSpace(new) == "" {
+		panic(fmt.Errorf("the new name of %s is empty", old))
 	}
-	return selected
+	renamed := *r
+	renamed.e.Systems = slices.Clone(r.e.Systems)
+	renamed.e.Systems[s].Name = new
+	if err := renamed.checkNames(); err != nil {
+		panic(err)
+	}
+	renamed.e.Inputs = slices.Clone(r.e.Inputs)
+	for i, input := range renamed.e.Inputs {
+		isTheGold := i == 0 && input.Role == "gold"
+		if input.Role == old && !isTheGold {
+			renamed.e.Inputs[i].Role = new
+		}
+	}
+	renamed.said, renamed.caveats = diag.Renamed(r.said, old, new), diag.Renamed(r.caveats, old, new)
+	renamed.scores = mapSlice(r.scores, slices.Clone)
+	for m := range renamed.scores[s] {
+		renamed.scores[s][m].system = new
+	}
+	return renamed.adopt()
 }
 
 // Position is a system's place, from 0, among all that were evaluated. Select doesn't
 // change it, so figures take a system's colour from it.
-func (r *Results) Position(system string) int {
-	i := r.systemIndex(system)
-	if r.positions != nil {
-		return r.positions[i]
-	}
-	return i
-}
+func (r *Results) Position(system string) int { return r.kept[r.systemIndex(system)].position }
 
 // Explain shows why an item got its score. Results loaded from a file show its counts.
 func (r *Results) Explain(system, item string) View {
 	s, i := r.systemIndex(system), r.scores[0][0].row(item)
-	if r.e.Explain != nil {
-		return r.e.Explain(s, i)
+	if kept := r.kept[s]; kept.Explain != nil {
+		return kept.Explain(system, kept.items[i])
 	}
 	t := NewTable(fmt.Sprintf("%s on %s %s", system, r.e.ItemName, item), "count", "value")
 	counts := r.e.Systems[s].Counts
@@ -116,11 +155,21 @@ func (r *Results) Explain(system, item string) View {
 
 // Breakdown gives a system's scores by label, type or relation. It panics for a task that has none.
 func (r *Results) Breakdown(system string) *Table {
-	s := r.systemIndex(system)
-	if r.e.Breakdown == nil {
-		panic(fmt.Errorf("%s results have no breakdown by label", r.e.Task))
+	t := r.breakdown(r.systemIndex(system))
+	if t == nil {
+		panic(fmt.Errorf("these %s results have no breakdown by label; saved results lose theirs when they are sliced", r.e.Task))
 	}
-	return r.e.Breakdown(s)
+	return t
+}
+
+func (r *Results) breakdown(s int) *Table {
+	switch kept := r.kept[s]; {
+	case kept.Breakdown != nil:
+		return kept.Breakdown(r.e.Systems[s].Name, kept.items)
+	case kept.wholeBreakdown != nil:
+		return kept.wholeBreakdown()
+	}
+	return nil
 }
 
 // Provenance shows what the numbers came from: each input's name and SHA-256,
@@ -132,8 +181,8 @@ func (r *Results) Provenance() *Table {
 	for _, name := range slices.Sorted(maps.Keys(r.e.Settings)) {
 		t.Add(name, r.e.Settings[name], "")
 	}
-	for _, input := range r.e.Inputs {
-		t.Add(input.Role, input.Name, input.SHA256)
+	for i, input := range r.e.Inputs {
+		t.Add(input.Role, input.Name, r.checksums[i]())
 	}
 	return t
 }
@@ -187,8 +236,8 @@ func (r *Results) Table() *Table {
 	if lowerIsBetter != nil {
 		t.Note("Lower is better for " + names.List(lowerIsBetter, len(lowerIsBetter)) + ".")
 	}
-	t.Note(r.e.Notes...)
-	t.Warn(r.e.Warnings...)
+	t.Note(r.Notes()...)
+	t.Warn(r.Warnings()...)
 	return t
 }
 

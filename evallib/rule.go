@@ -34,6 +34,11 @@ func (r *rule) check() error {
 		}
 	case meanOfDefinedRule:
 		parts = len(r.Parts)
+	case formulaRule:
+		counts = len(r.Counts)
+		if err := r.checkFormula(); err != nil {
+			return err
+		}
 	case customRule:
 		if counts = len(r.Counts); r.custom == nil {
 			return errors.New("a custom pooling rule needs a function")
@@ -47,6 +52,9 @@ func (r *rule) check() error {
 	for _, part := range r.Parts {
 		if err := part.check(); err != nil {
 			return err
+		}
+		if part.formula().OfRows != nil {
+			return fmt.Errorf("%s needs the items' rows, so it can't be part of another rule", part.Name)
 		}
 	}
 	return nil
@@ -69,6 +77,8 @@ func (r *rule) compile(position func(count string) int) poolFunc {
 		parts[i] = part.compile(position)
 	}
 	switch r.Kind {
+	case formulaRule:
+		return r.compileFormula(at)
 	case meanRule:
 		return func(t []float64, n float64) float64 { return divide(t[at[0]], n) }
 	case geometricMeanRule:

@@ -1,21 +1,21 @@
 package evallib
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 
-	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/internal/diag"
 	"evalnb/internal/atomicfile"
-	"evalnb/internal/userpath"
 )
 
+const savedFormat = "evalnb-results"
+
+// A reader of the first format passes over keys that it doesn't know. The second is written
+// only where that would lose something that changes the numbers: clusters, or a formula.
 const (
-	savedFormat  = "evalnb-results"
-	savedVersion = 1
+	firstVersion  = 1
+	latestVersion = 2
 )
 
 // The saved types are the file format. They are apart from the public ones so that
@@ -32,6 +32,14 @@ type savedResults struct {
 	Measures      []savedMeasure    `json:"measures"`
 	Items         []string          `json:"items"`
 	Systems       []savedSystem     `json:"systems"`
+
+	// Notes and Warnings are these in words.
+	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
+	Caveats     []diag.Diagnostic `json:"caveats,omitempty"`
+
+	Attributes      []savedAttribute `json:"attributes,omitempty"`
+	ClusteredBy     string           `json:"clustered_by,omitempty"`
+	CountedTogether bool             `json:"counted_together,omitempty"`
 }
 
 type savedHeader struct {
@@ -44,6 +52,11 @@ type savedInput struct {
 	Role   string `json:"role"`
 	Name   string `json:"name"`
 	SHA256 string `json:"sha256,omitempty"`
+}
+
+type savedAttribute struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
 }
 
 type savedMeasure struct {
@@ -72,26 +85,54 @@ type savedRanking struct {
 	Interpolated []savedNumbers `json:"interpolated"`
 }
 
-// Save writes the results as JSON, with their counts, curves and provenance, so that
-// a reader can rerun tests and plots without the data. The file holds the ids of
-// items, and labels, but no documents and no text. See [LoadResults].
+// Save writes the results as JSON, with their counts, curves and provenance, so that a reader can
+// rerun tests and plots without the data; see [LoadResults]. The file holds the ids of items, labels,
+// and the attributes that were annotated or sliced by, but no documents and no text.
+//
+// A name that ends in .csv, .tex, .md or .html gets the [Results.Table] instead. With .gz, .bz2
+// or .zst at its end, the file is compressed.
 func (r *Results) Save(path string) error {
+	switch atomicfile.Format(path) {
+	case ".csv", ".tex", ".md", ".html":
+		return r.Table().Save(path)
+	case ".tsv", ".xlsx", ".parquet", ".pdf", ".png", ".svg":
+		return fmt.Errorf("results can't be saved as %s: end it in .json to open them again, or in .csv, .tex, .md or .html for their table", path)
+	}
+	saved := r.saved()
+	return atomicfile.Save(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(saved) })
+}
+
+func (r *Results) saved() savedResults {
 	saved := savedResults{
-		savedHeader: savedHeader{savedFormat, savedVersion, r.version},
+		savedHeader: savedHeader{savedFormat, firstVersion, r.version},
 		Task:        r.e.Task, ItemName: r.e.ItemName, Items: r.e.Items, Interpolation: r.e.Interpolation,
-		Settings: r.e.Settings, Notes: r.e.Notes, Warnings: r.e.Warnings,
-		Inputs: mapSlice(r.e.Inputs, func(i Input) savedInput { return savedInput(i) }),
+		Settings: r.e.Settings, Notes: r.Notes(), Warnings: r.Warnings(), Diagnostics: r.said, Caveats: r.caveats,
+		ClusteredBy: r.clusteredBy, CountedTogether: r.countedTogether,
+	}
+	if r.clusteredBy != "" {
+		saved.Version = latestVersion
+	}
+	for i, input := range r.e.Inputs {
+		saved.Inputs = append(saved.Inputs, savedInput{input.Role, input.Name, r.checksums[i]()})
+	}
+	for _, a := range r.attributes {
+		if a.isSaved {
+			saved.Attributes = append(saved.Attributes, savedAttribute{a.Name, r.valuesOf(a)})
+		}
 	}
 	for _, m := range r.e.Measures {
 		if m.Pooling.IsCustom() {
 			m.Pooling = Pooling{}
+		}
+		if m.Pooling.rule.hasFormula() {
+			saved.Version = latestVersion
 		}
 		saved.Measures = append(saved.Measures, savedMeasure{m.Name, m.Aliases, m.Unit, m.Pooling.rule, m.LowerIsBetter, m.Descriptive})
 	}
 	for s := range r.e.Systems {
 		saved.Systems = append(saved.Systems, r.savedSystem(s))
 	}
-	return atomicfile.Write(userpath.Expand(path), 0o644, func(w io.Writer) error { return json.NewEncoder(w).Encode(saved) })
+	return saved
 }
 
 func (r *Results) savedSystem(s int) savedSystem {
@@ -104,7 +145,7 @@ func (r *Results) savedSystem(s int) savedSystem {
 		saved.Counts[name] = column
 	}
 	for _, scores := range r.scores[s] {
-		if m := scores.measure; m.Pooling.IsCustom() || !m.Pooling.CanPool() {
+		if m := scores.measure; m.Pooling.IsCustom() || m.Pooling.rule == nil {
 			saved.Values[m.Name] = savedNumber(scores.Value())
 			if m.Pooling.IsCustom() || scores.values != nil {
 				saved.ItemValues[m.Name] = scores.Values()
@@ -115,105 +156,8 @@ func (r *Results) savedSystem(s int) savedSystem {
 		interpolated := mapSlice(k.Interpolated, func(levels [recallLevels]float64) savedNumbers { return levels[:] })
 		saved.Ranking = &savedRanking{k.Hits, k.Depth, k.Order, interpolated}
 	}
-	if r.e.Breakdown != nil {
-		saved.Breakdown = r.e.Breakdown(s).saved()
+	if t := r.breakdown(s); t != nil {
+		saved.Breakdown = t.saved()
 	}
 	return saved
-}
-
-// LoadResults opens what [Results.Save] wrote, in this or an earlier release.
-// A measure with a custom pooling rule comes back as values only, which tests refuse.
-func LoadResults(path string) (*Results, error) {
-	text, err := textfile.LoadUnsplit(path)
-	if err != nil {
-		return nil, err
-	}
-	var saved savedResults
-	err = json.Unmarshal(text, &saved)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: these are not saved results, or they are cut off: %w", path, line, err)
-	}
-	switch {
-	case saved.Format != savedFormat:
-		return nil, fmt.Errorf("%s: this JSON was not written by Results.Save", path)
-	case saved.Version > savedVersion:
-		return nil, fmt.Errorf("%s: evalnb %s wrote this in format %d; update evalnb to open it", path, saved.Evalnb, saved.Version)
-	}
-	var r *Results
-	if err == nil {
-		r, err = saved.results()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: the saved results are damaged: %w", path, err)
-	}
-	return r, nil
-}
-
-func (saved savedResults) results() (*Results, error) {
-	e := Evaluation{
-		Task: saved.Task, ItemName: saved.ItemName, Items: saved.Items, Interpolation: saved.Interpolation,
-		Settings: saved.Settings, Notes: saved.Notes, Warnings: saved.Warnings,
-		Inputs: mapSlice(saved.Inputs, func(i savedInput) Input { return Input(i) }),
-	}
-	for _, m := range saved.Measures {
-		measure := Measure{Name: m.Name, Aliases: m.Aliases, Unit: m.Unit, LowerIsBetter: m.LowerIsBetter, Descriptive: m.Descriptive}
-		if m.Pooling != nil {
-			if err := m.Pooling.check(); err != nil {
-				return nil, fmt.Errorf("measure %s: %w", m.Name, err)
-			}
-			measure.Pooling = newPooling(m.Pooling)
-		}
-		e.Measures = append(e.Measures, measure)
-	}
-	for _, s := range saved.Systems {
-		system, err := s.counts()
-		if err != nil {
-			return nil, fmt.Errorf("system %s: %w", s.Name, err)
-		}
-		e.Systems = append(e.Systems, system)
-	}
-	if !slices.ContainsFunc(saved.Systems, func(s savedSystem) bool { return s.Breakdown == nil }) {
-		breakdowns := mapSlice(saved.Systems, func(s savedSystem) *savedTable { return s.Breakdown })
-		e.Breakdown = func(system int) *Table { return breakdowns[system].table() }
-	}
-	r, err := assemble(e)
-	if err != nil {
-		return nil, err
-	}
-	r.version = saved.Evalnb
-	return r, r.restoreItemValues(saved.Systems)
-}
-
-func (r *Results) restoreItemValues(systems []savedSystem) error {
-	for s, system := range systems {
-		for m, measure := range r.e.Measures {
-			values, ok := system.ItemValues[measure.Name]
-			if ok && (len(values) != len(r.e.Items) || measure.Pooling.CanPool()) {
-				return fmt.Errorf("system %s: the item values of %s don't fit", system.Name, measure.Name)
-			}
-			r.scores[s][m].values = values
-		}
-	}
-	return nil
-}
-
-func (s savedSystem) counts() (SystemCounts, error) {
-	system := SystemCounts{Name: s.Name, Skipped: s.Skipped, Counts: Counts{}, Values: map[string]float64{}}
-	for name, column := range s.Counts {
-		system.Counts[name] = column
-	}
-	for name, value := range s.Values {
-		system.Values[name] = float64(value)
-	}
-	if k := s.Ranking; k != nil {
-		system.Ranking = &Ranking{Hits: k.Hits, Depth: k.Depth, Order: k.Order}
-		for _, levels := range k.Interpolated {
-			if len(levels) != recallLevels {
-				return system, fmt.Errorf("a list has %d recall levels, not %d", len(levels), recallLevels)
-			}
-			system.Ranking.Interpolated = append(system.Ranking.Interpolated, [recallLevels]float64(levels))
-		}
-	}
-	return system, s.Breakdown.check()
 }

@@ -40,7 +40,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 	for want, content := range map[string]string{
 		"r.json:1: these are not saved results, or they are cut off": good[:len(good)/2],
 		"not written by Results.Save":                                `{"301": {"d1": 1}}`,
-		"update evalnb":                                              strings.Replace(good, `"version":1`, `"version":2`, 1),
+		"update evalnb":                                              strings.Replace(good, `"version":1`, `"version":3`, 1),
 		`unknown pooling rule "median"`:                              strings.Replace(good, `"kind":"mean"`, `"kind":"median"`, 1),
 		"2 values for 3 items":                                       strings.Replace(good, `[4,2,2]`, `[4,2]`, 1),
 		"null is not a number":                                       strings.Replace(good, `[4,2,2]`, `[4,null,2]`, 1),

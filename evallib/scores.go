@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 )
 
@@ -23,9 +24,10 @@ type Scores struct {
 	index    *itemIndex
 	skipped  []bool // nil if none is
 	columns  [][]float64
-	origin   *Evaluation // nil for a user's own numbers
+	clusters []string // nil unless items are drawn and shuffled in groups
+	origin   *Results // nil for a user's own numbers
 
-	// A measure without a pooling rule has these in place of columns.
+	// A measure that totals can't give has these.
 	value  float64
 	values []float64
 }
@@ -66,7 +68,9 @@ func NewCountScores(name string, items []string, counts Counts, measure Measure)
 	if err := errors.Join(counts.checkLength(length), checkDistinct("item", items)); err != nil {
 		return Scores{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return Scores{system: name, measure: measure.clone(), length: length, ids: slices.Clone(items), index: &itemIndex{}, columns: columns}, nil
+	s := Scores{system: name, measure: measure.clone(), length: length, ids: slices.Clone(items), index: &itemIndex{}, columns: columns}
+	s.value = s.valueOfRows()
+	return s, nil
 }
 
 func checkDistinct(kind string, all []string) error {
@@ -101,6 +105,9 @@ func (s Scores) Skipped() []bool {
 	return skipped
 }
 
+// Clusters gives each item's cluster, or nil unless the results were [Results.Clustered].
+func (s Scores) Clusters() []string { return slices.Clone(s.clusters) }
+
 func (s Scores) isSkipped(i int) bool { return s.skipped != nil && s.skipped[i] }
 
 func (s Scores) id(i int) string {
@@ -130,6 +137,34 @@ func (s Scores) Value() float64 {
 	return s.measure.Pooling.Pool(s.totals())
 }
 
+// valueOfRows is NaN unless the measure has a rule on rows.
+func (s Scores) valueOfRows() float64 {
+	if !s.measure.Pooling.onRows() {
+		return math.NaN()
+	}
+	scored := s.withoutSkipped()
+	if scored.length == 0 {
+		return math.NaN()
+	}
+	return s.measure.Pooling.ofRows()(scored.columns)(nil)
+}
+
+func (s Scores) withoutSkipped() Scores {
+	if s.skipped == nil {
+		return s
+	}
+	var rows []int
+	for i, skipped := range s.skipped {
+		if !skipped {
+			rows = append(rows, i)
+		}
+	}
+	s.ids = s.allIDs()
+	scored := s.pickRows(rows)
+	scored.skipped = nil
+	return scored
+}
+
 func (s Scores) totals() (totals []float64, items float64) {
 	totals = make([]float64, len(s.columns))
 	for c, column := range s.columns {
@@ -147,7 +182,8 @@ func (s Scores) totals() (totals []float64, items float64) {
 	return totals, items
 }
 
-// Values gives each item's own score. It is NaN where the item was skipped or its score is undefined.
+// Values gives each item's own score. It is NaN where the item was skipped or its score is undefined,
+// as F is for a sentence with no entity that was rightly left alone.
 func (s Scores) Values() []float64 {
 	values := make([]float64, s.length)
 	row := make([]float64, len(s.columns))
@@ -180,15 +216,21 @@ func (s Scores) itemValue(i int, row []float64) float64 {
 	case s.values != nil:
 		return s.values[i]
 	}
+	isEmpty := true
 	for c, column := range s.columns {
 		row[c] = column[i]
+		isEmpty = isEmpty && row[c] == 0
+	}
+	// A convention that gives 0 for 0/0 would make an item with nothing to get wrong look like the worst.
+	if isEmpty && s.measure.Pooling.CanPool() && s.measure.Pooling.undefinedIfEmpty() {
+		return math.NaN()
 	}
 	return s.measure.Pooling.Pool(row, 1)
 }
 
 // Subset keeps the items with these ids, in this order: for scoring a sample of topics.
 func (s Scores) Subset(items ...string) Scores {
-	if !s.measure.Pooling.CanPool() {
+	if s.measure.Pooling.rule == nil {
 		panic(fmt.Errorf("%s is not pooled from its items, so a subset has no value", s.Name()))
 	}
 	if err := checkDistinct(s.ItemName(), items); err != nil {
@@ -202,18 +244,21 @@ func (s Scores) Subset(items ...string) Scores {
 }
 
 func (s Scores) take(rows []int) Scores {
-	taken := s
-	taken.length = len(rows)
-	taken.index = &itemIndex{}
-	taken.ids, taken.skipped, taken.values = pick(s.ids, rows), pick(s.skipped, rows), pick(s.values, rows)
-	taken.columns = make([][]float64, len(s.columns))
-	for c, column := range s.columns {
-		taken.columns[c] = pick(column, rows)
-	}
+	taken := s.pickRows(rows)
 	if len(rows) != s.length {
-		taken.value = math.NaN()
+		taken.value = taken.valueOfRows()
 	}
 	return taken
+}
+
+// pickRows leaves the value of a measure that totals can't give as it was.
+func (s Scores) pickRows(rows []int) Scores {
+	s.length = len(rows)
+	s.index = &itemIndex{}
+	s.ids, s.skipped = pick(s.ids, rows), pick(s.skipped, rows)
+	s.values, s.clusters = pick(s.values, rows), pick(s.clusters, rows)
+	s.columns = mapSlice(s.columns, func(column []float64) []float64 { return pick(column, rows) })
+	return s
 }
 
 func pick[T any](from []T, rows []int) []T {
@@ -256,39 +301,8 @@ func (s Scores) Table() *Table {
 		}
 		t.rows = append(t.rows, row)
 	}
-	t.Warn(s.caveats()...)
+	t.Warn(diag.Render(s.caveats(), diag.Warning)...)
 	return t
-}
-
-// caveats says why the pooled value is undefined, or rests on a convention for 0/0.
-func (s Scores) caveats() []string {
-	if !s.measure.Pooling.CanPool() {
-		if s.length > 0 && math.IsNaN(s.value) {
-			return []string{s.Name() + " is undefined"}
-		}
-		return nil
-	}
-	totals, items := s.totals()
-	if items == 0 {
-		return []string{fmt.Sprintf("%s is undefined: no %s was scored", s.Name(), s.ItemName())}
-	}
-	for _, column := range s.columns {
-		for i, count := range column {
-			if math.IsNaN(count) && !s.isSkipped(i) {
-				return []string{fmt.Sprintf("%s is undefined for %s %s", s.Name(), s.ItemName(), s.id(i))}
-			}
-		}
-	}
-	undefined, zeroed := s.measure.Pooling.emptyCounts(totals, items)
-	switch {
-	case undefined != nil:
-		return []string{fmt.Sprintf("%s is undefined: it divides by a total of 0 (%s)", s.Name(), names.List(undefined, 5))}
-	case math.IsNaN(s.measure.Pooling.Pool(totals, items)):
-		return []string{s.Name() + " is undefined: its rule gave no number"}
-	case zeroed != nil:
-		return []string{fmt.Sprintf("%s divides by a total of 0 (%s); by convention that counts as 0", s.Name(), names.List(zeroed, 5))}
-	}
-	return nil
 }
 
 // String gives the name, the pooled value and the number of items.

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // traits are what the texts show of how they were made.
@@ -35,10 +37,10 @@ func (t *traits) observe(text string) {
 	}
 }
 
-// wordWarnings notices texts whose runs of letters are not their words.
-func (c *corpus) wordWarnings(who string) (warnings []string) {
+// wordDoubts notices texts whose runs of letters are not their words.
+func (c *corpus) wordDoubts() (warnings []string) {
 	if c.decoderMark != "" {
-		warnings = append(warnings, fmt.Sprintf("%s has a decoder's marks, such as %s; they, or the pieces of words that they part, are weighed as words", who, c.decoderMark))
+		warnings = append(warnings, fmt.Sprintf("has a decoder's marks, such as %s; they, or the pieces of words that they part, are weighed as words", c.decoderMark))
 	}
 	const enoughLetters, longWord = 50, 7
 	size := 0
@@ -47,7 +49,7 @@ func (c *corpus) wordWarnings(who string) (warnings []string) {
 	}
 	// Such a letter takes three bytes, so these make up half of the text.
 	if c.unspacedLetters >= enoughLetters && 6*c.unspacedLetters > size && c.unspacedLetters > longWord*c.unspacedRuns {
-		warnings = append(warnings, who+" seems to have no spaces between its words, so whole phrases are weighed as words; segment it first")
+		warnings = append(warnings, "seems to have no spaces between its words, so whole phrases are weighed as words; segment it first")
 	}
 	return warnings
 }
@@ -64,8 +66,8 @@ func (g *Gold) swapSign(s *System) string {
 	return ""
 }
 
-// lengthWarnings notices translations that are cut short or filed under another id, on either side.
-func (g *Gold) lengthWarnings(system string, texts []string) []string {
+// checkLengths notices translations that are cut short or filed under another id, on either side.
+func (g *Gold) checkLengths(texts []string, report *task.Report) {
 	const longEnough, factor = 200, 2
 	var uneven []string
 	for i, text := range texts {
@@ -74,9 +76,8 @@ func (g *Gold) lengthWarnings(system string, texts []string) []string {
 			uneven = append(uneven, g.ids[i])
 		}
 	}
-	if uneven == nil {
-		return nil
+	if uneven != nil {
+		report.Add(diag.Warnf(diag.OddContent, "has %s under half or over twice as long as the gold's (%s); is one cut off, or are the ids mixed up?",
+			names.Count(len(uneven), "text"), names.List(uneven, 3)).On(uneven))
 	}
-	return []string{fmt.Sprintf("%s has %s under half or over twice as long as the gold's (%s); is one cut off, or are the ids mixed up?",
-		system, names.Count(len(uneven), "text"), names.List(uneven, 3))}
 }

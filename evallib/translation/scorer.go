@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
@@ -18,6 +20,11 @@ type Scorer struct {
 	// Custom adds measures by name. Each scores one text from the weights of its
 	// significant words, and the scores are averaged.
 	Custom map[string]func(gold, system map[string]float64) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 func catalog() task.Catalog {
@@ -52,52 +59,63 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	known, err := task.WithCustom(catalog(), s.Custom)
-	if err = cmp.Or(task.CheckArguments(gold, systems), err); err != nil {
-		return nil, err
-	}
-	e := evallib.Evaluation{Task: "translation", ItemName: "text", Items: gold.ids, Notes: []string{
-		"Words and weights are summed over the texts before dividing. The formulas are not confirmed against Babych et al. (2003).",
-	}}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
-	}
-	truth, err := weigh(gold.texts)
-	if err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(truth, func(w weights) bool { return len(w) > 0 }) {
-		return nil, fmt.Errorf("no word stands out in the gold's %s; that takes about 4 different texts or more", names.Count(len(truth), "text"))
-	}
-	e.Warnings = names.LookAlikes("text id", gold.ids)
-	task.AddInput(&e, "gold", gold.source)
-	e.Warnings = slices.Concat(e.Warnings, gold.wordWarnings("the gold"), task.SwapSigns(systems, gold.swapSign))
-	outputs := make([][]weights, len(systems))
-	for i, system := range systems {
-		if outputs[i], err = addSystem(&e, gold, truth, system); err != nil {
-			return nil, err
-		}
-	}
-	err = task.CountCustom(&e, s.Custom, func(measure func(gold, system map[string]float64) float64, system, item int) float64 {
-		return measure(maps.Clone(truth[item]), maps.Clone(outputs[system][item]))
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (task.Plan[System, *trial], error) {
+		truth, err := gold.weighed(report)
+		return task.Plan[System, *trial]{
+			Task: "translation", ItemName: "text", Items: gold.ids, Gold: gold.source,
+			Attributes: []task.Attribute{task.Number("length", gold.length)},
+			Identify:   func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair: func(system *System, report *task.Report) (*trial, error) {
+				return pair(gold, truth, system, report)
+			},
+			Menu:     func([]*trial) task.Menu { return catalog() },
+			Count:    (*trial).count,
+			Custom:   task.PerItem(s.Custom, s.CustomMeasures, callCustom),
+			SwapSign: gold.swapSign,
+			Explain:  (*trial).explain,
+			Narrow:   (*trial).narrow,
+		}, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	e.Explain = func(system, item int) evallib.View {
-		return explain(e.Systems[system].Name+", text "+e.Items[item], truth[item], outputs[system][item])
-	}
-	return evallib.NewResults(e)
 }
 
-func addSystem(e *evallib.Evaluation, gold *Gold, truth []weights, system *System) ([]weights, error) {
-	task.AddInput(e, system.name, system.source)
-	positions, warnings, err := names.Pair(system.name, "text", e.Items, system.ids)
+func (g *Gold) weighed(report *task.Report) (side, error) {
+	truth, err := newSide(g.texts)
+	if err != nil {
+		return side{}, err
+	}
+	if !slices.ContainsFunc(truth.weights, func(w weights) bool { return len(w) > 0 }) {
+		return side{}, fmt.Errorf("no word stands out in the gold's %s; that takes about 4 different texts or more", names.Count(len(g.texts), "text"))
+	}
+	report.Notef("Words and weights are summed over the texts before dividing. The formulas are not confirmed against Babych et al. (2003).")
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("text id", g.ids)...)...)
+	for _, doubt := range g.wordDoubts() {
+		report.Warnf(diag.OddContent, "the gold %s", doubt)
+	}
+	return truth, nil
+}
+
+func (g *Gold) length(text int) int { return len(strings.FieldsFunc(g.texts[text], isBetweenWords)) }
+
+// A trial has both translations, in the gold's order.
+type trial struct {
+	ids          []string
+	gold, system side
+}
+
+type side struct {
+	texts   []string
+	weights []weights
+}
+
+func newSide(texts []string) (side, error) {
+	weights, err := weigh(texts)
+	return side{texts, weights}, err
+}
+
+func pair(gold *Gold, truth side, system *System, report *task.Report) (*trial, error) {
+	positions, err := report.PairIDs("text", gold.ids, system.ids, "counts as undergeneration")
 	if err != nil {
 		return nil, err
-	}
-	for _, warning := range warnings {
-		e.Warnings = append(e.Warnings, strings.Replace(warning, "which costs recall", "which counts as undergeneration", 1))
 	}
 	texts := make([]string, len(positions))
 	var empty []string
@@ -105,30 +123,47 @@ func addSystem(e *evallib.Evaluation, gold *Gold, truth []weights, system *Syste
 		if at < 0 {
 			continue
 		}
-		if texts[i] = system.texts[at]; texts[i] == "" && len(truth[i]) > 0 {
-			empty = append(empty, e.Items[i])
+		texts[i] = system.texts[at]
+		if texts[i] == "" && len(truth.weights[i]) > 0 {
+			empty = append(empty, gold.ids[i])
 		}
 	}
 	if empty != nil {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%s leaves %s empty (%s), which counts as undergeneration", system.name, names.Count(len(empty), "text"), names.List(empty, 3)))
+		report.Add(diag.Warnf(diag.MissingItems, "leaves %s empty (%s), which counts as undergeneration",
+			names.Count(len(empty), "text"), names.List(empty, 3)).On(empty))
 	}
-	e.Warnings = append(append(e.Warnings, system.wordWarnings(system.name)...), gold.lengthWarnings(system.name, texts)...)
-	output, err := weigh(texts)
-	if err != nil {
-		return nil, err
-	}
-	counts := evallib.Counts{}
-	for i, w := range output {
-		counts["system_words"] = append(counts["system_words"], float64(len(w)))
-		counts["gold_words"] = append(counts["gold_words"], float64(len(truth[i])))
-		counts["excess"] = append(counts["excess"], w.excessOver(truth[i]))
-		counts["shortfall"] = append(counts["shortfall"], truth[i].excessOver(w))
-	}
-	e.Systems = append(e.Systems, evallib.SystemCounts{Name: system.name, Counts: counts})
-	return output, nil
+	report.Add(diag.Warnings(diag.OddContent, system.wordDoubts()...)...)
+	gold.checkLengths(texts, report)
+	output, err := newSide(texts)
+	return &trial{gold.ids, truth, output}, err
 }
 
-func explain(title string, gold, system weights) *evallib.Table {
+// narrow weighs the words again, since a word's weight depends on the other texts.
+func (t *trial) narrow(items []int) (*trial, error) {
+	gold, goldErr := newSide(task.Pick(t.gold.texts, items))
+	system, err := newSide(task.Pick(t.system.texts, items))
+	return &trial{task.Pick(t.ids, items), gold, system}, cmp.Or(goldErr, err)
+}
+
+func (t *trial) count([]evallib.Measure, *task.Report) (evallib.SystemCounts, error) {
+	counts := evallib.Counts{}
+	for i, system := range t.system.weights {
+		gold := t.gold.weights[i]
+		counts["system_words"] = append(counts["system_words"], float64(len(system)))
+		counts["gold_words"] = append(counts["gold_words"], float64(len(gold)))
+		counts["excess"] = append(counts["excess"], system.excessOver(gold))
+		counts["shortfall"] = append(counts["shortfall"], gold.excessOver(system))
+	}
+	return evallib.SystemCounts{Counts: counts}, nil
+}
+
+func callCustom(measure func(gold, system map[string]float64) float64, t *trial, item int) float64 {
+	return measure(maps.Clone(t.gold.weights[item]), maps.Clone(t.system.weights[item]))
+}
+
+func (t *trial) explain(name string, item int) evallib.View {
+	title := name + ", text " + t.ids[item]
+	gold, system := t.gold.weights[item], t.system.weights[item]
 	either := maps.Clone(gold)
 	maps.Copy(either, system)
 	gap := func(word string) float64 { return math.Abs(system[word] - gold[word]) }

@@ -44,6 +44,9 @@ const (
 	Convention   = "convention"    // a value that rests on a convention
 	Limit        = "limit"         // something left out because of a limit
 	Simulated    = "simulated"     // data that is made up
+	Clusters     = "clusters"      // that tests move groups of items
+	Slice        = "slice"         // that only some items are scored
+	Method       = "method"        // a definition or setting that a table must state
 	Other        = "other"         // a warning that came as plain text
 )
 

@@ -96,6 +96,21 @@ func About(all []Diagnostic, systems ...string) []Diagnostic {
 	return kept
 }
 
+// Renamed gives the diagnostics with a system under a new name.
+func Renamed(all []Diagnostic, old, new string) []Diagnostic {
+	all = slices.Clone(all)
+	for i, d := range all {
+		if d.System == old {
+			all[i].System = new
+		}
+		if at := slices.Index(d.Against, old); at >= 0 {
+			all[i].Against = slices.Clone(d.Against)
+			all[i].Against[at] = new
+		}
+	}
+	return all
+}
+
 // Has reports whether any diagnostic is of that kind.
 func Has(all []Diagnostic, kind string) bool {
 	return slices.ContainsFunc(all, func(d Diagnostic) bool { return d.Kind == kind })

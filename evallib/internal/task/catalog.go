@@ -2,6 +2,7 @@
 package task
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,10 @@ type Definition struct {
 	evallib.Measure
 	Meaning string
 	Usual   bool // computed when no measure is named
+
+	// Yields marks a measure that came after the task's first release. A user's measure may have
+	// had its name by then, so the user's hides it.
+	Yields bool
 }
 
 // A Catalog lists a task's measures.
@@ -40,6 +45,28 @@ func (c Catalog) Select(wanted []string) ([]evallib.Measure, error) {
 		}
 	}
 	return measures, nil
+}
+
+// Reserves reports whether a measure that doesn't yield answers to the name.
+func (c Catalog) Reserves(name string) bool {
+	return slices.ContainsFunc(c, func(d Definition) bool { return !d.Yields && d.answersTo(name) })
+}
+
+// Yielding marks all the measures as [Definition.Yields].
+func (c Catalog) Yielding() Catalog {
+	c = slices.Clone(c)
+	for i := range c {
+		c[i].Yields = true
+	}
+	return c
+}
+
+// mentionedIn adds a user's measures to an error that lists the task's.
+func (c Catalog) mentionedIn(err error) error {
+	if len(c) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w; the custom ones are %s", err, names.List(c.names(), 40))
 }
 
 func (d Definition) answersTo(name string) bool {

@@ -1,0 +1,25 @@
+package evallib
+
+import (
+	"slices"
+
+	"evalnb/evallib/internal/private"
+)
+
+type (
+	extras = private.Extras[SystemCounts, Table]
+	detail = private.Detail[SystemCounts, Table]
+)
+
+func init() {
+	private.Evallib = private.Access[Evaluation, Results, SystemCounts, Table, Pooling]{
+		NewResults: newResults,
+		Trial: func(r *Results, system string) (any, []int) {
+			kept := r.kept[r.systemIndex(system)]
+			return kept.Trial, slices.Clone(kept.items)
+		},
+		Formula:      formulaPooling,
+		OfRows:       Pooling.ofRows,
+		RenameCounts: Pooling.renameCounts,
+	}
+}

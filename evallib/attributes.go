@@ -1,0 +1,196 @@
+package evallib
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/groups"
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
+)
+
+type attribute struct {
+	private.Attribute
+	// A spare column may hold a document's text, which saved results promise not to.
+	// So only an attribute that the user has asked for is saved.
+	isSaved bool
+}
+
+func listedAttribute(name string, values []string) attribute {
+	return attribute{private.Attribute{Name: name, Value: func(item int) string { return values[item] }}, true}
+}
+
+// Attributes names what is known of the items, for [Results.By], [Results.Where] and [Results.Clustered]:
+// what the task knows, such as their length, the gold's spare columns, and what [Results.Annotate] added.
+func (r *Results) Attributes() []string {
+	return mapSlice(r.attributes, func(a attribute) string { return a.Name })
+}
+
+// attributeIndex panics for an unknown name.
+func (r *Results) attributeIndex(name string) int {
+	known := r.Attributes()
+	i := slices.Index(known, name)
+	if i < 0 {
+		i = slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
+	}
+	if i < 0 {
+		panic(fmt.Errorf("%w; Annotate adds others", names.Unknown("attribute", name, known)))
+	}
+	return i
+}
+
+func (r *Results) valuesOf(a attribute) []string {
+	values := make([]string, len(r.e.Items))
+	for i := range values {
+		values[i] = a.Value(i)
+	}
+	return values
+}
+
+// using gives a copy that saves the attribute, and the attribute under its own spelling.
+func (r *Results) using(name string) (*Results, attribute) {
+	i := r.attributeIndex(name)
+	copied := r.copied()
+	copied.attributes[i].isSaved = true
+	return copied, copied.attributes[i]
+}
+
+// copied gives Results whose attributes, diagnostics and Scores can be changed.
+func (r *Results) copied() *Results {
+	copied := *r
+	copied.attributes, copied.said = slices.Clone(r.attributes), slices.Clone(r.said)
+	copied.scores = mapSlice(r.scores, slices.Clone)
+	return copied.adopt()
+}
+
+// Clustered makes tests and intervals shuffle and draw whole groups of items: those with the same value
+// of an attribute. Use it where items are not independent, as the questions on one article are.
+// The scores stay as they are.
+func (r *Results) Clustered(attribute string) *Results {
+	clustered, a := r.using(attribute)
+	clustered.clusteredBy = a.Name
+	clusters := clustered.clusters()
+	if i := slices.Index(clusters, ""); i >= 0 {
+		panic(fmt.Errorf("%s %s has no %s, so its cluster is unknown; annotate it, or leave it out with Subset",
+			r.e.ItemName, r.e.Items[i], a.Name))
+	}
+	for _, row := range clustered.scores {
+		for m := range row {
+			row[m].clusters = clusters
+		}
+	}
+	clustered.said = slices.DeleteFunc(clustered.said, func(d diag.Diagnostic) bool { return d.Kind == diag.Clusters })
+	clustered.said = append(clustered.said, diag.Notef(diag.Clusters, "Tests and intervals treat %s with the same %s as one cluster.",
+		names.Plural(r.e.ItemName), a.Name))
+	return clustered
+}
+
+func (r *Results) clusters() []string {
+	if r.clusteredBy == "" {
+		return nil
+	}
+	return r.valuesOf(r.attributes[r.attributeIndex(r.clusteredBy)])
+}
+
+// Annotate gives the results with an attribute for each column of a table that has a row per item:
+//
+//	res = res.Annotate(evallib.LoadTable("topics.csv"))
+//
+// The items' ids are in the column that is named after them, such as topic, or else in the column
+// id or item, or else in the first. Rows of other items are passed over. A column replaces an attribute of its name.
+func (r *Results) Annotate(table *Table) (*Results, error) {
+	if table == nil || len(table.columns) < 2 {
+		return nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute") //nolint:staticcheck // it begins with a name
+	}
+	key := table.idColumn(r.e.ItemName)
+	rows, lacking, err := table.rowsOf(key, r.e.ItemName, r.e.Items)
+	if err != nil {
+		return nil, err
+	}
+	annotated := r.copied()
+	for c, name := range table.columns {
+		if c == key || name == "" {
+			continue
+		}
+		values := make([]string, len(rows))
+		for i, row := range rows {
+			if row >= 0 {
+				values[i] = table.rows[row][c].exact()
+			}
+		}
+		annotated.attributes = slices.DeleteFunc(annotated.attributes, func(a attribute) bool { return a.Name == name })
+		annotated.attributes = append(annotated.attributes, listedAttribute(name, values))
+	}
+	annotated.said = slices.Concat(annotated.said, diag.Warnings(diag.Other, table.warnings...), lacking)
+	if r.clusteredBy != "" && slices.Contains(table.columns, r.clusteredBy) {
+		return annotated.Clustered(r.clusteredBy), nil
+	}
+	return annotated, nil
+}
+
+func (t *Table) idColumn(itemName string) int {
+	for _, heading := range []string{itemName, itemName + "_id", "id", "item", "item_id"} {
+		if c := slices.IndexFunc(t.columns, func(column string) bool { return strings.EqualFold(column, heading) }); c >= 0 {
+			return c
+		}
+	}
+	return 0
+}
+
+// rowsOf finds each item's row, or -1, by the ids in a column.
+func (t *Table) rowsOf(column int, itemName string, items []string) (rows []int, lacking []diag.Diagnostic, err error) {
+	ids := mapSlice(t.rows, func(row []Cell) string { return row[column].exact() })
+	rowOf := make(map[string]int, len(ids))
+	for row, id := range ids {
+		if first, seen := rowOf[id]; seen {
+			return nil, nil, fmt.Errorf("the %s %q is in rows %d and %d of the table (column %q); keep one row for each",
+				itemName, id, first+1, row+1, t.columns[column])
+		}
+		rowOf[id] = row
+	}
+	var missing []string
+	for _, id := range items {
+		row, found := rowOf[id]
+		if !found {
+			row = -1
+			missing = append(missing, id)
+		}
+		rows = append(rows, row)
+		delete(rowOf, id)
+	}
+	if missing == nil {
+		return rows, nil, nil
+	}
+	unused := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, ok := rowOf[id]; return !ok })
+	hint := names.NearMiss(missing, unused)
+	if hint == "" && slices.Contains(unused, "0") && len(missing) == 1 && missing[0] == strconv.Itoa(len(items)) {
+		return nil, nil, fmt.Errorf("the table's column %q counts from 0, and the %s count from 1; give the table their ids",
+			t.columns[column], names.Plural(itemName))
+	}
+	if hint != "" {
+		hint = "; " + hint
+	}
+	if len(missing) == len(items) {
+		return nil, nil, fmt.Errorf("the table's column %q (%s) has none of the %s (%s)%s; if another column has the ids, say so: table.Rename(\"its heading\", %q)",
+			t.columns[column], names.List(ids, 3), names.Plural(itemName), names.List(items, 3), hint, itemName)
+	}
+	warning := diag.Warnf(diag.MissingItems, "the table of attributes lacks %s (%s), which then have the value %s%s",
+		names.Count(len(missing), itemName), names.List(missing, 3), groups.NoValue, hint)
+	return rows, []diag.Diagnostic{warning.On(missing)}, nil
+}
+
+// exact is a cell's text, or all the digits of its number. It is "" for NaN.
+func (c Cell) exact() string {
+	switch {
+	case c.Format == "" || c.Text != "":
+		return c.Text
+	case math.IsNaN(c.Value):
+		return ""
+	}
+	return strconv.FormatFloat(c.Value, 'f', -1, 64)
+}

@@ -1,0 +1,56 @@
+// Package private lets the library's own packages reach what package evallib doesn't export.
+// Whatever evallib exports is kept for good, and these are no part of that promise.
+//
+// evallib imports this package, so its types appear here as type parameters.
+// Use them through package task.
+package private
+
+import (
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/formula"
+)
+
+// Evallib is the [Access] that evallib sets at its start.
+var Evallib any
+
+// Access holds the unexported functions of evallib that tasks and tests need.
+type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
+	// NewResults takes over e without copying it.
+	NewResults func(e Evaluation, extras Extras[Counts, Table]) (*Results, error)
+	// Trial gives a system's [Detail.Trial], and where the results' items are among the trial's.
+	Trial func(r *Results, system string) (trial any, items []int)
+
+	Formula      func(name string, parameters []float64, counts []string) Pooling
+	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
+	RenameCounts func(p Pooling, rename func(count string) string) Pooling
+}
+
+// Extras are what a task of the library gives beyond an evallib.Evaluation.
+type Extras[Counts, Table any] struct {
+	Diagnostics []diag.Diagnostic
+	Checksums   []func() string // the SHA-256 of each input, which may take a while
+	Attributes  []Attribute
+	Details     []Detail[Counts, Table] // one for each system
+}
+
+// An Attribute describes each item, for slicing. Its value is "" where it is unknown.
+type Attribute struct {
+	Name  string
+	Value func(item int) string
+}
+
+// A Detail is what a task keeps of one system beyond its counts. Any field may be nil.
+// Its functions get the system's present name, and positions among the items that were evaluated.
+type Detail[Counts, Table any] struct {
+	Explain   func(system string, item int) View
+	Breakdown func(system string, items []int) *Table
+	// Narrow counts some items again, for a task in which an item's counts depend on the other items.
+	Narrow func(items []int) (Counts, Detail[Counts, Table], error)
+	Trial  any
+}
+
+// A View is an evallib.View.
+type View interface {
+	String() string
+	MIMEBundle() (map[string][]byte, error)
+}

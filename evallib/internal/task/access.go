@@ -1,0 +1,48 @@
+package task
+
+import (
+	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/formula"
+	"evalnb/evallib/internal/private"
+)
+
+type (
+	extras = private.Extras[evallib.SystemCounts, evallib.Table]
+	detail = private.Detail[evallib.SystemCounts, evallib.Table]
+)
+
+var core = private.Evallib.(private.Access[evallib.Evaluation, evallib.Results, evallib.SystemCounts, evallib.Table, evallib.Pooling])
+
+// Formula pools these counts by one of package formula's.
+func Formula(name string, parameters []float64, counts ...string) evallib.Pooling {
+	return core.Formula(name, parameters, counts)
+}
+
+// OfRows is nil unless p is a rule on rows. What it gives takes a column for each of p.Counts().
+func OfRows(p evallib.Pooling) func(columns [][]float64) formula.Weighted { return core.OfRows(p) }
+
+// TrialOf gives the trial behind a system's results, and where res.Items() are among the trial's items.
+// It fails for another task's results, and for those from a file.
+func TrialOf[Trial any](res *evallib.Results, system string) (trial Trial, items []int, ok bool) {
+	kept, items := core.Trial(res, system)
+	trial, ok = kept.(Trial)
+	return trial, items, ok
+}
+
+// DiagnosticsOf gives what concerns these scores when they stand side by side, ready for diag.Render.
+func DiagnosticsOf(scores ...evallib.Scores) []diag.Diagnostic {
+	var all []diag.Diagnostic
+	var systems []string
+	for _, s := range scores {
+		own := []string{s.System()}
+		if s.System() == "" { // its items are the systems
+			own = s.Items()
+		}
+		systems = append(systems, own...)
+		for _, d := range s.Diagnostics() {
+			all = append(all, diag.Diagnostic(d))
+		}
+	}
+	return diag.About(all, systems...)
+}

@@ -1,0 +1,130 @@
+package evallib
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/groups"
+	"evalnb/evallib/internal/names"
+)
+
+// Where keeps the items whose attribute has one of these values. The slice is Results again,
+// equal to those of files with only these items.
+//
+//	res.Where("set", "hard")
+//	res.Where("length", "10 to 20") // numbers also take "< 10" and ">= 20"
+//
+// An unknown attribute, or a value that no item has, panics with those that exist.
+func (r *Results) Where(attribute string, values ...string) *Results {
+	whole, a := r.using(attribute)
+	if len(values) == 0 {
+		panic(fmt.Errorf("name the values of %s to keep; By(%q) shows them", a.Name, a.Name))
+	}
+	rows, err := groups.Matching(whole.valuesOf(a), values)
+	if err != nil {
+		panic(fmt.Errorf("no %s has that %s: %w", r.e.ItemName, a.Name, err))
+	}
+	return whole.slice(rows, fmt.Sprintf(", those whose %s is %s", a.Name, names.List(values, 10)))
+}
+
+// Subset keeps the items with these ids, in this order. See [Results.Where].
+func (r *Results) Subset(items ...string) *Results {
+	if len(items) == 0 {
+		panic(fmt.Errorf("the subset is empty; name at least one %s", r.e.ItemName))
+	}
+	if err := checkDistinct(r.e.ItemName, items); err != nil {
+		panic(err)
+	}
+	return r.slice(mapSlice(items, r.scores[0][0].row), "")
+}
+
+// slice gives the results of some items; which describes them for a note.
+func (r *Results) slice(rows []int, which string) *Results {
+	part := r.reordered(rows)
+	if len(rows) < len(r.e.Items) {
+		if err := part.recount(); err != nil {
+			panic(err)
+		}
+	}
+	part.said = r.saidOf(part.e.Items)
+	note := fmt.Sprintf("A slice: %d of %s%s.", len(rows), names.Count(len(r.e.Items), r.e.ItemName), which)
+	if slices.ContainsFunc(part.said, func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }) {
+		note += " Warnings about the files count all of them."
+	}
+	part.said = append(part.said, diag.Notef(diag.Slice, "%s", note))
+	if err := part.build(); err != nil {
+		panic(err)
+	}
+	part.findCaveats()
+	return part
+}
+
+// reordered picks the rows of everything that has one per item. It needs building, and recounting if rows are missing.
+func (r *Results) reordered(rows []int) *Results {
+	part := *r
+	part.e.Items = pick(r.e.Items, rows)
+	part.attributes = mapSlice(r.attributes, func(a attribute) attribute {
+		whole := a.Value
+		a.Value = func(item int) string { return whole(rows[item]) }
+		return a
+	})
+	part.e.Systems, part.kept = slices.Clone(r.e.Systems), slices.Clone(r.kept)
+	for s := range part.e.Systems {
+		system, kept := &part.e.Systems[s], &part.kept[s]
+		system.Counts, system.Skipped = system.Counts.take(rows), pick(system.Skipped, rows)
+		if !system.Ranking.isOneList() || len(rows) == len(r.e.Items) {
+			system.Ranking = system.Ranking.take(rows)
+		}
+		kept.items, kept.itemValues = pick(kept.items, rows), Counts(kept.itemValues).take(rows)
+	}
+	return &part
+}
+
+// recount replaces what held only for all the items together.
+func (r *Results) recount() error {
+	for s := range r.e.Systems {
+		system, kept := &r.e.Systems[s], &r.kept[s]
+		kept.wholeBreakdown = nil
+		if kept.Narrow != nil {
+			counts, narrowed, err := kept.Narrow(kept.items)
+			if err != nil {
+				return err
+			}
+			counts.Name = system.Name
+			*system, kept.detail, kept.items = counts, narrowed, upTo(len(r.e.Items))
+			continue
+		}
+		if r.countedTogether {
+			return errors.New("each item of these results was counted in the light of all the others, so a slice needs the data: slice them before they are saved or merged")
+		}
+		system.Values = map[string]float64{}
+		for _, m := range r.e.Measures {
+			if m.Pooling.rule == nil {
+				system.Values[m.Name] = math.NaN()
+			}
+		}
+	}
+	return nil
+}
+
+// saidOf drops the diagnostics that are only about other items than these.
+func (r *Results) saidOf(items []string) []diag.Diagnostic {
+	var inSlice map[string]int
+	var said []diag.Diagnostic
+	for _, d := range r.said {
+		if d.Items != nil {
+			if inSlice == nil {
+				inSlice = positions(items)
+			}
+			d.Items = slices.DeleteFunc(slices.Clone(d.Items), func(id string) bool { _, ok := inSlice[id]; return !ok })
+			if len(d.Items) == 0 {
+				continue
+			}
+		}
+		said = append(said, d)
+	}
+	return said
+}
