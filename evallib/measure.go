@@ -57,3 +57,17 @@ func (m Measure) best(values []float64) []bool {
 	}
 	return marks
 }
+
+// direction is 1 if higher is better, and -1 if lower is.
+func (m Measure) direction() float64 {
+	if m.LowerIsBetter {
+		return -1
+	}
+	return 1
+}
+
+// followsItems reports whether the items' own scores tell how much each matters, as they do for a mean.
+func (m Measure) followsItems() bool {
+	p := m.Pooling
+	return p.rule == nil || p.IsMean() || p.IsGeometricMean() || p.IsSum()
+}

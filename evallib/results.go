@@ -221,24 +221,37 @@ func (r *Results) Table() *Table {
 	for _, s := range r.e.Systems {
 		t.rows = append(t.rows, []Cell{{Text: s.Name}})
 	}
-	var lowerIsBetter []string
-	for m, measure := range r.e.Measures {
-		values := r.values(m)
-		for s, best := range measure.best(values) {
-			cell := measure.cell(values[s])
-			cell.Best = best
+	for m := range r.e.Measures {
+		for s, cell := range r.valueCells(m) {
 			t.rows[s] = append(t.rows[s], cell)
 		}
+	}
+	t.Note(r.tableNotes()...)
+	t.Warn(r.Warnings()...)
+	return t
+}
+
+// valueCells has each system's value under a measure, with the best marked.
+func (r *Results) valueCells(m int) []Cell {
+	measure, values := r.e.Measures[m], r.values(m)
+	cells := mapSlice(values, measure.cell)
+	for s, best := range measure.best(values) {
+		cells[s].Best = best
+	}
+	return cells
+}
+
+func (r *Results) tableNotes() []string {
+	var lowerIsBetter []string
+	for _, measure := range r.e.Measures {
 		if measure.LowerIsBetter {
 			lowerIsBetter = append(lowerIsBetter, measure.Name)
 		}
 	}
-	if lowerIsBetter != nil {
-		t.Note("Lower is better for " + names.List(lowerIsBetter, len(lowerIsBetter)) + ".")
+	if lowerIsBetter == nil {
+		return r.Notes()
 	}
-	t.Note(r.Notes()...)
-	t.Warn(r.Warnings()...)
-	return t
+	return append([]string{"Lower is better for " + names.List(lowerIsBetter, len(lowerIsBetter)) + "."}, r.Notes()...)
 }
 
 // shown turns a table of many measures and few systems on its side.

@@ -27,7 +27,11 @@ func (r *Results) Where(attribute string, values ...string) *Results {
 	if err != nil {
 		panic(fmt.Errorf("no %s has that %s: %w", r.e.ItemName, a.Name, err))
 	}
-	return whole.slice(rows, fmt.Sprintf(", those whose %s is %s", a.Name, names.List(values, 10)))
+	return whole.slice(rows, whose(a.Name, values...))
+}
+
+func whose(attribute string, values ...string) string {
+	return fmt.Sprintf(", those whose %s is %s", attribute, names.List(values, 10))
 }
 
 // Subset keeps the items with these ids, in this order. See [Results.Where].

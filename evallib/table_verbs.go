@@ -1,0 +1,140 @@
+package evallib
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evalnb/evallib/internal/names"
+)
+
+// copied gives a table that shares nothing with t.
+func (t *Table) copied() *Table {
+	copied := *t
+	copied.columns, copied.rows = slices.Clone(t.columns), mapSlice(t.rows, slices.Clone)
+	copied.notes, copied.warnings = slices.Clone(t.notes), slices.Clone(t.warnings)
+	return &copied
+}
+
+// Keep gives a table of only these columns, in this order.
+func (t *Table) Keep(columns ...string) *Table {
+	if len(columns) == 0 {
+		panic(fmt.Errorf("name the columns to keep; they are %s", names.List(t.columns, 40)))
+	}
+	at := mapSlice(columns, func(column string) int { return names.Index("column", column, t.columns) })
+	kept := t.copied()
+	kept.columns = pick(t.columns, at)
+	kept.rows = mapSlice(t.rows, func(row []Cell) []Cell { return pick(row, at) })
+	return kept
+}
+
+// SortBy gives a table with the rows in the order of a column, from the lowest up. With a minus
+// before its name, as in SortBy("-map"), it is from the highest down. Further columns settle ties.
+// Empty and undefined cells come last.
+func (t *Table) SortBy(columns ...string) *Table {
+	sorted := t.copied()
+	for _, column := range slices.Backward(columns) {
+		direction := 1
+		if name, ok := strings.CutPrefix(column, "-"); ok && !slices.Contains(t.columns, column) {
+			column, direction = name, -1
+		}
+		c := names.Index("column", column, t.columns)
+		slices.SortStableFunc(sorted.rows, func(a, b []Cell) int {
+			x, y := a[c].sortKey(), b[c].sortKey()
+			return cmp.Or(x.class-y.class, direction*cmp.Compare(x.number, y.number), direction*cmp.Compare(x.text, y.text))
+		})
+	}
+	return sorted
+}
+
+// A sortKey puts numbers before text, and what is missing last.
+type sortKey struct {
+	class  int
+	number float64
+	text   string
+}
+
+func (c Cell) sortKey() sortKey {
+	const number, text, missing = 0, 1, 2
+	if c.Format == "" {
+		// Ids and attributes are text, and 9 still comes before 10.
+		value, err := strconv.ParseFloat(c.Text, 64)
+		switch {
+		case c.Text == "":
+			return sortKey{class: missing}
+		case err != nil:
+			return sortKey{class: text, text: c.Text}
+		}
+		c.Value = value
+	}
+	if math.IsNaN(c.Value) {
+		return sortKey{class: missing}
+	}
+	return sortKey{class: number, number: c.Value}
+}
+
+// Head gives a table of the first n rows.
+func (t *Table) Head(n int) *Table {
+	if n < 0 {
+		panic(fmt.Errorf("a table can't have %d rows", n))
+	}
+	head := *t
+	head.rows = t.rows[:min(n, len(t.rows))]
+	return head.copied()
+}
+
+// Rename gives a table in which a column has a new heading. If no column has the old one,
+// it renames the rows that begin with it, such as a system's.
+func (t *Table) Rename(old, new string) *Table {
+	renamed := t.copied()
+	if c := slices.Index(t.columns, old); c >= 0 {
+		renamed.columns[c] = new
+		return renamed
+	}
+	known, found := slices.Clone(t.columns), false
+	for _, row := range renamed.rows {
+		if len(row) == 0 || row[0].Format != "" {
+			continue
+		}
+		known = append(known, row[0].Text)
+		if row[0].Text == old {
+			row[0].Text, found = new, true
+		}
+	}
+	if !found {
+		panic(names.Unknown("heading", old, known))
+	}
+	return renamed
+}
+
+// Digits gives a table that shows its fractions with that many decimals. Counts stay whole, a
+// number too small to show keeps its exponent, and a CSV file still has every digit.
+func (t *Table) Digits(decimals int) *Table {
+	const most = 17
+	if decimals < 0 || decimals > most {
+		panic(fmt.Errorf("a number can have 0 to %d decimals, not %d", most, decimals))
+	}
+	rounded := t.copied()
+	for _, row := range rounded.rows {
+		for c, cell := range row {
+			if cell.Format != wholeFormat {
+				row[c].Format = fixedDecimals.ReplaceAllString(cell.Format, "%${1}."+strconv.Itoa(decimals)+"f")
+			}
+		}
+	}
+	return rounded
+}
+
+// fixedDecimals finds the verb in a format such as "%+.4f" or "< %.4f".
+var fixedDecimals = regexp.MustCompile(`%(\+?)\.\d+f`)
+
+// Titled gives a table with another caption.
+func (t *Table) Titled(caption string) *Table {
+	titled := t.copied()
+	titled.caption = caption
+	return titled
+}
