@@ -29,6 +29,7 @@ type Dataset struct {
 
 // Fetch gives the data set of that name; [List] names them. It downloads only the
 // files that aren't on this machine yet, and checks every file's SHA-256.
+// If the server is busy or the connection is cut, it tries up to four times.
 //
 //	data := datasets.Fetch("robust03")
 //	gold := retrieval.LoadGold(data.Path("qrels.txt"))
@@ -105,11 +106,11 @@ func (e entry) fillCache(mirror string) (string, error) {
 		if mirror != "" {
 			url = strings.TrimSuffix(mirror, "/") + "/" + e.name + "/" + f.path
 		}
-		if err := f.download(task, url, dir); err != nil {
+		if err := retry(func() error { return f.download(task, url, dir) }); err != nil {
 			if interrupted := task.Context().Err(); interrupted != nil {
 				return "", interrupted
 			}
-			return "", fmt.Errorf("cannot download %s of %s: %w; without a network, set %s to a folder that has a copy", f.path, e.name, err, mirrorVariable)
+			return "", fmt.Errorf("cannot download %s of %s: %w", f.path, e.name, err)
 		}
 	}
 	return dir, nil

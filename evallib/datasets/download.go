@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -20,6 +21,8 @@ import (
 )
 
 const stallTimeout = time.Minute
+
+var errStalled = errors.New("nothing arrived for a minute")
 
 func (f file) pathIn(dir string) string { return filepath.Join(dir, filepath.FromSlash(f.path)) }
 
@@ -51,10 +54,11 @@ func (f file) copyChecked(to io.Writer, from io.Reader) error {
 	return nil
 }
 
+// download makes one try.
 func (f file) download(task *progress.Task, address, dir string) error {
 	ctx, cancel := context.WithCancelCause(task.Context())
 	defer cancel(nil)
-	stalled := time.AfterFunc(stallTimeout, func() { cancel(errors.New("nothing arrived for a minute")) })
+	stalled := time.AfterFunc(stallTimeout, func() { cancel(errStalled) })
 	defer stalled.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -69,28 +73,60 @@ func (f file) download(task *progress.Task, address, dir string) error {
 	}
 	response, err := (&http.Client{Transport: transport}).Do(request)
 	if err != nil {
-		return cmp.Or(context.Cause(ctx), err)
+		return unanswered(cmp.Or(context.Cause(ctx), err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
+		return refusal(response)
 	}
 	if err := os.MkdirAll(filepath.Dir(f.pathIn(dir)), 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(f.pathIn(dir), 0o644, func(w io.Writer) error {
-		err := f.copyChecked(io.MultiWriter(w, arrivals{task, stalled}), response.Body)
-		return cmp.Or(context.Cause(ctx), err)
-	})
+	body := &arrivals{response: response, expected: f.size, task: task, stalled: stalled}
+	err = atomicfile.Write(f.pathIn(dir), 0o644, func(w io.Writer) error { return f.copyChecked(w, body) })
+	if err != nil {
+		_ = task.Add(-body.received) // the next try starts the file again
+	}
+	return err
 }
 
-// arrivals reports the bytes written to it as progress.
+// unanswered describes a request that got no response.
+func unanswered(err error) error {
+	operation, onNetwork := errors.AsType[*net.OpError](err)
+	wasConnected := onNetwork && (operation.Op == "read" || operation.Op == "write")
+	couldNotConnect := onNetwork && (operation.Op == "dial" || operation.Op == "proxyconnect")
+	switch {
+	case couldNotConnect || errors.Is(err, errStalled):
+		return fmt.Errorf("%w; without a network, set %s to a folder that has a copy", err, mirrorVariable)
+	case wasConnected || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return passingError{error: fmt.Errorf("the connection was cut before any answer: %w", err)}
+	}
+	return err
+}
+
+// arrivals reads a response's body, reports it as progress, and notices when it is cut.
 type arrivals struct {
-	task    *progress.Task
-	stalled *time.Timer
+	response           *http.Response
+	expected, received int64
+	task               *progress.Task
+	stalled            *time.Timer
 }
 
-func (a arrivals) Write(p []byte) (int, error) {
+func (a *arrivals) Read(p []byte) (int, error) {
+	n, err := a.response.Body.Read(p)
+	a.received += int64(n)
 	a.stalled.Reset(stallTimeout)
-	return len(p), a.task.Add(int64(len(p)))
+	if interrupted := a.task.Add(int64(n)); interrupted != nil {
+		return n, interrupted
+	}
+	ended := errors.Is(err, io.EOF)
+	// Where the server stated no length, a cut looks like the end.
+	endedEarly := ended && a.response.ContentLength < 0 && a.received < a.expected
+	if endedEarly {
+		err = io.ErrUnexpectedEOF
+	} else if err == nil || ended {
+		return n, err
+	}
+	return n, passingError{error: fmt.Errorf("the connection to %s was cut after %d of %d bytes (%w)",
+		a.response.Request.URL.Host, a.received, a.expected, err)}
 }
