@@ -73,7 +73,7 @@ func runCommand() *cobra.Command {
 			if out == "" {
 				runner.Echo = command.OutOrStdout()
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilStopped(command.Context())
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 			return runner.Run(ctx, arguments[0], out)
@@ -139,7 +139,7 @@ func labCommand() *cobra.Command {
 			if len(arguments) == 1 {
 				lab.Dir = arguments[0]
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilStopped(command.Context())
 			defer stop()
 			return lab.Run(ctx)
 		},

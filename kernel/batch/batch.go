@@ -77,6 +77,9 @@ func (r Runner) saver(n *notebook, in, out string) (func() error, error) {
 	if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("cannot write %s: there is no folder %s", out, filepath.Dir(out))
 	}
+	if err := atomicfile.Check(out); err != nil {
+		return nil, err
+	}
 	return func() error { return atomicfile.Write(out, 0o644, write) }, nil
 }
 
@@ -118,6 +121,7 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string) error {
 			if !c.hasTag("raises-exception") || ctx.Err() != nil {
 				return cellError{count, failure}
 			}
+			outputs.printFailure(failure)
 		}
 		if len(r.Parameters) > 0 && c == n.lastParametersCell() {
 			if err := n.inject(i+1, r.Parameters, w.Names(ctx)); err != nil {
@@ -129,5 +133,5 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string) error {
 }
 
 func (c *notebookCell) runs() bool {
-	return c.kind == "code" && strings.TrimSpace(c.source) != "" && !c.hasTag("skip-execution")
+	return c.kind == "code" && strings.TrimSpace(c.source) != "" && !c.keepsOutputs()
 }

@@ -111,7 +111,7 @@ func TestOutputIsValidAndTheSameTwice(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if diff := cmp.Diff([]string{"", "", "", "", "012|e|3", "2", "", "", "error"}, shown(t, first)[:9]); diff != "" {
+	if diff := cmp.Diff([]string{"", "", "", "stale", "012|e|3", "2", "", "", "error"}, shown(t, first)[:9]); diff != "" {
 		t.Error(diff)
 	}
 	if read(t, first) != read(t, second) {

@@ -162,6 +162,12 @@ func (c *notebookCell) object() object {
 	if c.kind != "code" {
 		return fields
 	}
+	if c.keepsOutputs() {
+		// The format requires both keys, which a file written by hand may lack.
+		stored, _ := fields["outputs"].([]any)
+		fields["outputs"], fields["execution_count"] = append([]any{}, stored...), c.fields["execution_count"]
+		return fields
+	}
 	outputs := []object{}
 	for _, r := range c.outputs {
 		outputs = append(outputs, r.object(c.count))

@@ -57,7 +57,7 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 		case c.kind == "code" && !hideCode && strings.TrimSpace(c.source) != "":
 			p.pre("code", markup.Code(c.source))
 		}
-		for _, r := range c.outputs {
+		for _, r := range c.shownOutputs() {
 			p.WriteString(`<div class="output">`)
 			p.result(r)
 			p.WriteString("</div>\n")

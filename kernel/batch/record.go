@@ -17,6 +17,10 @@ type result struct {
 	failure *cell.Error
 }
 
+func newStream(name string) result {
+	return result{Output: output.Output{Kind: output.Stream, Name: name}, printed: &strings.Builder{}}
+}
+
 func (r result) object(count int) object {
 	switch {
 	case r.failure != nil:
@@ -47,6 +51,7 @@ type recorder struct {
 
 	mu       sync.Mutex
 	displays map[string]*notebookCell // where each display that can be updated is
+	midLine  bool                     // what was echoed last did not end its line
 }
 
 func (r *recorder) record(c *notebookCell, o output.Output) {
@@ -74,7 +79,7 @@ func (r *recorder) record(c *notebookCell, o output.Output) {
 	case output.Stream:
 		// How text was batched depends on timing, so it is joined again.
 		if n := len(c.outputs); n == 0 || c.outputs[n-1].Name != o.Name {
-			c.outputs = append(c.outputs, result{Output: output.Output{Kind: o.Kind, Name: o.Name}, printed: &strings.Builder{}})
+			c.outputs = append(c.outputs, newStream(o.Name))
 		}
 		c.outputs[len(c.outputs)-1].printed.WriteString(o.Text)
 	default:
@@ -90,12 +95,26 @@ func (r *recorder) fail(c *notebookCell, failure *cell.Error) {
 	c.outputs = append(c.outputs, result{failure: failure})
 }
 
+// printFailure echoes an error that doesn't stop the run. One that does is the caller's to show.
+func (r *recorder) printFailure(failure *cell.Error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	text := strings.Join(failure.Traceback, "\n")
+	if r.midLine {
+		text = "\n" + text
+	}
+	r.print(output.Output{Bundle: output.Text(text)})
+}
+
 func (r *recorder) print(o output.Output) {
 	if r.echo == nil {
 		return
 	}
 	if text := o.Bundle.Data["text/plain"]; text != "" {
 		o.Text = strings.TrimSuffix(text, "\n") + "\n"
+	}
+	if o.Text != "" {
+		r.midLine = !strings.HasSuffix(o.Text, "\n")
 	}
 	fmt.Fprint(r.echo, o.Text)
 }
