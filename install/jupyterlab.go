@@ -13,7 +13,11 @@ import (
 	"strings"
 )
 
-const labRequirement = "jupyterlab>=4"
+// Before version 4, JupyterLab may run on a server that ignores the setting which holds our token.
+const (
+	oldestLab      = 4
+	labRequirement = "jupyterlab>=4"
+)
 
 // A jupyterLab is a command that may start JupyterLab.
 type jupyterLab struct {
@@ -33,6 +37,21 @@ func (j jupyterLab) command(ctx context.Context, arguments ...string) *exec.Cmd 
 }
 
 func (j jupyterLab) works(ctx context.Context) bool { return j.command(ctx, "--version").Run() == nil }
+
+// version gives the major version that the command prints, or 0 if it doesn't run or prints none.
+func (j jupyterLab) version(ctx context.Context) int {
+	printed, err := j.command(ctx, "--version").Output()
+	if err != nil {
+		return 0
+	}
+	for line := range strings.Lines(string(printed)) {
+		var major, minor int
+		if _, err := fmt.Sscanf(line, "%d.%d", &major, &minor); err == nil {
+			return major
+		}
+	}
+	return 0
+}
 
 func programIn(environment, name string) string {
 	if runtime.GOOS == "windows" {
@@ -54,16 +73,22 @@ func setUps(environment string) [][][]string {
 	return ways
 }
 
-// findLab gives the user's JupyterLab, or else a private one, which it sets up the first time.
+// findLab gives the user's JupyterLab if it is recent enough, or else a private one, which it sets up the first time.
 func findLab(ctx context.Context, log io.Writer) (jupyterLab, error) {
 	for _, found := range []jupyterLab{{argv: []string{"jupyter-lab"}}, {argv: []string{"jupyter", "lab"}}} {
-		if found.works(ctx) {
+		version := found.version(ctx)
+		if version >= oldestLab {
 			return found, nil
+		}
+		if version > 0 {
+			fmt.Fprintf(log, "Your JupyterLab is version %d. evalnb needs %d or later, and uses a copy of its own.\n",
+				version, oldestLab)
+			break
 		}
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return jupyterLab{}, fmt.Errorf("JupyterLab was not found, and there is no folder to set it up in: %w", err)
+		return jupyterLab{}, fmt.Errorf("JupyterLab 4 was not found, and there is no folder to set it up in: %w", err)
 	}
 	environment := filepath.Join(cache, "evalnb", "jupyterlab")
 	private := jupyterLab{[]string{programIn(environment, "jupyter-lab")}, environment}
@@ -88,9 +113,9 @@ func findLab(ctx context.Context, log io.Writer) (jupyterLab, error) {
 	case ctx.Err() != nil:
 		return jupyterLab{}, ctx.Err()
 	case failed != nil:
-		return jupyterLab{}, fmt.Errorf("JupyterLab could not be set up with %s; check the network, or install JupyterLab yourself and run this again", strings.Join(failed, " or "))
+		return jupyterLab{}, fmt.Errorf("JupyterLab could not be set up with %s; check the network, or install JupyterLab 4 yourself and run this again", strings.Join(failed, " or "))
 	}
-	return jupyterLab{}, errors.New(`JupyterLab was not found, nor uv, conda or Python to set it up with; install one of them and run this again ("evalnb run" needs none)`)
+	return jupyterLab{}, errors.New(`JupyterLab 4 was not found, nor uv, conda or Python to set it up with; install one of them and run this again ("evalnb run" needs none)`)
 }
 
 func (j jupyterLab) setUp(ctx context.Context, steps [][]string, log io.Writer) error {

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -51,39 +49,62 @@ func (l Lab) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	mentionUnreadConfig(l.Log)
+	l.Dir = dir
+	return l.serve(ctx, lab, spec)
+}
+
+// serve runs JupyterLab with the kernel whose folder is spec.
+func (l Lab) serve(ctx context.Context, lab jupyterLab, spec string) (err error) {
+	if l.Port, err = freePort(l.Port); err != nil {
+		return err
+	}
 	private, err := os.MkdirTemp("", "evalnb-lab-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(private)
-	config, token := filepath.Join(private, "evalnb_config.json"), cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())
-	if err := writeTokenConfig(config, token); err != nil {
-		return err
-	}
-	if l.Port, err = freePort(l.Port); err != nil {
+	token := cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())
+	config, err := l.writeConfig(private, token)
+	if err != nil {
 		return err
 	}
 
-	server := lab.command(ctx, l.arguments(dir, config)...)
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	server := lab.command(running, l.arguments(config)...)
 	// JUPYTER_PATH is searched first, so an older evalnb in Jupyter's own environment can't hide this one.
 	search := filepath.Dir(filepath.Dir(spec))
 	if others := os.Getenv("JUPYTER_PATH"); others != "" {
 		search += string(os.PathListSeparator) + others
 	}
 	server.Env = append(server.Env, "JUPYTER_PATH="+search)
-	server.Dir, server.Stdout, server.Stderr = dir, l.Log, l.Log
+	server.Dir, server.Stdout, server.Stderr = l.Dir, l.Log, l.Log
 	server.WaitDelay = 20 * time.Second
 	server.Cancel = func() error {
-		if runtime.GOOS == "windows" {
+		switch {
+		case runtime.GOOS != "windows":
+			return server.Process.Signal(syscall.SIGTERM)
+		case ctx.Err() != nil:
 			return nil // the console has sent it the Ctrl-C too
 		}
-		return server.Process.Signal(syscall.SIGTERM)
+		return server.Process.Kill()
 	}
-	running, ended := context.WithCancel(ctx)
-	defer ended()
-	go l.announce(running, token)
-	if err := server.Run(); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("JupyterLab ended: %w", err)
+	refusal := make(chan error, 1)
+	go func() {
+		err := l.announce(running, token)
+		if err != nil {
+			stop()
+		}
+		refusal <- err
+	}()
+	ended := server.Run()
+	stop()
+	if err := <-refusal; err != nil {
+		return err
+	}
+	if ended != nil && ctx.Err() == nil {
+		return fmt.Errorf("JupyterLab ended: %w", ended)
 	}
 	return nil
 }
@@ -105,24 +126,10 @@ func freePort(wanted int) (int, error) {
 	}
 }
 
-// announce prints the address once the server listens. Jupyter hides a token that it was given.
-func (l Lab) announce(ctx context.Context, token string) {
-	for ctx.Err() == nil {
-		time.Sleep(500 * time.Millisecond)
-		if connection, err := net.Dial("tcp", loopback(l.Port)); err == nil {
-			_ = connection.Close()
-			fmt.Fprintf(l.Log, "\nJupyterLab is running; Ctrl-C stops it. If no browser opens, go to\n\n    http://%s/lab/tree/%s?token=%s\n\n",
-				loopback(l.Port), tour, url.QueryEscape(token))
-			return
-		}
-	}
-}
-
-func (l Lab) arguments(dir, config string) []string {
+func (l Lab) arguments(config string) []string {
 	arguments := []string{
-		"--config=" + config, "--ip=127.0.0.1", "--ServerApp.root_dir=" + dir, "--LabApp.default_url=/lab/tree/" + tour,
-		"--MappingKernelManager.default_kernel_name=evalnb", "-y", fmt.Sprint("--port=", l.Port), "--ServerApp.port_retries=0",
-		"--ServerApp.log_level=WARN",
+		"--config=" + config, "--ip=127.0.0.1", "--LabApp.default_url=/lab/tree/" + tour,
+		"--MappingKernelManager.default_kernel_name=evalnb", "-y", "--ServerApp.log_level=WARN",
 	}
 	if l.NoBrowser {
 		arguments = append(arguments, "--no-browser")
@@ -131,13 +138,4 @@ func (l Lab) arguments(dir, config string) []string {
 		arguments = append(arguments, "--allow-root")
 	}
 	return arguments
-}
-
-// writeTokenConfig passes the token in a file, since other users can read a command line.
-func writeTokenConfig(path, token string) error {
-	config, err := json.Marshal(map[string]map[string]string{"IdentityProvider": {"token": token}})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, config, 0o600)
 }
