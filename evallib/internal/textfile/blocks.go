@@ -42,6 +42,10 @@ func newBlockReader(text io.Reader, storedSize int64) blockReader {
 // NextBlock reads about half a megabyte of lines, for parsers that work on several
 // cores. It reuses buffer, which may be nil; the caller owns the block that it gets.
 func (f *File) NextBlock(buffer []byte) (Block, bool) {
+	if block := f.unread; len(block.Data) > 0 {
+		f.unread = Block{}
+		return block, true
+	}
 	b := &f.blocks
 	if b.ended || f.err != nil {
 		return Block{}, false

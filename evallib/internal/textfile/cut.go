@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"evalnb/evallib/internal/diag"
 )
 
 // signOfCut says why the last field of some lines, the last of which had no line end, looks
@@ -101,10 +103,13 @@ func (f *File) warnOfCut(storedSize int64) {
 	if sign == "" && storedSize%buffer == 0 {
 		sign = "the file's size is a multiple of 4,096 bytes"
 	}
-	if line > 0 && sign != "" {
-		f.Warnf(line, "this last line has no line end, and %s: is the file cut off?", sign)
+	if line > 0 && sign != "" && !f.startsAsJSON { // whose brackets would show a cut
+		f.Report(line, diag.Warnf(diag.CutOff, "this last line has no line end, and %s: is the file cut off?", sign))
 	}
 }
 
 // EndsUnended reports, once the file has been read, whether its last line had no line end.
 func (f *File) EndsUnended() bool { return f.blocks.unendedLine.Load() > 0 }
+
+// IsUnended reports whether a line is the file's last, and has no line end.
+func (f *File) IsUnended(line int) bool { return int64(line) == f.blocks.unendedLine.Load() }

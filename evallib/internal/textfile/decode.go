@@ -4,29 +4,102 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
+	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
+// decode gives the unpacked bytes as UTF-8. A format that isn't text is kept whole, for [File.Binary].
 func (f *File) decode(in *bufio.Reader) (io.Reader, error) {
 	head, err := peek(in)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return f.spreadsheetText(in)
+	f.binaryFormat = binaryFormat(head)
+	if err := f.checkFormat(); err != nil {
+		return nil, err
+	}
+	if f.binaryFormat != "" {
+		f.binary, err = io.ReadAll(in)
+		return &sheetText{file: f}, err
 	}
 	if kind := foreignKind(head); kind != "" {
 		return nil, errors.New("this is " + kind)
 	}
-	if wide := wideEncoding(head); wide != nil {
-		return transform.NewReader(in, wide.NewDecoder()), nil
+	f.startsAsJSON = jsonStart().Match(head)
+	coding := wideEncoding(head)
+	if f.Layout.Encoding != "" {
+		if coding, err = namedEncoding(f.Layout.Encoding); err != nil {
+			return nil, err
+		}
 	}
-	return in, nil
+	if coding == nil || coding == unicode.UTF8 {
+		return in, nil
+	}
+	return transform.NewReader(in, coding.NewDecoder()), nil
+}
+
+var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\x{FEFF}?\s*(\[\s*)*[\[{]\s*"`) })
+
+// StartsAsJSON reports, before any line is read, whether the text opens an object or a list of strings.
+func (f *File) StartsAsJSON() bool { return f.startsAsJSON }
+
+func binaryFormat(head []byte) string {
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return XLSX
+	case bytes.HasPrefix(head, []byte("PAR1\x15")):
+		return Parquet
+	case bytes.HasPrefix(head, []byte("\x93NUMPY")):
+		return Npy
+	}
+	return ""
+}
+
+// checkFormat refuses a stated format that the first bytes rule out.
+func (f *File) checkFormat() error {
+	stated := f.Layout.Format
+	switch {
+	case stated == "" || stated == f.binaryFormat:
+		return nil
+	case f.binaryFormat != "":
+		return fmt.Errorf("the Layout's Format is %q, but the file is %s", stated, f.binaryFormat)
+	case stated == XLSX || stated == Parquet || stated == Npy:
+		return fmt.Errorf("the Layout's Format is %q, but the file doesn't begin as such a file does", stated)
+	}
+	return nil
+}
+
+// BinaryFormat is [XLSX], [Parquet] or [Npy], or "" for text.
+func (f *File) BinaryFormat() string { return f.binaryFormat }
+
+// Binary gives the whole of a file that isn't text, and leaves nothing to read.
+func (f *File) Binary() []byte {
+	f.blocks.ended = true
+	return f.binary
+}
+
+// namedEncoding takes the names of the web, and Python's spellings of them, such as latin-1 and euc_kr.
+func namedEncoding(name string) (encoding.Encoding, error) {
+	dashed := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "-sig")
+	joined := strings.ReplaceAll(dashed, "-", "")
+	if joined == "utf16" {
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), nil
+	}
+	for _, spelling := range []string{name, dashed, joined} {
+		if coding, err := htmlindex.Get(spelling); err == nil {
+			return coding, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown Encoding %q; write a name such as utf-8, utf-16, windows-1251, shift_jis or gbk", name)
 }
 
 func foreignKind(head []byte) string {
@@ -36,7 +109,6 @@ func foreignKind(head []byte) string {
 		{"\xfd7zXZ\x00", "compressed with xz; unpack it, or use gzip, bzip2 or zstd"},
 		{"7z\xbc\xaf", "a 7-Zip archive; unpack it first"},
 		{"\x1f\x8b", "compressed twice; unpack it once"},
-		{"PAR1\x15", "a Parquet file; save it as CSV"},
 		{`{\rtf`, "a rich text document; save it as plain text"},
 		{"version https://git-lfs", "a Git LFS pointer, not the data; run git lfs pull"},
 	} {

@@ -14,7 +14,8 @@ const (
 	Tab       Separator = '\t'
 	Semicolon Separator = ';'
 	Comma     Separator = ','
-	Bar       Separator = '|' // only in a Markdown table
+	Bar       Separator = '|'
+	WholeLine Separator = '\n' // a line is one field
 )
 
 func (s Separator) String() string {
@@ -29,6 +30,8 @@ func (s Separator) String() string {
 		return "commas"
 	case Bar:
 		return "bars"
+	case WholeLine:
+		return "line ends"
 	}
 	return string(rune(s))
 }
@@ -115,3 +118,28 @@ func unquote(text string) (field, rest string, closed bool) {
 
 // IsBlank reports whether a line holds only spaces and tabs.
 func IsBlank(line []byte) bool { return len(bytes.TrimLeft(line, " \t")) == 0 }
+
+// SplitAcrossLines reads on past the first line's end until its quotes close. Between spaces
+// a lone quote is more likely a word.
+func (s Separator) SplitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
+	const mostLines = 100
+	if s == Spaces {
+		return nil, 0, false
+	}
+	ends := string(rune(s)) + "\n"
+	for rest := text; ; rest = rest[1:] {
+		if rest = s.trimPadding(rest); rest[0] == '"' {
+			field, after, closed := unquote(rest)
+			if after = s.trimPadding(after); closed && strings.ContainsAny(after[:1], ends) {
+				rest = after
+			} else if !closed || strings.Contains(field, "\n") {
+				return nil, 0, false
+			}
+		}
+		if rest = rest[strings.IndexAny(rest, ends):]; rest[0] == '\n' {
+			row := text[:len(text)-len(rest)]
+			fields, open := s.Split(nil, row)
+			return fields, len(row), !open && strings.Count(row, "\n") < mostLines
+		}
+	}
+}

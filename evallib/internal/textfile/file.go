@@ -1,7 +1,7 @@
 // Package textfile is the one way a file is opened, decoded and split.
 //
 // Whatever the compression, encoding and line ends, a parser sees UTF-8 in
-// composed form with "\n" after every line. A spreadsheet arrives as tab-separated text.
+// composed form with "\n" after every line. Package tabular makes rows and roles of it.
 package textfile
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +36,19 @@ type File struct {
 	Name string
 	// Size is the number of bytes stored, compressed or not; 0 if unknown.
 	Size int64
+	// Call is the call that opened the file, and Layout is what it stated.
+	Call   Call
+	Layout Layout
+	// Verbatim, if set before reading, leaves accents uncomposed and JSON's strings untrimmed,
+	// so that character offsets hold.
+	Verbatim bool
+
+	binaryFormat string
+	binary       []byte
+	startsAsJSON bool
+	reading      Reading
+	unread       Block
+	titles       int
 
 	blocks blockReader
 	err    error
@@ -46,7 +60,10 @@ type File struct {
 
 // Load opens path and passes it to parse. A failure of reading, such as a cut-off
 // archive, wins over whatever parse returns, so parse needn't check for one.
-func Load(path string, parse func(*File) error) (Source, error) {
+func Load(path string, parse func(*File) error) (Source, error) { return Call{}.Load(path, parse) }
+
+// Load is the function [Load] with what the call states.
+func (c Call) Load(path string, parse func(*File) error) (Source, error) {
 	file, err := os.Open(userpath.Expand(path))
 	if err != nil {
 		return Source{}, cannotOpen(path, err)
@@ -59,7 +76,7 @@ func Load(path string, parse func(*File) error) (Source, error) {
 	if info.IsDir() {
 		return Source{}, fmt.Errorf("%s is a folder; name a file in it", path)
 	}
-	return read(&File{Name: path, Size: info.Size()}, file, parse)
+	return read(&File{Name: path, Size: info.Size(), Call: c}, file, parse)
 }
 
 // LoadUnsplit gives a file unpacked and in UTF-8 but otherwise as it is, for a format without lines.
@@ -76,10 +93,15 @@ func LoadUnsplit(path string) (content []byte, err error) {
 
 // Read is [Load] for a reader, which messages call name.
 func Read(name string, r io.Reader, parse func(*File) error) (Source, error) {
+	return Call{}.Read(name, r, parse)
+}
+
+// Read is the function [Read] with what the call states.
+func (c Call) Read(name string, r io.Reader, parse func(*File) error) (Source, error) {
 	if r == nil {
 		return Source{}, fmt.Errorf("%s: the reader is nil", name)
 	}
-	return read(&File{Name: name, Size: remaining(r)}, r, parse)
+	return read(&File{Name: name, Size: remaining(r), Call: c}, r, parse)
 }
 
 // remaining is the number of bytes that r has left, or 0 if it doesn't say.
@@ -96,6 +118,11 @@ func remaining(r io.Reader) int64 {
 }
 
 func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
+	layout, err := f.Call.layout().checked()
+	if err != nil {
+		return Source{}, err
+	}
+	f.Layout = layout
 	task := progress.Start("reading "+filepath.Base(f.Name), f.Size)
 	defer task.Finish()
 	stored := newStoredReader(r, f.Size, task)
@@ -106,6 +133,9 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 	}
 	defer release()
 	f.blocks = newBlockReader(text, f.Size)
+	if f.startsAsJSON { // which is often one line
+		f.blocks.lineLimit = int(min(SizeLimit.Value(), math.MaxInt/2))
+	}
 	if err = parse(f); err == nil {
 		f.drain()
 	}
@@ -118,7 +148,7 @@ func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
 	}
 	f.warnOfEncoding()
 	f.warnOfCut(stored.consumed)
-	return Source{Path: f.Name, Digest: digest, Diagnostics: f.said}, nil
+	return f.source(digest), nil
 }
 
 // drain reads what a parser left, so that a damaged end is still noticed.
@@ -176,14 +206,38 @@ func (f *File) place(line int) string {
 	return fmt.Sprint(f.Name, ":", line)
 }
 
+// Peek gives the next block and leaves it unread, so that a parser can tell its notations apart.
+// It is empty for a format that isn't text.
+func (f *File) Peek() Block {
+	if f.binaryFormat != "" {
+		return Block{}
+	}
+	block, _ := f.NextBlock(nil)
+	f.Unread(block)
+	return block
+}
+
+// Unread gives back the last block, or an end of it, to be read again.
+func (f *File) Unread(block Block) { f.unread = block }
+
 // Scan moves to the next line, blank ones included, and reports whether there is one.
+// It passes over the lines that the Layout says to skip.
 func (f *File) Scan() bool {
+	for f.scanLine() {
+		if f.line > f.Layout.Skip {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *File) scanLine() bool {
 	if len(f.rest) == 0 {
 		block, ok := f.NextBlock(f.blocks.scanBuffer)
 		if !ok {
 			return false
 		}
-		f.rest, f.blocks.scanBuffer = block.Data, block.Data
+		f.rest, f.blocks.scanBuffer, f.line = block.Data, block.Data, block.FirstLine-1
 	}
 	end := bytes.IndexByte(f.rest, '\n')
 	f.current, f.rest = f.rest[:end], f.rest[end+1:]

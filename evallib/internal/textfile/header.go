@@ -24,39 +24,13 @@ func (t *Table) TakeHeader() (Row, error) {
 	return header, nil
 }
 
-// WarnOfRepeatedHeader says that a line was skipped.
-func (f *File) WarnOfRepeatedHeader(line int) {
-	f.Warnf(line, "the header appears again, as where two files were joined, and was skipped")
-}
-
-// Find gives the column that has the first of these headings to occur, or -1.
-// Case, spaces, hyphens, underscores and a leading # don't matter.
-func (r Row) Find(headings ...string) int {
-	for _, heading := range headings {
-		heading = foldHeading(heading)
-		if i := slices.IndexFunc(r.Fields, func(field string) bool { return foldHeading(field) == heading }); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-func foldHeading(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsSpace(c) || strings.ContainsRune("-_#", c) {
-			return -1
-		}
-		return unicode.ToLower(c)
-	}, text)
-}
-
 const (
 	idHeadings    = "id item itemid topic topicid qid queryid"
 	otherHeadings = "query question document doc docid message sentence token word w1 w2 coder annotator rater label tag class category" +
 		" gold system prediction score rank grade answer text template slot value first relation second source target start length"
 )
 
-func isOneOf(headings, field string) bool { return Words{foldHeading(field)}.Has(headings) }
+func isOneOf(headings, field string) bool { return Words{FoldHeading(field)}.Has(headings) }
 
 // usualHeadings counts the fields that name a column in some task's tables.
 func (r Row) usualHeadings() (n int) {

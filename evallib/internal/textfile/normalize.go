@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"evalnb/evallib/internal/diag"
 )
 
 // encodingsSeen holds the first line of each kind that has letters beyond ASCII.
@@ -20,6 +22,7 @@ func (f *File) normalize(data []byte, firstLine int) ([]byte, error) {
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = unifyLineEnds(data)
 	}
+	data = blankLines(data, f.Layout.Skip-firstLine+1)
 	if at := bytes.IndexByte(data, 0); at >= 0 {
 		return nil, f.Errorf(0, "this is a binary file, not text (there is a zero byte on line %d)", lineAt(at))
 	}
@@ -38,6 +41,9 @@ func (f *File) normalize(data []byte, firstLine int) ([]byte, error) {
 		return data, nil
 	case !utf8.Valid(data):
 		data = seen.decodeLegacyLines(data, firstLine)
+		if f.Layout.Encoding != "" {
+			return nil, f.Errorf(seen.legacyLine, "the line is not %s, which the Layout states", f.Layout.Encoding)
+		}
 	case seen.utf8Line == 0:
 		seen.utf8Line = lineAt(wide)
 	}
@@ -46,10 +52,23 @@ func (f *File) normalize(data []byte, firstLine int) ([]byte, error) {
 		data = bytes.ReplaceAll(data, []byte("\n"+byteOrderMark), []byte("\n"))
 		data = bytes.TrimPrefix(data, []byte(byteOrderMark))
 	}
-	if mayNeedComposing(data) {
+	if !f.Verbatim && mayNeedComposing(data) {
 		data = norm.NFC.Bytes(data)
 	}
 	return data, nil
+}
+
+// blankLines empties the first n lines in place, so that those below keep their numbers.
+func blankLines(data []byte, n int) []byte {
+	out, rest := data[:0], data
+	for ; n > 0 && len(rest) > 0; n-- {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+		out = append(out, '\n')
+	}
+	if len(out) == 0 {
+		return data
+	}
+	return append(out, rest...)
 }
 
 // unifyLineEnds works in place. "\r\r\n", which a CSV writer on Windows leaves, is one line end.
@@ -149,11 +168,16 @@ func (e *encodingsSeen) decodeLegacyLines(data []byte, number int) []byte {
 }
 
 func (f *File) warnOfEncoding() {
-	switch seen := f.blocks.encodings; {
+	seen := f.blocks.encodings
+	switch {
 	case seen.legacyLine > 0 && seen.utf8Line > 0:
-		f.Warnf(seen.legacyLine, "this line is not UTF-8, though line %d is; such lines were read as Windows-1252, so check their accents", seen.utf8Line)
+		f.Report(seen.legacyLine, diag.Warnf(diag.Encoding,
+			"this line is not UTF-8, though line %d is; such lines were read as Windows-1252, so check their accents",
+			seen.utf8Line))
 	case seen.legacyLine > 0:
-		f.Warnf(seen.legacyLine, "the file is not UTF-8, and was read as Windows-1252 (Latin-1)")
+		f.Report(seen.legacyLine, diag.Warnf(diag.Encoding,
+			"the file is not UTF-8, and was read as Windows-1252 (Latin-1); state its encoding, as in %s",
+			f.Call.With(Settings{"Layout.Encoding": "windows-1252"})))
 	}
 }
 

@@ -55,7 +55,7 @@ type NumberStyle struct{ point, comma bool }
 // Observe takes note of a field that can be read in one way only, such as 0,5 or 12.25.
 func (s *NumberStyle) Observe(field string) {
 	mark := strings.IndexAny(field, ".,")
-	if mark < 0 || mayGroupThousands(field) {
+	if mark < 0 || MayGroupThousands(field) {
 		return
 	}
 	if _, ok := ParseNumber(strings.Replace(field, ",", ".", 1)); ok {
@@ -67,7 +67,7 @@ func (s *NumberStyle) Observe(field string) {
 // fields have shown that the comma is decimal; then 1.234 is one.
 func (s NumberStyle) Parse(field string) (float64, error) {
 	hasComma := strings.Contains(field, ",")
-	if (hasComma && (!s.comma || s.point) || !hasComma && s.comma && !s.point) && mayGroupThousands(field) {
+	if (hasComma && (!s.comma || s.point) || !hasComma && s.comma && !s.point) && MayGroupThousands(field) {
 		return 0, fmt.Errorf("%q may be a decimal or a number of thousands; write it without a thousands separator, and decimals with a point", field)
 	}
 	if value, ok := ParseNumber(strings.Replace(field, ",", ".", 1)); ok {
@@ -79,7 +79,8 @@ func (s NumberStyle) Parse(field string) (float64, error) {
 	return 0, fmt.Errorf("%s is not a finite number", Excerpt(field))
 }
 
-func mayGroupThousands(field string) bool {
+// MayGroupThousands is true of 1,234 and 1.234.
+func MayGroupThousands(field string) bool {
 	field = strings.TrimLeft(field, "+-−")
 	mark := strings.IndexAny(field, ".,")
 	return mark >= 1 && mark <= 3 && len(field) == mark+4 && field[0] != '0' &&
@@ -97,4 +98,10 @@ func IsMissing(field string) bool {
 		return true
 	}
 	return false
+}
+
+// IsNumber reports whether a field is a finite number, with a decimal point or comma.
+func IsNumber(field string) bool {
+	_, ok := ParseNumber(strings.Replace(field, ",", ".", 1))
+	return ok
 }

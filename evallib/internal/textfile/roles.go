@@ -7,6 +7,34 @@ import (
 	"unicode"
 )
 
+// A Row is a line of a table, with as many fields as every other.
+type Row struct {
+	Line   int
+	Fields []string
+}
+
+// Find gives the column that has the first of these headings to occur, or -1.
+// Case, spaces, hyphens, underscores and a leading # don't matter.
+func (r Row) Find(headings ...string) int {
+	for _, heading := range headings {
+		heading = FoldHeading(heading)
+		if i := slices.IndexFunc(r.Fields, func(field string) bool { return FoldHeading(field) == heading }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// FoldHeading drops what doesn't matter in a heading.
+func FoldHeading(text string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsSpace(c) || strings.ContainsRune("-_#", c) {
+			return -1
+		}
+		return unicode.ToLower(c)
+	}, text)
+}
+
 // Words are the parts of a heading such as pred_label or pairID, in lower case.
 type Words []string
 
@@ -75,7 +103,7 @@ func (r Row) FindBy(author Author, headings ...string) int {
 			words := WordsOf(field)
 			rest := words.without(goldWords + " " + systemWords + " output actual")
 			mayHoldNames := len(words) == 1 && words.Has("system sys model key human")
-			return AuthorOf(field) == author && !mayHoldNames && strings.Join(rest, "") == foldHeading(heading)
+			return AuthorOf(field) == author && !mayHoldNames && strings.Join(rest, "") == FoldHeading(heading)
 		})
 		if at >= 0 {
 			return at

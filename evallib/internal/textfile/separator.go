@@ -13,16 +13,16 @@ func DetectSeparator[Text string | []byte](start Text) Separator {
 	sample := string(start[:min(len(start), sampleBytes)])
 	for line := range strings.Lines(sample) {
 		cut := len(sample) < len(start) && !strings.HasSuffix(line, "\n") && len(lines) > 0
-		if line = strings.TrimSuffix(line, "\n"); !cut && len(lines) < sampleLines && !isEmptyRow(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+		if line = strings.TrimSuffix(line, "\n"); !cut && len(lines) < sampleLines && !IsEmptyRow(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			lines = append(lines, line)
 		}
 	}
 	if len(lines) > 0 {
-		if s, ok := declaredSeparator(lines[0]); ok {
+		if s, ok := DeclaredSeparator(lines[0]); ok {
 			return s
 		}
 	}
-	if slices.ContainsFunc(lines[:min(len(lines), MostTitleLines+2)], isMarkdownRule) {
+	if slices.ContainsFunc(lines[:min(len(lines), MostTitleLines+2)], IsMarkdownRule) {
 		return Bar
 	}
 	lines = belowTitle(lines)
@@ -52,8 +52,8 @@ func belowTitle(lines []string) []string {
 	return lines[first:]
 }
 
-// isMarkdownRule finds the line under a Markdown table's header, such as |---|--:|.
-func isMarkdownRule(line string) bool {
+// IsMarkdownRule finds the line under a Markdown table's header, such as |---|--:|.
+func IsMarkdownRule(line string) bool {
 	return strings.Trim(line, "|-: ") == "" && strings.Contains(line, "|") && strings.Contains(line, "--")
 }
 
@@ -85,8 +85,8 @@ func commasAreDecimal(lines []string) bool {
 	return strings.Contains(lines[len(lines)-1], ",") && !strings.Contains(lines[len(lines)-1], ", ")
 }
 
-// declaredSeparator reads the "sep=;" line that Excel understands.
-func declaredSeparator(line string) (Separator, bool) {
+// DeclaredSeparator reads the "sep=;" line that Excel understands.
+func DeclaredSeparator(line string) (Separator, bool) {
 	value, ok := strings.CutPrefix(strings.ToLower(strings.Trim(line, `"`)), "sep=")
 	if !ok || len(value) != 1 {
 		return 0, false
@@ -94,4 +94,5 @@ func declaredSeparator(line string) (Separator, bool) {
 	return Separator(value[0]), true
 }
 
-func isEmptyRow(line string) bool { return strings.Trim(line, " \t,;") == "" }
+// IsEmptyRow reports whether a line holds only separators.
+func IsEmptyRow(line string) bool { return strings.Trim(line, " \t,;") == "" }

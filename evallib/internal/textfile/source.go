@@ -13,6 +13,8 @@ type Source struct {
 	Path        string
 	Digest      *Digest // nil unless bytes were read
 	Layout      string  // how the file was read, for provenance; "" if there was nothing to choose
+	Preview     Preview
+	Call        Call // for a doubt that arises only beside another file
 	Simulated   bool
 	Diagnostics []diag.Diagnostic
 }

@@ -1,13 +1,11 @@
 package textfile
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,80 +14,99 @@ import (
 	"sync"
 
 	"github.com/xuri/excelize/v2"
+
+	"evalnb/evallib/internal/names"
 )
 
-// spreadsheetText gives the first visible sheet that has content, a line per row.
-func (f *File) spreadsheetText(in io.Reader) (io.Reader, error) {
-	content, err := io.ReadAll(in)
-	if err != nil {
-		return nil, err
+// Sheet gives the rows of a workbook's stated sheet, or else of the first visible one with content.
+// It leaves out empty rows, and gives the number from 0 of each column that it keeps: those with content.
+func (f *File) Sheet() (name string, rows []Row, columns []int, err error) {
+	if name, rows, columns, err = f.readSheet(); err != nil {
+		return "", nil, nil, f.readFailure(err)
 	}
-	if err := f.checkWorkbook(content); err != nil {
-		return nil, err
-	}
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: SizeLimit.Value(), UnzipXMLSizeLimit: min(16<<20, SizeLimit.Value())})
+	f.blocks.ended = true
+	return name, rows, columns, nil
+}
+
+func (f *File) readSheet() (name string, rows []Row, columns []int, err error) {
+	hasMergedCells, err := f.checkWorkbook()
 	if err != nil {
-		return nil, fmt.Errorf("the workbook can't be read: %w", err)
+		return "", nil, nil, err
+	}
+	limits := excelize.Options{UnzipSizeLimit: SizeLimit.Value(), UnzipXMLSizeLimit: min(16<<20, SizeLimit.Value())}
+	book, err := excelize.OpenReader(bytes.NewReader(f.binary), limits)
+	if err != nil {
+		return "", nil, nil, fmt.Errorf("the workbook can't be read: %w", err)
 	}
 	defer book.Close()
-	var text bytes.Buffer
-	var used string
-	for _, sheet := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(sheet); !visible {
+	name, cells, err := f.chooseSheet(book)
+	if err == nil && hasMergedCells {
+		err = fillMergedCells(book, name, cells)
+	}
+	if err != nil {
+		return "", nil, nil, err
+	}
+	clear(cells[:min(f.Layout.Skip, len(cells))])
+	rows, columns, err = f.rowsOf(cells)
+	return name, rows, columns, err
+}
+
+func (f *File) chooseSheet(book *excelize.File) (name string, cells [][]sheetCell, err error) {
+	sheets := book.GetSheetList()
+	if stated := f.Layout.Sheet; stated != "" {
+		at := slices.IndexFunc(sheets, func(sheet string) bool { return strings.EqualFold(sheet, stated) })
+		if number, err := strconv.Atoi(stated); at < 0 && err == nil {
+			at = number - 1
+		}
+		if at < 0 || at >= len(sheets) {
+			return "", nil, names.Unknown("sheet", stated, sheets)
+		}
+		sheets = sheets[at : at+1]
+	}
+	for _, sheet := range sheets {
+		if visible, _ := book.GetSheetVisible(sheet); !visible && f.Layout.Sheet == "" {
 			continue
 		}
-		rows, err := filledCells(book, sheet)
+		filled, err := filledCells(book, sheet)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("sheet %q can't be read: %w", sheet, err)
-		case len(rows) == 0:
-		case used != "":
-			f.Warnf(0, "only the first sheet, %q, was read, not %q", used, sheet)
+			return "", nil, fmt.Errorf("sheet %q can't be read: %w", sheet, err)
+		case len(filled) == 0:
+		case name != "":
+			f.Doubtf(0, "only the first sheet, %q, was read, not %q; for that, use %s",
+				name, sheet, f.Call.With(Settings{"Layout.Sheet": sheet}))
 		default:
-			used = sheet
-			if err := writeRows(&text, rows); err != nil {
-				return nil, err
+			name, cells = sheet, filled
+		}
+	}
+	if name == "" {
+		return "", nil, errors.New("the sheet is empty")
+	}
+	return name, cells, nil
+}
+
+// fillMergedCells repeats a merged cell's text in the rows that it covers, as pandas merges an index.
+func fillMergedCells(book *excelize.File, sheet string, rows [][]sheetCell) error {
+	const withoutValues = true
+	ranges, err := book.GetMergeCells(sheet, withoutValues)
+	if err != nil {
+		return err
+	}
+	byColumn := func(cell sheetCell, column int) int { return cell.column - column }
+	for _, merged := range ranges {
+		column, top, topErr := excelize.CellNameToCoordinates(merged.GetStartAxis())
+		_, bottom, bottomErr := excelize.CellNameToCoordinates(merged.GetEndAxis())
+		if cmp.Or(topErr, bottomErr) != nil || top > len(rows) {
+			continue
+		}
+		first, hasText := slices.BinarySearchFunc(rows[top-1], column-1, byColumn)
+		for i := top; hasText && i < min(bottom, len(rows)); i++ {
+			if at, isFilled := slices.BinarySearchFunc(rows[i], column-1, byColumn); !isFilled && len(rows[i]) > 0 {
+				rows[i] = slices.Insert(rows[i], at, rows[top-1][first])
 			}
 		}
 	}
-	return &text, nil
-}
-
-func (f *File) checkWorkbook(content []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
-		return io.ErrUnexpectedEOF
-	}
-	if !slices.ContainsFunc(archive.File, func(member *zip.File) bool { return member.Name == "xl/workbook.xml" }) {
-		return errors.New("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
-	}
-	room := uint64(SizeLimit.Value())
-	for _, member := range archive.File {
-		if member.UncompressedSize64 > room {
-			return errTooLarge
-		}
-		room -= member.UncompressedSize64
-	}
-	if slices.ContainsFunc(archive.File, hasUncomputedFormula) {
-		f.Warnf(0, "a formula has no stored value, so its cell reads as empty; open the workbook in a spreadsheet program and save it")
-	}
 	return nil
-}
-
-// hasUncomputedFormula finds what libraries such as openpyxl write.
-func hasUncomputedFormula(member *zip.File) bool {
-	if !strings.HasPrefix(member.Name, "xl/worksheets/") {
-		return false
-	}
-	sheet, err := member.Open()
-	if err != nil {
-		return false // reading the sheet reports it
-	}
-	defer sheet.Close()
-	const sample = 16 << 20
-	start, _ := io.ReadAll(io.LimitReader(sheet, sample))
-	return bytes.Contains(start, []byte("</f></c>")) || bytes.Contains(start, []byte("</f><v")) &&
-		regexp.MustCompile(`<c( [rs]="\w+"| t="n")*><f[^<]*</f><v(></v| ?/)>`).Match(start)
 }
 
 // A sheetCell is one that has content.
@@ -135,7 +152,7 @@ func filledCells(book *excelize.File, sheet string) (rows [][]sheetCell, err err
 }
 
 var shownDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d+([-/.]\d+[-/.]\d|:\d\d)|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
+	return regexp.MustCompile(`^\d+([-/.]\d+[-/.]\d|:\d\d|-\d+$|/\d{4}$)|^\d{4}/\d\d$|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
 })
 
 // cellText is what a cell shows, except for a number, which its format would round.
@@ -155,35 +172,64 @@ func cellText(stored, shown string) string {
 	return stored
 }
 
-// writeRows leaves out the columns that are empty throughout.
-func writeRows(text *bytes.Buffer, rows [][]sheetCell) error {
+// rowsOf leaves out the rows and columns that are empty throughout.
+func (f *File) rowsOf(cells [][]sheetCell) (rows []Row, columns []int, err error) {
 	position := map[int]int{}
 	var filledRows int64
-	for _, row := range rows {
+	for _, row := range cells {
 		filledRows += int64(min(len(row), 1))
 		for _, cell := range row {
 			position[cell.column] = 0
 		}
 	}
-	for i, column := range slices.Sorted(maps.Keys(position)) {
+	columns = slices.Sorted(maps.Keys(position))
+	for i, column := range columns {
 		position[column] = i
 	}
 	const bytesPerField = 16 // what even an empty one takes in a table
-	if filledRows*int64(len(position))*bytesPerField > SizeLimit.Value() {
-		return errTooLarge
+	if filledRows*int64(len(columns))*bytesPerField > SizeLimit.Value() {
+		return nil, nil, errTooLarge
 	}
-	out := csv.NewWriter(text)
-	out.Comma = '\t'
-	for _, row := range rows {
-		var record []string
-		if len(row) > 0 {
-			record = make([]string, len(position))
+	for i, row := range cells {
+		if len(row) == 0 {
+			continue
 		}
+		fields := make([]string, len(columns))
 		for _, cell := range row {
-			record[position[cell.column]] = strings.ReplaceAll(cell.text, "\n", " ")
+			fields[position[cell.column]] = Composed(strings.TrimSpace(strings.ReplaceAll(cell.text, "\n", " ")))
 		}
-		_ = out.Write(record) // a bytes.Buffer never fails
+		rows = append(rows, Row{i + 1, fields})
 	}
-	out.Flush()
-	return nil
+	return rows, columns, nil
+}
+
+// A sheetText is a sheet as tab-separated lines, for a notation that was pasted into one, such as trees.
+type sheetText struct {
+	file *File
+	text *bytes.Buffer
+}
+
+func (s *sheetText) Read(p []byte) (int, error) {
+	if format := s.file.binaryFormat; format != XLSX {
+		return 0, fmt.Errorf("this is a table in the format %s, and text is needed here", format)
+	}
+	if s.text == nil {
+		_, rows, _, err := s.file.readSheet()
+		if err != nil {
+			return 0, err
+		}
+		s.text = new(bytes.Buffer)
+		out := csv.NewWriter(s.text)
+		out.Comma = '\t'
+		line := 1
+		for _, row := range rows {
+			for ; line < row.Line; line++ {
+				_ = out.Write(nil) // a bytes.Buffer never fails
+			}
+			_ = out.Write(row.Fields)
+			line++
+		}
+		out.Flush()
+	}
+	return s.text.Read(p)
 }

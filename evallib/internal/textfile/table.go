@@ -7,12 +7,6 @@ import (
 	"evalnb/evallib/internal/names"
 )
 
-// A Row is a line of a table, with as many fields as every other.
-type Row struct {
-	Line   int
-	Fields []string
-}
-
 // A Table is a delimited file or a spreadsheet, without its comments, empty rows and title.
 // The header, if it has one, is the first row until [Table.TakeHeader].
 type Table struct {
@@ -67,8 +61,8 @@ func (t *Table) split(text string) (hashRows []Row) {
 				fields, line, end = joined, line+strings.Count(text[:longer], "\n"), longer
 			}
 		}
-		_, declares := declaredSeparator(text[:end])
-		isRule := t.Separator == Bar && (isMarkdownRule(text[:end]) || strings.HasPrefix(text, "```"))
+		_, declares := DeclaredSeparator(text[:end])
+		isRule := t.Separator == Bar && (IsMarkdownRule(text[:end]) || strings.HasPrefix(text, "```"))
 		text = text[end+1:]
 		if filled(fields) == 0 || isRule || (declares && len(t.Rows) == 0) {
 			continue
@@ -87,31 +81,6 @@ func (t *Table) split(text string) (hashRows []Row) {
 	return hashRows
 }
 
-// SplitAcrossLines reads on past the first line's end until its quotes close. Between spaces
-// a lone quote is more likely a word.
-func (s Separator) SplitAcrossLines(text string) (fields []string, rowEnd int, ok bool) {
-	const mostLines = 100
-	if s != Comma && s != Semicolon && s != Tab {
-		return nil, 0, false
-	}
-	ends := string(rune(s)) + "\n"
-	for rest := text; ; rest = rest[1:] {
-		if rest = s.trimPadding(rest); rest[0] == '"' {
-			field, after, closed := unquote(rest)
-			if after = s.trimPadding(after); closed && strings.ContainsAny(after[:1], ends) {
-				rest = after
-			} else if !closed || strings.Contains(field, "\n") {
-				return nil, 0, false
-			}
-		}
-		if rest = rest[strings.IndexAny(rest, ends):]; rest[0] == '\n' {
-			row := text[:len(text)-len(rest)]
-			fields, open := s.Split(nil, row)
-			return fields, len(row), !open && strings.Count(row, "\n") < mostLines
-		}
-	}
-}
-
 // areWholeRows tells tab-separated rows with stray quotes, which are common, from one row with a quoted line break.
 func (t *Table) areWholeRows(lines string) bool {
 	if t.Separator != Tab {
@@ -121,7 +90,7 @@ func (t *Table) areWholeRows(lines string) bool {
 	tabs := strings.Count(first, "\t")
 	fitsAbove := len(t.Rows) > 0 && tabs+1 == len(t.Rows[len(t.Rows)-1].Fields)
 	for line := range strings.Lines(lines) {
-		if strings.Count(line, "\t") != tabs && !isEmptyRow(strings.TrimSuffix(line, "\n")) {
+		if strings.Count(line, "\t") != tabs && !IsEmptyRow(strings.TrimSuffix(line, "\n")) {
 			return fitsAbove && strings.Count(lines, "\t") > tabs
 		}
 	}
@@ -176,12 +145,6 @@ func (t *Table) restoreHashRows(hashRows []Row, width int) {
 }
 
 func (r Row) hasNumber() bool { return slices.ContainsFunc(r.Fields, IsNumber) }
-
-// IsNumber reports whether a field is a finite number, with a decimal point or comma.
-func IsNumber(field string) bool {
-	_, ok := ParseNumber(strings.Replace(field, ",", ".", 1))
-	return ok
-}
 
 // square gives every row the first one's width. Only empty fields may be dropped, and none is made up,
 // except that editors strip the tabs from the end of a line.
@@ -242,7 +205,7 @@ func (t *Table) warnOfSpreadsheetErrors() {
 // Number reads a field as a finite number, with the table's decimal mark. Its error has the file and line.
 func (t *Table) Number(row Row, column int) (float64, error) {
 	field := row.Fields[column]
-	if value, ok := ParseNumber(field); ok && !mayGroupThousands(field) {
+	if value, ok := ParseNumber(field); ok && !MayGroupThousands(field) {
 		return value, nil
 	}
 	if t.numbers == nil {

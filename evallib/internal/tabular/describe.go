@@ -1,0 +1,90 @@
+package tabular
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/textfile"
+)
+
+// describe tells the file what was chosen, for provenance, notes and the preview.
+func (t *Table) describe() {
+	const mostNamed, rowsShown, columnsShown = 12, 5, 12
+	var choices []string
+	var shown []Column
+	var preview textfile.Preview
+	for _, role := range t.roleNames() {
+		columns := t.roles[role]
+		if len(columns) == 0 {
+			continue
+		}
+		choices = append(choices, role+" from "+listOf(columns, mostNamed))
+		for _, c := range columns[:min(len(columns), columnsShown)] {
+			shown = append(shown, c)
+			preview.Headings = append(preview.Headings, fmt.Sprintf("%s (%s)", role, c.label()))
+		}
+	}
+	for _, row := range t.Rows[:min(len(t.Rows), rowsShown)] {
+		fields := make([]string, len(shown))
+		for i, c := range shown {
+			fields[i] = shortened(c.Text(row))
+		}
+		preview.Rows = append(preview.Rows, fields)
+	}
+	header := "no header"
+	if t.HasHeader() {
+		header = "a header"
+	}
+	reading := textfile.Reading{Preview: preview, Layout: strings.Join(append([]string{t.origin + ", " + header}, choices...), "; ")}
+	spare := t.Spare()
+	isWide := slices.ContainsFunc(t.roleNames(), func(role string) bool { return len(t.roles[role]) > 1 })
+	switch {
+	case choices != nil && len(spare) > 0:
+		reading.Choice = fmt.Sprintf("Read %s; not %s.", strings.Join(choices, "; "), listOf(spare, mostNamed/2))
+	case isWide:
+		reading.Choice = fmt.Sprintf("Read %s.", strings.Join(choices, "; "))
+	}
+	t.file.Describe(reading)
+}
+
+// roleNames gives the Spec's roles in order, and then any that the task has added.
+func (t *Table) roleNames() (roles []string) {
+	for _, role := range t.spec.Roles {
+		roles = append(roles, role.Name)
+	}
+	for _, role := range slices.Sorted(maps.Keys(t.roles)) {
+		if !slices.Contains(roles, role) {
+			roles = append(roles, role)
+		}
+	}
+	return roles
+}
+
+func (c Column) label() string {
+	if c.Heading == "" {
+		return c.String()
+	}
+	return shortened(c.Heading)
+}
+
+func listOf(columns []Column, most int) string {
+	labels := make([]string, len(columns))
+	for i, c := range columns[:min(len(columns), most)] {
+		if labels[i] = c.String(); c.Heading != "" {
+			labels[i] = textfile.Excerpt(c.Heading)
+		}
+	}
+	return names.List(labels, most)
+}
+
+// shortened also copies, so that a preview doesn't keep a whole file in memory.
+func shortened(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		return strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return strings.Clone(text)
+}

@@ -1,0 +1,183 @@
+package tabular
+
+import (
+	"slices"
+	"strconv"
+
+	"evalnb/evallib/internal/textfile"
+)
+
+// isHeading reports whether a field is stated for a role, or is a usual heading of one.
+func (t *Table) isHeading(field string) bool {
+	if field == "" || len(field) > 100 {
+		return false
+	}
+	single := Row{Fields: []string{field}}
+	for _, role := range t.spec.Roles {
+		stated := slices.DeleteFunc(slices.Clone(t.file.Call.Stated(role.Name)), isPosition)
+		if single.Find(slices.Concat(role.Headings, role.Gold, role.System, role.Vague, stated)...) == 0 {
+			return true
+		}
+		own := role.ownHeadings()
+		if single.FindBy(textfile.System, own...) == 0 || single.FindBy(textfile.Annotators, own...) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isPosition is true of a stated column that needs no header.
+func isPosition(stated string) bool {
+	_, err := strconv.Atoi(stated)
+	return err == nil || stated == textfile.None
+}
+
+// named counts the headings in a row.
+func (t *Table) named(row Row) (n int) {
+	const mostColumns = 200
+	for _, field := range row.Fields[:min(len(row.Fields), mostColumns)] {
+		if t.isHeading(field) {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *Table) namesRoles(row Row) bool { return t.named(row) > 0 && !t.isSureRow(row) }
+
+// isPlainlyHeader asks for more than one usual heading, which could be a label such as "question".
+func (t *Table) isPlainlyHeader(row Row) bool {
+	startsWithID := len(row.Fields) > 1 && Row{Fields: row.Fields[:1]}.Find(IDHeadings()...) == 0
+	return !hasNumber(row) && (startsWithID || t.named(row) > 1)
+}
+
+// isSureHeading leaves out the headings that may well be values, such as gold, class and system.
+func isSureHeading(field string) bool {
+	return textfile.WordsOf(field).EndIn("label labels pred preds prediction predictions predicted") && !hasDigit(field) ||
+		textfile.FoldHeading(field) == "ytrue"
+}
+
+// statesNumbers reports whether the user named a column by its number, and none by a heading.
+func (t *Table) statesNumbers() (states bool) {
+	for _, role := range t.spec.Roles {
+		for _, stated := range t.file.Call.Stated(role.Name) {
+			if !isPosition(stated) {
+				return false
+			}
+			states = states || stated != textfile.None
+		}
+	}
+	return states
+}
+
+func (t *Table) statesHeadings() bool {
+	return slices.ContainsFunc(t.spec.Roles, func(role Role) bool {
+		return slices.ContainsFunc(t.file.Call.Stated(role.Name), func(stated string) bool { return !isPosition(stated) })
+	})
+}
+
+// hasHeader decides whether the first row names the columns.
+func (t *Table) hasHeader() bool {
+	first := t.Rows[0]
+	mayLackOne := t.spec.Orders != nil || t.spec.IsRow != nil || t.statesNumbers()
+	switch {
+	case t.layout.Header || t.layout.NoHeader:
+		return t.layout.Header
+	case t.headings != headerUnknown:
+		return t.headings == headerPresent
+	case !mayLackOne || t.statesHeadings() && t.named(first) > 0:
+		return true
+	case len(t.Rows) > 1 && first.IsNameless(t.Rows[1]):
+		t.file.Doubtf(first.Line, "this line was skipped as a header without names; if it is a row, use %s",
+			t.With("Layout.NoHeader", true))
+		return true
+	case t.isSureRow(first):
+		return false
+	case t.named(first) > 0:
+		return t.isHeaderByItsNames()
+	case t.statesHeadings() && !t.recurs(first):
+		return true
+	case t.isUnlikeTheRows():
+		if first.Fields[0] != "" {
+			t.doubtHeader()
+		}
+		return true
+	case slices.Equal(first.Fields, []string{"0", "1"}) && len(t.Rows) > 1 && t.Rows[1].Fields[0] != "1":
+		t.file.Doubtf(first.Line, "this line was read as an item; "+
+			"if it is the header that pandas gives columns without names, use %s", t.With("Layout.Header", true))
+	}
+	return false
+}
+
+func (t *Table) doubtHeader() {
+	t.file.Doubtf(t.Rows[0].Line, "this line was read as a header; if it is an item, use %s",
+		t.With("Layout.NoHeader", true))
+}
+
+// isHeaderByItsNames is for a first row with a usual heading, which may also be a value, as "system" may.
+func (t *Table) isHeaderByItsNames() bool {
+	first := t.Rows[0]
+	last := first.Fields[len(first.Fields)-1]
+	switch {
+	case t.isPlainlyHeader(first) || t.named(first) > 1:
+		return true
+	case t.Width == 1 && isSureHeading(last) && t.Rows[min(1, len(t.Rows)-1)].Fields[0] != last:
+		return true
+	case t.recurs(first) && (t.Width < 3 || hasNumber(first)):
+		return false
+	case t.Width < 3 && !t.isUnlikeTheRows() && !slices.ContainsFunc(first.Fields, isSureHeading) && t.mayBeRow(first):
+		t.doubtHeader()
+	}
+	return true
+}
+
+// mayBeRow is false of words above numbers, and of a row that begins with no id.
+func (t *Table) mayBeRow(first Row) bool {
+	overNumbers := len(t.Rows) > 1 && !hasNumber(first) && hasNumber(t.Rows[1])
+	return first.Fields[0] != "" && !overNumbers && (t.Width == 1 || !t.isHeading(first.Fields[0]))
+}
+
+// isUnlikeTheRows finds a header of unknown names: it has no id, as data frames write it, or the only one without
+// a digit, or it is the only row without a number.
+func (t *Table) isUnlikeTheRows() bool {
+	first, below := t.Rows[0], t.Rows[1:min(len(t.Rows), sampleRows)]
+	if t.spec.IsRow != nil {
+		return len(below) > 0 && len(first.Fields) == t.Width && t.isSureRow(below[0]) && !hasNumber(first) && !t.recurs(first)
+	}
+	if t.Width < 2 || len(below) < 2 || hasDigit(first.Fields[0]) || first.Fields[0] != "" && t.recurs(first) {
+		return false
+	}
+	haveIDs := !slices.ContainsFunc(below, func(row Row) bool { return !hasDigit(row.Fields[0]) })
+	haveNumbers := !slices.ContainsFunc(below, func(row Row) bool { return !hasNumber(row) })
+	return haveIDs || t.Width > 2 && haveNumbers && !hasNumber(first)
+}
+
+func (t *Table) takeHeader() {
+	t.Header, t.top = t.Rows[0], t.Rows[0].Line
+	t.Rows = t.Rows[1:]
+	if t.Format == textfile.Text || t.Format == textfile.XLSX {
+		t.Rows = slices.DeleteFunc(t.Rows, t.repeatsHeader)
+	}
+}
+
+// repeatsHeader finds the header again where files were joined, and warns of it.
+func (t *Table) repeatsHeader(row Row) bool {
+	repeats := t.HasHeader() && len(row.Fields) > 1 && slices.Equal(row.Fields, t.Header.Fields)
+	if repeats {
+		t.file.WarnOfRepeatedHeader(row.Line)
+	}
+	return repeats
+}
+
+// heading is "" for a column without one, or with the one that pandas and R make up for an index.
+func (t *Table) heading(column int) string {
+	if column >= len(t.Header.Fields) {
+		return ""
+	}
+	heading := t.Header.Fields[column]
+	isMadeUp := heading == "Unnamed: 0" || heading == "...1" || heading == "__index_level_0__" || heading == "_row"
+	if isMadeUp && t.Width > 1 {
+		return ""
+	}
+	return heading
+}

@@ -1,0 +1,43 @@
+package textfile
+
+import (
+	"cmp"
+
+	"evalnb/evallib/internal/diag"
+)
+
+// A Reading says how a file was read, so that what was chosen can be shown.
+type Reading struct {
+	Layout  string // the format, the separator, the header and the columns, for provenance
+	Choice  string // a sentence that names the columns, if the file offered others
+	Preview Preview
+}
+
+// A Preview is the first rows of a file, under their roles.
+type Preview struct {
+	Headings []string
+	Rows     [][]string
+}
+
+// Describe says how the file was read. A later call replaces an earlier one.
+func (f *File) Describe(r Reading) { f.reading = r }
+
+// Doubtf warns that the file can be read in another way. Its text should hold a [Call.With] for each.
+func (f *File) Doubtf(line int, format string, args ...any) {
+	f.Report(line, diag.Warnf(diag.LayoutDoubt, format, args...))
+}
+
+// source sums up a file that has been read to its end.
+func (f *File) source(digest *Digest) Source {
+	if f.reading.Choice != "" {
+		f.Report(0, diag.Notef(diag.Columns, "%s", f.reading.Choice))
+	}
+	layout, stated := f.reading.Layout, f.Call.stated()
+	if layout != "" && stated != "" {
+		layout += "; stated by " + stated
+	}
+	return Source{
+		Path: f.Name, Digest: digest, Diagnostics: f.said,
+		Layout: cmp.Or(layout, stated), Preview: f.reading.Preview, Call: f.Call,
+	}
+}
