@@ -1,6 +1,10 @@
 package lists
 
-import "unsafe"
+import (
+	"slices"
+	"sync"
+	"unsafe"
+)
 
 // An arena holds a large file's rows in a few slabs. Asking the system for its memory
 // page by page would take a sixth of the time that loading does.
@@ -25,10 +29,18 @@ func (a *arena) take(size int) []byte {
 	return taken
 }
 
+// newRefs has all cores touch a large slice. Else the one that groups the rows would wait for each page.
 func newRefs(n int) []ref {
+	const refSize = int(unsafe.Sizeof(ref(0)))
 	refs := make([]ref, n)
-	if size := n * int(unsafe.Sizeof(ref(0))); size >= 2*hugePage {
-		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&refs[0])), size))
+	if n*refSize < 2*hugePage {
+		return refs
 	}
+	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&refs[0])), n*refSize))
+	var touching sync.WaitGroup
+	for page := range slices.Chunk(refs, hugePage/refSize) {
+		touching.Go(func() { page[0] = follows })
+	}
+	touching.Wait()
 	return refs
 }
