@@ -1,11 +1,6 @@
 package retrieval
 
-import (
-	"slices"
-
-	"evalnb/evallib"
-	"evalnb/evallib/internal/task"
-)
+import "slices"
 
 // A Ranking is one system's list for one topic, with its judgments: what your own measure
 // gets. The first five slices have an element for each rank, so Relevant[0] is about rank 1.
@@ -48,20 +43,21 @@ func (r Ranking) Precision(k int) float64 { return float64(r.Found(k)) / float64
 // Recall is Found(k) / TotalRelevant, as recall_k is. It is 0 if nothing is relevant.
 func (r Ranking) Recall(k int) float64 { return float64(r.Found(k)) / float64(max(1, r.TotalRelevant)) }
 
-func (j *job) ranking(system, topic int) Ranking {
-	t, position := j.topic(system, topic)
+// ranking gives each call a Ranking of its own, which a user's function is free to change.
+func (tr *trial) ranking(topic int) Ranking {
+	t := tr.topic(topic)
 	n := t.Retrieved
 	r := Ranking{
 		Relevant: make([]bool, n), Judged: make([]bool, n), Grades: make([]float64, n), Documents: make([]string, n), Scores: make([]float64, n),
-		Topic: j.gold.set.Topics[topic], TotalRelevant: t.Relevant, IdealGrades: t.Grades,
+		Topic: tr.gold.set.Topics[topic], TotalRelevant: t.Relevant, IdealGrades: t.Grades,
 	}
 	if zero := slices.Index(t.Grades, 0); zero >= 0 {
 		r.IdealGrades = t.Grades[:zero]
 	}
 	r.IdealGrades = slices.Clone(r.IdealGrades)
-	list := j.systems[system].set.Of(r.Topic)
+	list := tr.system.set.Of(r.Topic)
 	for i := range n {
-		r.Documents[i], r.Scores[i] = string(list.Document(position(i+1))), t.Score(i+1)
+		r.Documents[i], r.Scores[i] = string(list.Document(t.Position(i+1))), t.Score(i+1)
 	}
 	for _, e := range t.Pooled {
 		if i := e.Rank - 1; e.Grade >= 0 {
@@ -69,24 +65,4 @@ func (j *job) ranking(system, topic int) Ranking {
 		}
 	}
 	return r
-}
-
-// scoreCustom gives each call a Ranking of its own, which it is free to change.
-func (j *job) scoreCustom(systems []evallib.SystemCounts) error {
-	topics := len(j.gold.topics)
-	for _, m := range j.measures {
-		if m.Score != nil {
-			continue
-		}
-		err := task.Serial("computing "+m.Name, len(systems)*topics, func(i int) error {
-			if s, topic := systems[i/topics], i%topics; s.Skipped == nil || !s.Skipped[topic] {
-				s.Counts[m.Name][topic] = j.Custom[m.Name](j.ranking(i/topics, topic))
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -57,7 +56,7 @@ func readGold(open task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.wasRead, g.source = true, source.With(diag.Warnings(diag.OddContent, g.checkFile()...)...)
+	g.wasRead, g.source = true, source.With(g.checkFile()...)
 	return g, nil
 }
 
@@ -158,7 +157,7 @@ func (g *Gold) String() string {
 	if unjudged := g.set.Rows - judged; unjudged > 0 {
 		summary += fmt.Sprintf(", and %d pooled but unjudged", unjudged)
 	}
-	if slices.Contains(g.notes, simulatedNote) {
+	if g.source.Simulated {
 		summary += " (simulated)"
 	}
 	return summary

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/retrieval/internal/lists"
@@ -13,11 +14,22 @@ import (
 
 // A match is where a run put the documents that a gold lists. No setting affects it.
 type match struct {
-	gold     *Gold
-	pooled   [][]measure.Entry // for each of the gold's topics
-	missing  []string          // the gold's topics that the run lacks
-	extra    []string          // and the reverse
-	warnings []string
+	gold    *Gold
+	pooled  [][]measure.Entry // for each of the gold's topics
+	missing []string          // the gold's topics that the run lacks
+	extra   []string          // and the reverse
+	said    []diag.Diagnostic
+
+	// For each of the gold's topics, how a document with a grade ties with a neighbour.
+	ties []tieKind
+	// The gold's topics that retrieve, near the top, an unjudged document with their own id.
+	selfRetrieving []string
+}
+
+type tieKind struct{ exact, asFloat32 bool }
+
+func (m *match) warnf(kind, format string, args ...any) {
+	m.said = append(m.said, diag.Warnf(kind, format, args...))
 }
 
 // inBatches splits n small jobs into a few for the cores to share.
@@ -36,6 +48,7 @@ func (s *System) matchWith(gold *Gold) (*match, error) {
 		return last, nil
 	}
 	m := &match{gold: gold, pooled: make([][]measure.Entry, len(gold.topics))}
+	m.ties = make([]tieKind, len(gold.topics))
 	if err := m.checkTopics(s); err != nil {
 		return nil, err
 	}
@@ -47,6 +60,7 @@ func (s *System) matchWith(gold *Gold) (*match, error) {
 		for i, pair := range both {
 			m.pooled[t][i] = measure.Entry{Rank: pair.There + 1, Grade: judged.Value(pair.Here)}
 		}
+		m.ties[t] = tiesAmong(m.pooled[t], ranked)
 		if goldOnly, systemOnly := index.Similar(ranked, both); goldOnly != nil {
 			nearMisses[t] = names.NearMiss(goldOnly, systemOnly)
 		}
@@ -54,7 +68,8 @@ func (s *System) matchWith(gold *Gold) (*match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.checkDocuments(s, nearMisses)
+	m.checkDocuments(nearMisses)
+	m.checkForOwnDocuments(s)
 	m.checkFiles(s)
 	s.lastMatch.Store(m)
 	return m, nil
@@ -81,13 +96,13 @@ func (m *match) checkTopics(s *System) error {
 		return fmt.Errorf("%s has no topic in common with the gold: %s", s.name, hint)
 	}
 	if hint != "" {
-		m.warnings = append(m.warnings, fmt.Sprintf("%s has topics that count as different from the gold's: %s", s.name, hint))
+		m.warnf(diag.LookAlike, "has topics that count as different from the gold's: %s", hint)
 	}
 	return nil
 }
 
 // checkDocuments takes, for each of the gold's topics, two ids that were probably meant to match, or "".
-func (m *match) checkDocuments(s *System, nearMisses []string) {
+func (m *match) checkDocuments(nearMisses []string) {
 	var topics []string
 	example := ""
 	for t, hint := range nearMisses {
@@ -97,9 +112,20 @@ func (m *match) checkDocuments(s *System, nearMisses []string) {
 	}
 	switch {
 	case topics != nil:
-		m.warnings = append(m.warnings, fmt.Sprintf("%s has documents that count as unjudged in %s (%s), though %s",
-			s.name, names.Count(len(topics), "topic"), names.List(topics, 3), example))
+		m.said = append(m.said, diag.Warnf(diag.LookAlike, "has documents that count as unjudged in %s (%s), though %s",
+			names.Count(len(topics), "topic"), names.List(topics, 3), example).On(topics))
 	case !slices.ContainsFunc(m.pooled, func(entries []measure.Entry) bool { return len(entries) > 0 }):
-		m.warnings = append(m.warnings, s.name+" retrieved no document that the gold lists, so it finds nothing relevant; are they of the same collection?")
+		m.warnf(diag.OddContent,
+			"retrieved no document that the gold lists, so it finds nothing relevant; are they of the same collection?")
+	}
+}
+
+// checkForOwnDocuments looks only near the top, where a query that is in the collection finds itself.
+func (m *match) checkForOwnDocuments(s *System) {
+	const nearTheTop = 10
+	for t, topic := range m.gold.set.Topics {
+		if s.set.Of(topic).Search(topic, nearTheTop) >= 0 && m.gold.topics[t].index.Find(topic) < 0 {
+			m.selfRetrieving = append(m.selfRetrieving, topic)
+		}
 	}
 }

@@ -220,7 +220,8 @@ func TestBadRequests(t *testing.T) {
 	}
 	for cause, scorer := range map[string]retrieval.Scorer{
 		"RelevanceLevel": {RelevanceLevel: math.NaN()}, "Depth": {Depth: -1}, "Interpolation": {Interpolation: 9}, "TopGrade": {TopGrade: 0.5},
-		"name 3 documents": {CollectionSize: 2}, "built-in": {Custom: map[string]func(retrieval.Ranking) float64{"AP": nil}},
+		"name 3 documents": {CollectionSize: 2},
+		"name of another":  {Custom: map[string]func(retrieval.Ranking) float64{"AP": func(retrieval.Ranking) float64 { return 0 }}},
 	} {
 		_, err := scorer.Evaluate(gold, runs)
 		wantError(t, err, cause)

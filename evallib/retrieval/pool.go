@@ -90,29 +90,34 @@ func (s Scorer) LeaveOneOut(gold *Gold, systems []*System, depth int, measure st
 	if err != nil {
 		return nil, err
 	}
-	j, err := s.newJob(pooled, systems, []string{measure})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(systems) < 2:
+	if len(systems) < 2 {
 		return nil, errors.New("leaving one system out of the pool needs at least two")
-	case len(j.measures) != 1:
-		return nil, fmt.Errorf("%q stands for %d measures; name one, such as %s", measure, len(j.measures), j.measures[0].Name)
 	}
-	inPool, err := j.results()
+	inPool, err := s.Evaluate(pooled, systems, measure)
 	if err != nil {
 		return nil, err
 	}
-	without := *j
-	without.withheld = func(system, topic, rank int) bool {
-		return rank <= depth && unique[topic][string(systems[system].set.Of(pooled.set.Topics[topic]).Document(rank-1))]
+	if found := inPool.Measures(); len(found) != 1 {
+		return nil, fmt.Errorf("%q stands for %d measures; name one, such as %s", measure, len(found), found[0])
 	}
-	leftOut, err := without.results()
+	isUnique := func(system *System, topic, rank int) bool {
+		return rank <= depth && unique[topic][string(system.set.Of(pooled.set.Topics[topic]).Document(rank-1))]
+	}
+	leftOut, err := s.evaluate(pooled, systems, []string{measure}, isUnique)
 	if err != nil {
 		return nil, err
 	}
-	return without.biasTable(inPool, leftOut), nil
+	uniqueRelevant := make([]int, len(systems))
+	for i, system := range systems {
+		if uniqueRelevant[i], err = s.countRelevant(pooled, system, isUnique); err != nil {
+			return nil, err
+		}
+	}
+	return biasTable(inPool, leftOut, uniqueRelevant), nil
 }
+
+// A selection picks some of the documents that systems retrieved.
+type selection func(system *System, topic, rank int) bool
 
 // withhold takes from a topic the judgments of some documents that the system retrieved.
 func withhold(t *measure.Topic, isWithheld func(rank int) bool) {
@@ -135,8 +140,8 @@ func withhold(t *measure.Topic, isWithheld func(rank int) bool) {
 	t.Grades = kept
 }
 
-func (j *job) biasTable(inPool, leftOut *evallib.Results) *evallib.Table {
-	m := j.measures[0]
+func biasTable(inPool, leftOut *evallib.Results, uniqueRelevant []int) *evallib.Table {
+	m := inPool.Scores(inPool.Systems()[0], inPool.Measures()[0]).Measure()
 	before, after := inPool.BySystem(m.Name).Values(), leftOut.BySystem(m.Name).Values()
 	rank := func(system int, value float64) int {
 		ahead := 0
@@ -149,10 +154,10 @@ func (j *job) biasTable(inPool, leftOut *evallib.Results) *evallib.Table {
 	}
 	t := evallib.NewTable(m.Name+" with each system in the pool and left out of it", "system", "unique relevant", "pooled", "left out", "change", "rank", "rank left out")
 	total := 0.0
-	for i, system := range j.systems {
+	for i, system := range inPool.Systems() {
 		change := after[i] - before[i]
 		total += change
-		t.Add(system.name, j.withheldRelevant(i), before[i], after[i], evallib.Cell{Value: change, Format: "%+.4f"}, rank(i, before[i]), rank(i, after[i]))
+		t.Add(system, uniqueRelevant[i], before[i], after[i], evallib.Cell{Value: change, Format: "%+.4f"}, rank(i, before[i]), rank(i, after[i]))
 	}
 	t.Note(fmt.Sprintf("The mean change is %+.4f. A system's rank left out is against the others' pooled scores.", total/float64(len(before))))
 	t.Note(inPool.Notes()...)
@@ -160,13 +165,17 @@ func (j *job) biasTable(inPool, leftOut *evallib.Results) *evallib.Table {
 	return t
 }
 
-func (j *job) withheldRelevant(system int) (n int) {
-	for topic, entries := range j.matches[system].pooled {
+func (s Scorer) countRelevant(gold *Gold, system *System, isPicked selection) (n int, err error) {
+	m, err := system.matchWith(gold)
+	if err != nil {
+		return 0, err
+	}
+	for topic, entries := range m.pooled {
 		for _, e := range entries {
-			if e.Grade >= j.settings.Level && j.withheld(system, topic, e.Rank) {
+			if e.Grade >= s.level() && isPicked(system, topic, e.Rank) {
 				n++
 			}
 		}
 	}
-	return n
+	return n, nil
 }

@@ -23,7 +23,7 @@ func (g *Gold) Save(path string) error {
 // A path that ends in .tsv, .csv, .json or .jsonl gets that format, and .gz, .bz2 or .zst compresses it.
 func (s *System) Save(path string) error {
 	tag := strings.Join(strings.Fields(s.name), "_")
-	if s.simulated {
+	if s.source.Simulated {
 		tag += "-simulated"
 	}
 	return saver{set: s.set, isRun: true, tag: tag}.save(path)

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"evalnb/evallib"
-	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/retrieval/internal/measure"
 )
 
@@ -27,6 +23,9 @@ type Scorer struct {
 	Depth int
 	// JudgedOnly removes unjudged documents from the rankings (-J), after Depth has cut them.
 	JudgedOnly bool
+	// DropOwnDocument removes from each ranking the document that has the topic's id, before Depth cuts it.
+	// BEIR does so, since the queries of ArguAna and Quora are in the collection.
+	DropOwnDocument bool
 	// SkipMissingTopics leaves out the topics that a run lacks, which otherwise score 0.
 	SkipMissingTopics bool
 	// Interpolation is the definition of interpolated precision.
@@ -42,6 +41,10 @@ type Scorer struct {
 	//	top := func(r retrieval.Ranking) float64 { return r.Precision(1) }
 	//	retrieval.Scorer{Custom: map[string]func(retrieval.Ranking) float64{"top": top}}.Evaluate(gold, runs, "top", "map")
 	Custom map[string]func(Ranking) float64
+	// CustomMeasures says more of those: that lower is better, or that two are counts whose totals are divided.
+	//
+	//	[]evallib.Measure{{Name: "wait", LowerIsBetter: true}, {Name: "yield", Pooling: evallib.Ratio("found", "read")}}
+	CustomMeasures []evallib.Measure
 }
 
 // AnyGrade is the RelevanceLevel at which grade 0 is relevant too, as with trec_eval -l0.
@@ -77,81 +80,38 @@ func (s Scorer) settings(gold *Gold) (*measure.Settings, error) {
 		return nil, fmt.Errorf("CollectionSize is %d; give the number of documents", s.CollectionSize)
 	}
 	return &measure.Settings{
-		Level:          max(0, cmp.Or(s.RelevanceLevel, 1)),
+		Level:          s.level(),
 		TopGrade:       cmp.Or(s.TopGrade, gold.topGrade),
 		CollectionSize: s.CollectionSize,
 		Interpolation:  measure.Interpolation(s.Interpolation),
 	}, nil
 }
 
-// measures resolves names. A user's own measures join the usual ones when none is named.
-func (s Scorer) measures(wanted []string) ([]measure.Measure, error) {
-	own := slices.Sorted(maps.Keys(s.Custom))
-	for _, name := range own {
-		if _, err := measure.Parse(name); err == nil {
-			return nil, fmt.Errorf("your measure %q has the name of a built-in one; call it something else, such as %q", name, "my_"+name)
-		} else if strings.TrimSpace(name) == "" || s.Custom[name] == nil {
-			return nil, fmt.Errorf("your measure %q needs a name and a function", name)
-		}
+func (s Scorer) level() float64 { return max(0, cmp.Or(s.RelevanceLevel, 1)) }
+
+// recorded gives every setting that affects the numbers.
+func (s Scorer) recorded(settings *measure.Settings) map[string]string {
+	return map[string]string{
+		"RelevanceLevel":    fmt.Sprint(settings.Level),
+		"Depth":             fmt.Sprint(s.Depth),
+		"JudgedOnly":        fmt.Sprint(s.JudgedOnly),
+		"DropOwnDocument":   fmt.Sprint(s.DropOwnDocument),
+		"SkipMissingTopics": fmt.Sprint(s.SkipMissingTopics),
+		"Interpolation":     settings.Interpolation.String(),
+		"TopGrade":          fmt.Sprint(settings.TopGrade),
+		"CollectionSize":    fmt.Sprint(s.CollectionSize),
 	}
-	if len(wanted) == 0 {
-		wanted = append(measure.Usual(), own...)
-	}
-	var all []measure.Measure
-	position := map[string]int{}
-	for _, name := range wanted {
-		found, err := parseMeasure(name, own)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range found {
-			if m.Family == "utility" && s.CollectionSize == 0 && weighsTheRest(m.Parameters) {
-				return nil, fmt.Errorf("%s counts the documents that were rightly left out, so it needs Scorer.CollectionSize", m.Name)
-			}
-			if at, seen := position[m.Name]; seen {
-				all[at].Aliases = append(all[at].Aliases, m.Aliases...)
-			} else {
-				position[m.Name], all = len(all), append(all, m)
-			}
-		}
-	}
-	return all, nil
 }
 
-func parseMeasure(name string, own []string) ([]measure.Measure, error) {
-	i := slices.Index(own, name)
-	if i < 0 {
-		i = slices.IndexFunc(own, func(o string) bool { return names.MeasureKey(o) == names.MeasureKey(name) })
-	}
-	if i >= 0 {
-		return []measure.Measure{{Measure: evallib.Measure{Name: own[i], Pooling: evallib.Mean(own[i])}}}, nil
-	}
-	found, err := measure.Parse(name)
-	if _, unknown := errors.AsType[*measure.UnknownError](err); unknown {
-		err = measure.Unknown(name, own)
-	}
-	return found, err
-}
-
-func weighsTheRest(weights string) bool {
-	last, _ := strconv.ParseFloat(strings.TrimSpace(weights[strings.LastIndex(weights, ",")+1:]), 64)
-	return last != 0
-}
-
-// describe records the settings in e, and notes those that a reader of its table must know.
-func (s Scorer) describe(e *evallib.Evaluation, settings *measure.Settings, traits measure.Traits) {
-	e.Interpolation = settings.Interpolation.String()
-	e.Settings = map[string]string{
-		"RelevanceLevel": fmt.Sprint(settings.Level), "Depth": fmt.Sprint(s.Depth), "JudgedOnly": fmt.Sprint(s.JudgedOnly),
-		"SkipMissingTopics": fmt.Sprint(s.SkipMissingTopics), "Interpolation": e.Interpolation,
-		"TopGrade": fmt.Sprint(settings.TopGrade), "CollectionSize": fmt.Sprint(s.CollectionSize),
-	}
+// note states the settings that a reader of the table must know.
+func (s Scorer) note(report *task.Report, settings *measure.Settings, traits measure.Traits) {
 	note := func(applies bool, text string) {
 		if applies {
-			e.Notes = append(e.Notes, text)
+			report.Notef("%s", text)
 		}
 	}
 	note(settings.Level != 1, fmt.Sprintf("Relevant means grade %v or more.", settings.Level))
+	note(s.DropOwnDocument, "A document with its topic's id is removed from the rankings.")
 	note(s.Depth > 0, fmt.Sprintf("Rankings are cut at depth %d.", s.Depth))
 	note(s.JudgedOnly, "Unjudged documents are removed from the rankings.")
 	note(traits.Has(measure.Interpolated), settings.Interpolation.Note())

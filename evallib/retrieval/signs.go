@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/retrieval/internal/lists"
 )
@@ -41,35 +42,36 @@ func shortEnd(set *lists.Set, noun string) string {
 	return ""
 }
 
-func (g *Gold) checkFile() (warnings []string) {
+func (g *Gold) checkFile() (said []diag.Diagnostic) {
 	if sign := shortEnd(g.set, "judgment"); sign != "" {
-		warnings = append(warnings, fmt.Sprintf("%s has %s; is the file cut off?", g.source.Path, sign))
+		said = append(said, diag.Warnf(diag.CutOff, "the gold has %s; is the file cut off?", sign).At(g.source.Path, 0))
 	}
 	for _, alike := range names.LookAlikes("topic", g.set.Topics) {
-		warnings = append(warnings, g.source.Path+": "+alike)
+		said = append(said, diag.Warnf(diag.LookAlike, "%s", alike).At(g.source.Path, 0))
 	}
-	return warnings
+	return said
 }
 
 func (m *match) checkFiles(s *System) {
-	warn := func(format string, args ...any) { m.warnings = append(m.warnings, fmt.Sprintf(format, args...)) }
-	if _, scored := m.gold.set.Find(s.set.Topics[len(s.set.Topics)-1]); scored && s.wasRead {
+	if _, scored := m.gold.set.Find(s.set.Topics[len(s.set.Topics)-1]); scored && s.source.WasRead() {
 		if sign := shortEnd(s.set, "document"); sign != "" {
-			warn("%s has %s; is the file cut off?", s.name, sign)
+			m.warnf(diag.CutOff, "has %s; is the file cut off?", sign)
 		}
 	}
 	if !m.gold.wasRead {
 		return
 	}
+	const question = "is the gold's file cut off?"
 	last := m.gold.set.Topics[len(m.gold.topics)-1]
 	if later := m.topicsAfterTheGold(s); later > 0 {
-		warn("%s goes on for %s after the gold's last, %s, and they are not scored; is the gold's file cut off?", s.name, names.Count(later, "topic"), last)
+		m.warnf(diag.CutOff, "goes on for %s after the gold's last, %s, and they are not scored; %s",
+			names.Count(later, "topic"), last, question)
 	} else if beyond := m.documentsAfterTheGold(s); beyond > 0 {
-		warn("%s has %s for the gold's last topic, %s, whose ids come after every judged one, so they count as unjudged; is the gold's file cut off?",
-			s.name, names.Count(beyond, "document"), last)
+		m.warnf(diag.CutOff, "has %s for the gold's last topic, %s, whose ids come after every judged one, "+
+			"so they count as unjudged; %s", names.Count(beyond, "document"), last, question)
 	}
-	if s.wasRead && (looksScored(m.gold) && looksGraded(s.set) || looksRetrieved(m.gold, s.set)) {
-		warn("%s looks like judgments, and the gold like a run; are the two swapped?", s.name)
+	if s.source.WasRead() && (looksScored(m.gold) && looksGraded(s.set) || looksRetrieved(m.gold, s.set)) {
+		m.warnf(diag.Swapped, "looks like judgments, and the gold like a run; are the two swapped?")
 	}
 }
 

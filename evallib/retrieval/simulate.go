@@ -16,8 +16,6 @@ import (
 	"evalnb/internal/limit"
 )
 
-const simulatedNote = "The data is simulated."
-
 // A Simulator makes up a collection and systems to practise on. Topics differ in
 // difficulty and in their number of relevant documents, and systems tend to make the same
 // mistakes. Every document is judged, so the gold is the truth that a [Pool] only samples.
@@ -65,12 +63,12 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 	if err != nil {
 		return nil, nil, err
 	}
-	source := textfile.Source{Path: fmt.Sprintf("(simulated with seed %d)", s.Seed)}
+	source := textfile.Source{Path: fmt.Sprintf("(simulated with seed %d)", s.Seed), Simulated: true}
 	systems := make([]*System, len(systemNames))
 	err = task.Parallel("simulating systems", len(systems), func(i int) error {
 		name := systemNames[i]
 		set, err := collection.Run(name, skills[i], slices.Contains(s.Unusual, name))
-		systems[i] = &System{name: textfile.Composed(name), set: set, source: source, simulated: true}
+		systems[i] = &System{name: textfile.Composed(name), set: set, source: source}
 		return err
 	})
 	var truth *lists.Set
@@ -80,7 +78,7 @@ func (s Simulator) Simulate(quality map[string]float64) (*Gold, []*System, error
 	if err != nil {
 		return nil, nil, err
 	}
-	gold, err := newGold(truth, source, simulatedNote)
+	gold, err := newGold(truth, source)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,11 +15,9 @@ import (
 
 // A System is a run: for each topic, documents in ranked order.
 type System struct {
-	name      string
-	set       *lists.Set
-	source    textfile.Source
-	wasRead   bool
-	simulated bool
+	name   string
+	set    *lists.Set
+	source textfile.Source
 
 	lastMatch atomic.Pointer[match] // spares a second Evaluate the look-ups
 }
@@ -34,7 +32,7 @@ func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSyst
 func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 func readSystem(name string, open task.Opener) (s *System, err error) {
-	s = &System{name: name, wasRead: true}
+	s = &System{name: name}
 	s.source, err = open(func(f *textfile.File) (err error) {
 		s.set, err = formats.ReadRun(f)
 		return err
@@ -95,7 +93,7 @@ func (s *System) String() string {
 		return "no run"
 	}
 	summary := fmt.Sprintf("%s: %s for %s", s.name, names.Count(s.set.Rows, "document"), names.Count(len(s.set.Topics), "topic"))
-	if s.simulated {
+	if s.source.Simulated {
 		summary += " (simulated)"
 	}
 	return summary

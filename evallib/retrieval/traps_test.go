@@ -101,10 +101,15 @@ func TestOtherRealFiles(t *testing.T) {
 			near(t, system, res.Value(system, "ERR@20"), want[1], 0.000005)
 		}
 	})
-	t.Run("Robust03 needs no warning", func(t *testing.T) {
-		if res := must(scoreFiles(retrieval.Scorer{}, path("robust03/qrels.txt.gz"), path("robust03/runs/*.gz"))); len(res.Systems()) != 17 || res.Warnings() != nil {
+	t.Run("Robust03 has one shallow run and one of ties", func(t *testing.T) {
+		res := must(scoreFiles(retrieval.Scorer{}, path("robust03/qrels.txt.gz"), path("robust03/runs/*.gz")))
+		if len(res.Systems()) != 17 || len(res.Warnings()) != 2 {
 			t.Errorf("got %v", res)
 		}
+		wantWarning(t, res.Warnings(), "NLPR03vb10 lists about 10 documents")
+		wantWarning(t, res.Warnings(), "rutcor03100 has tied scores for 9966 of its 10000 documents")
+		wantWarning(t, res.Warnings(), "P_10 could be 0.0810 to 0.2580")
+		wantEqual(t, "warnings of others", res.Select("InexpC2", "aplrob03a").Warnings(), nil)
 	})
 	t.Run("Cranfield's codes are reversed", func(t *testing.T) {
 		own, asTREC := must(retrieval.LoadGold(path("cranfield/cranqrel"))), must(retrieval.LoadGold(path("cranfield/qrels.trec.txt")))

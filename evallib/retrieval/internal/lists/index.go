@@ -119,6 +119,19 @@ func (x *Index) Match(both []Pair, other List) []Pair {
 	return both[:kept]
 }
 
+// Search gives a document's position among the first n, or -1. It needs no index.
+func (l List) Search(document string, n int) int {
+	var room [64]byte
+	padded := append(append(room[:0], document...), make([]byte, padding)...)
+	hash := hashOf(padded, len(document), hashSeed())
+	for i, r := range l.refs[:min(n, len(l.refs))] {
+		if r.hash() == hash && string(l.chunks.document(r)) == document {
+			return i
+		}
+	}
+	return -1
+}
+
 // Find gives a document's position in the list, or -1.
 func (x *Index) Find(document string) int {
 	padded := append([]byte(document), make([]byte, padding)...)

@@ -36,6 +36,14 @@ func rPrecisionMultiple(t *Topic, multiple float64) float64 {
 	return precision(t, nearlyCeiling(multiple, t.Relevant))
 }
 
+// fOfTop is 2PR / (P + R), which comes to 2·found / (k + relevant). Without a cutoff, k is the list's length.
+func fOfTop(t *Topic, k int) float64 {
+	if k == whole {
+		k = t.Retrieved
+	}
+	return share(2*t.hitsWithin(k), k+t.Relevant)
+}
+
 func judged(t *Topic, k int) float64 { return share(t.judgedWithin(k), min(k, t.Retrieved)) }
 
 func unjudged(t *Topic, k int) float64 { return share(min(k, t.Retrieved)-t.judgedWithin(k), k) }

@@ -18,6 +18,9 @@ const (
 	Interpolated
 	UsesTopGrade
 	SummaryOnly // trec_eval prints it for no single topic
+	OfSet       // the length of the list is the system's choice, and part of what is judged
+	Yields      // a user's measure of the same name hides it
+	ReadsTies   // it reads tied documents in random order, not by id
 	Text        // not a number: it shows only in trec_eval's text form
 )
 
@@ -63,7 +66,7 @@ func trecFamilies() []family {
 		{"infAP", "", "", 0, plain(inferredAP), "average precision, estimated where only a sample of the pool is judged"},
 		{"gm_bpref", "", "", Geometric | SummaryOnly, plain(func(t *Topic) float64 { return flooredLog(bpref(t)) }), "the geometric mean of bpref, taken as at least 0.00001"},
 		{"Rprec_mult", "", "2.00", 0, atFractions(rPrecisionMultiple, "0.2,0.4,0.6,0.8,1,1.2,1.4,1.6,1.8,2", "a multiple of R above 0", 1e-9, 1e9), "precision at a multiple of R"},
-		{"utility", "", "", Unbounded, withNumbers(utility, "1,-1,0,0", 4, "a weight", math.Inf(-1), math.Inf(1)), "relevant minus other documents retrieved; utility_2,-1,0,0 weights found, wrong, missed and rightly left"},
+		{"utility", "", "", Unbounded | OfSet, withNumbers(utility, "1,-1,0,0", 4, "a weight", math.Inf(-1), math.Inf(1)), "relevant minus other documents retrieved; utility_2,-1,0,0 weights found, wrong, missed and rightly left"},
 		{"11pt_avg", "", "", Interpolated, withNumbers(func(t *Topic, levels []float64) float64 { return meanInterpolated(t, sortedCopy(levels)) }, "0,"+tenths, 0, recallLevel, 0, 1), "the mean of interpolated precision at recall 0, 0.1, … 1"},
 		{"binG", "", "", 0, plain(binaryG), "the mean over relevant documents of 1 / log2(2 + others above it)"},
 		{"G", "", "", 0, withGains(gains.normalizedGain), "gain discounted by how far the list is behind the ideal one"},
@@ -74,11 +77,11 @@ func trecFamilies() []family {
 		{"map_cut", "MAP AP", "100", 0, atCutoffs(averagePrecision, usualCutoffs), "average precision of the top k, still divided by R"},
 		{"relative_P", "", "10", 0, atCutoffs(relativePrecision, usualCutoffs), "relevant documents in the top k, divided by the lesser of k and R"},
 		{"success", "hit hits", "10", 0, atCutoffs(success, "1,5,10"), "1 if the top k has a relevant document"},
-		{"set_P", "", "", 0, plain(setPrecision), "precision of all that was retrieved"},
-		{"set_relative_P", "", "", 0, plain(func(t *Topic) float64 { return relativePrecision(t, t.Retrieved) }), "relative_P of all that was retrieved"},
-		{"set_recall", "", "", 0, plain(setRecall), "recall of all that was retrieved"},
-		{"set_map", "PxR P×R P*R", "", 0, plain(precisionTimesRecall), "set_P × set_recall, the novelty track's measure"},
-		{"set_F", "", "", 0, withNumbers(func(t *Topic, weight []float64) float64 { return setF(t, weight[0]) }, "1", 1, "a weight of 0 or more", 0, 1e100), "F of set_P and set_recall; the parameter in set_F_0.25 is β²"},
+		{"set_P", "", "", OfSet, plain(setPrecision), "precision of all that was retrieved"},
+		{"set_relative_P", "", "", OfSet, plain(func(t *Topic) float64 { return relativePrecision(t, t.Retrieved) }), "relative_P of all that was retrieved"},
+		{"set_recall", "", "", OfSet, plain(setRecall), "recall of all that was retrieved"},
+		{"set_map", "PxR P×R P*R", "", OfSet, plain(precisionTimesRecall), "set_P × set_recall, the novelty track's measure"},
+		{"set_F", "", "", OfSet, withNumbers(func(t *Topic, weight []float64) float64 { return setF(t, weight[0]) }, "1", 1, "a weight of 0 or more", 0, 1e100), "F of set_P and set_recall; the parameter in set_F_0.25 is β²"},
 		{"num_nonrel_judged_ret", "", "", Summed | Descriptive, count(func(t *Topic) int { return t.judgedWithin(whole) - len(t.Hits) }), "the number of judged non-relevant documents retrieved"},
 		{"rbp", "", "", 0, withPersistence(rankBiasedPrecision), "rank-biased precision with persistence 0.9, or as in rbp_p=0.8"},
 		{"rbp_resid", "", "", Descriptive, withPersistence(rankBiasedResidual), "how much unjudged documents could add to rbp"},
@@ -94,14 +97,22 @@ func otherFamilies() []family {
 	return []family{
 		{"dcg", "", "", Unbounded, atCutoffs(gains{}.dcg, ""), "Σ grade / log2(rank + 1), of the whole list or as in dcg_10"},
 		{"ndcg_exp", "", "10", 0, atCutoffs(gains{exponential: true}.ndcg, ""), "nDCG with the gain 2^grade − 1"},
+		{"dcg_exp", "", "10", Unbounded | Yields, atCutoffs(gains{exponential: true}.dcg, ""),
+			"DCG with the gain 2^grade − 1"},
+		{"f1", "", "10", Yields, atCutoffs(fOfTop, ""), "the harmonic mean of precision and recall in the top k"},
+		{"hit_rate", "", "10", Yields, atCutoffs(success, ""), "success, as ranx calls it"},
+		{"rbp_raw", "", "", Unbounded | Yields, withPersistence(rawRankBiasedPrecision),
+			"rbp with each grade as its gain, as ranx's rbp.90"},
+		{"rbp_binary", "", "", Yields, withPersistence(binaryRankBiasedPrecision),
+			"rbp with a gain of 1 for each relevant document, as ir_measures' RBP(rel=1,p=0.9)"},
 		{"err", "", "20", UsesTopGrade, atCutoffs(expectedReciprocalRank, ""), "expected reciprocal rank of the document that satisfies the reader"},
 		{"judged", "", "10", Descriptive, atCutoffs(judged, ""), "the share of the documents in the top k that are judged"},
-		{"esl", "", "1", Unbounded | LowerIsBetter, atCutoffs(expectedSearchLength, ""), "expected search length: non-relevant documents read to find k relevant ones, with ties in random order"},
-		{"precall", "", "0.50", 0, precallAt(binary), "P(rel|retr) at this recall, with ties in random order"},
-		{"precall_strict", "", "0.50", UsesTopGrade, precallAt(strict), "precall where only the top grade is relevant"},
-		{"precall_gen", "", "0.50", UsesTopGrade, precallAt(generalised), "precall where a document is relevant by grade / top grade"},
-		{"inex_strict", "", "", UsesTopGrade, plain(strict.meanPrecall), "the mean of precall_strict at recall 0.01, 0.02, … 1"},
-		{"inex_gen", "", "", UsesTopGrade, plain(generalised.meanPrecall), "the mean of precall_gen at recall 0.01, 0.02, … 1"},
+		{"esl", "", "1", Unbounded | LowerIsBetter | ReadsTies, atCutoffs(expectedSearchLength, ""), "expected search length: non-relevant documents read to find k relevant ones, with ties in random order"},
+		{"precall", "", "0.50", ReadsTies, precallAt(binary), "P(rel|retr) at this recall, with ties in random order"},
+		{"precall_strict", "", "0.50", UsesTopGrade | ReadsTies, precallAt(strict), "precall where only the top grade is relevant"},
+		{"precall_gen", "", "0.50", UsesTopGrade | ReadsTies, precallAt(generalised), "precall where a document is relevant by grade / top grade"},
+		{"inex_strict", "", "", UsesTopGrade | ReadsTies, plain(strict.meanPrecall), "the mean of precall_strict at recall 0.01, 0.02, … 1"},
+		{"inex_gen", "", "", UsesTopGrade | ReadsTies, plain(generalised.meanPrecall), "the mean of precall_gen at recall 0.01, 0.02, … 1"},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 // Gains say what each grade is worth. The zero value makes it worth the grade itself.
 type gains struct {
 	exponential bool
+	halvings    float64 // of exponential gains, to keep them finite
 	chosen      map[float64]float64
 }
 
@@ -17,7 +18,7 @@ func (g gains) of(grade float64) float64 {
 		return 0
 	}
 	if g.exponential {
-		return math.Exp2(grade) - 1
+		return math.Exp2(grade-g.halvings) - math.Exp2(-g.halvings)
 	}
 	if gain, ok := g.chosen[grade]; ok {
 		return gain
@@ -75,7 +76,14 @@ func (g gains) idealDCG(t *Topic, k int) (sum float64) {
 	return sum
 }
 
-func (g gains) ndcg(t *Topic, k int) float64 { return share(g.dcg(t, k), g.idealDCG(t, k)) }
+func (g gains) ndcg(t *Topic, k int) float64 {
+	// 2^1024 overflows, and clicks as grades get that far. Scaling all gains alike leaves the ratio.
+	const highestSafeGrade = 900
+	if g.exponential && len(t.Grades) > 0 && t.Grades[0] > highestSafeGrade {
+		g.halvings = t.Grades[0]
+	}
+	return share(g.dcg(t, k), g.idealDCG(t, k))
+}
 
 // ndcgAtRelevant is the mean of nDCG at each document with a gain; one that was not
 // retrieved gets the nDCG of the whole list.
@@ -159,6 +167,21 @@ func rankBiasedPrecision(t *Topic, persistence float64) float64 {
 		if e.Grade > 0 {
 			sum += e.Grade / max(1, t.Grades[0]) * math.Pow(persistence, float64(e.Rank-1))
 		}
+	}
+	return (1 - persistence) * sum
+}
+
+func rawRankBiasedPrecision(t *Topic, persistence float64) float64 {
+	if len(t.Grades) == 0 {
+		return 0
+	}
+	return rankBiasedPrecision(t, persistence) * max(1, t.Grades[0])
+}
+
+func binaryRankBiasedPrecision(t *Topic, persistence float64) float64 {
+	sum := 0.0
+	for _, rank := range t.Hits {
+		sum += math.Pow(persistence, float64(rank-1))
 	}
 	return (1 - persistence) * sum
 }

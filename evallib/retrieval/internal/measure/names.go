@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"evalnb/evallib"
@@ -12,7 +11,7 @@ import (
 	"evalnb/evallib/internal/task"
 )
 
-// A Measure is a formula with its parameters. Score is nil for a user's own.
+// A Measure is a formula with its parameters.
 type Measure struct {
 	evallib.Measure
 	Traits
@@ -28,11 +27,31 @@ func Usual() []string { return []string{"map", "P_10", "Rprec", "recip_rank", "n
 
 // Parse finds what a name asks for: one measure, or several as in "P.5,10" and "all_trec".
 func Parse(name string) ([]Measure, error) {
+	measures, ownErr := parseOwn(name)
+	if ownErr == nil {
+		return measures, nil
+	}
+	measures, err := parseForeign(name)
+	if err = cmp.Or(err, ownErr); measures != nil {
+		return measures, nil
+	} else if _, unknown := errors.AsType[*unknownError](err); unknown {
+		return nil, unknownName(name)
+	}
+	return nil, fmt.Errorf("measure %q: %w", name, err)
+}
+
+// Reserves reports whether a user's measure may not have that name.
+func Reserves(name string) bool {
+	measures, err := parseOwn(name)
+	return err == nil && !measures[0].Has(Yields)
+}
+
+func parseOwn(name string) ([]Measure, error) {
 	key := strings.ToLower(strings.TrimSpace(name))
 	if members, ok := sets()[key]; ok {
 		var all []Measure
 		for _, member := range members {
-			measures, _ := Parse(member)
+			measures, _ := parseOwn(member)
 			all = append(all, measures...)
 		}
 		return all, nil
@@ -49,16 +68,15 @@ func Parse(name string) ([]Measure, error) {
 				return f.measures(position, variants, name), nil
 			}
 			if failure == nil || errors.Is(failure, errNoParameter) {
-				failure = fmt.Errorf("measure %q: %w", name, err)
+				failure = err
 			}
 		}
 	}
-	return nil, cmp.Or(failure, Unknown(name, nil))
+	return nil, cmp.Or(failure, error(&unknownError{}))
 }
 
-// Unknown is the error for a name that is neither built in nor among a user's own.
-func Unknown(name string, own []string) error {
-	known := slices.Clone(own)
+func unknownName(name string) error {
+	var known []string
 	for _, d := range catalog() {
 		known = append(append(known, d.Name), d.Aliases...)
 	}
@@ -66,14 +84,14 @@ func Unknown(name string, own []string) error {
 	if near, ok := names.Nearest(name, known); ok {
 		hint = fmt.Sprintf(" (did you mean %q?)", near)
 	}
-	return &UnknownError{fmt.Sprintf("unknown measure %q%s; the usual ones are %s, and retrieval.Measures() lists all",
-		name, hint, strings.Join(slices.Concat(Usual(), own), ", "))}
+	return fmt.Errorf("unknown measure %q%s; the usual ones are %s, and retrieval.Measures() lists all",
+		name, hint, strings.Join(Usual(), ", "))
 }
 
-// An UnknownError is for a name that no family has.
-type UnknownError struct{ message string }
+// An unknownError is for a name that no family has.
+type unknownError struct{}
 
-func (e *UnknownError) Error() string { return e.message }
+func (*unknownError) Error() string { return "unknown measure" }
 
 func (f family) spellings() []string { return append([]string{f.name}, strings.Fields(f.aliases)...) }
 
@@ -91,24 +109,30 @@ func (f family) measures(position int, variants []variant, asked string) []Measu
 	measures := make([]Measure, len(variants))
 	for i, v := range variants {
 		m := Measure{Traits: f.traits, Family: f.name, Parameters: v.suffix, Score: v.score, position: position, order: v.order}
-		m.Name, m.Aliases = joined(f.name, "_", v.suffix), f.aliasesWith(v.suffix)
+		m.rename(joined(f.name, "_", v.suffix))
+		m.Aliases = f.aliasesWith(v.suffix)
 		if len(variants) == 1 {
 			m.Aliases = append(m.Aliases, asked)
 		}
 		m.LowerIsBetter, m.Descriptive = f.traits.Has(LowerIsBetter), f.traits.Has(Descriptive)
-		switch {
-		case f.traits.Has(Summed):
-			m.Pooling = evallib.Sum(m.Name)
-		case f.traits.Has(Geometric):
-			m.Pooling, m.Unit = evallib.GeometricMean("log "+m.Name), evallib.Proportion
-		case f.traits.Has(Unbounded):
-			m.Pooling = evallib.Mean(m.Name)
-		default:
-			m.Pooling, m.Unit = evallib.Mean(m.Name), evallib.Proportion
-		}
 		measures[i] = m
 	}
 	return measures
+}
+
+// rename also names the count that the measure pools.
+func (m *Measure) rename(name string) {
+	m.Name = name
+	switch {
+	case m.Has(Summed):
+		m.Pooling = evallib.Sum(name)
+	case m.Has(Geometric):
+		m.Pooling, m.Unit = evallib.GeometricMean("log "+name), evallib.Proportion
+	case m.Has(Unbounded):
+		m.Pooling = evallib.Mean(name)
+	default:
+		m.Pooling, m.Unit = evallib.Mean(name), evallib.Proportion
+	}
 }
 
 func (f family) aliasesWith(suffix string) (aliases []string) {
@@ -156,5 +180,6 @@ func catalog() (c task.Catalog) {
 func Table() *evallib.Table {
 	t := catalog().Usually(Usual()...).Table("retrieval")
 	t.Note("The number in a name is an example: P_5, P@20 and P.5,10,20 all work.")
+	t.Note("So do the names of ir_measures and ranx, such as AP(rel=2) and map@100-l2.")
 	return t
 }

@@ -115,21 +115,27 @@ func withPersistence(score func(*Topic, float64) float64) binder {
 // withGains reads pairs such as "1=3,2=9". Other grades are worth themselves.
 func withGains(score func(gains, *Topic) float64) binder {
 	return func(parameters string) ([]variant, error) {
-		var g gains
-		if parameters != "" {
-			g.chosen = map[float64]float64{}
-			for pair := range strings.SplitSeq(parameters, ",") {
-				left, right, _ := strings.Cut(pair, "=")
-				grade, isGrade := textfile.ParseNumber(strings.TrimSpace(left))
-				gain, isGain := textfile.ParseNumber(strings.TrimSpace(right))
-				if _, repeated := g.chosen[grade]; !isGrade || !isGain || grade < 0 || repeated {
-					return nil, fmt.Errorf("its parameters give each grade's gain once, as in 1=1,2=3; %q does not", pair)
-				}
-				g.chosen[grade] = gain
-			}
-		}
-		return []variant{{suffix: parameters, score: func(t *Topic) float64 { return score(g, t) }}}, nil
+		chosen, err := parseGains(parameters)
+		g := gains{chosen: chosen}
+		return []variant{{suffix: parameters, score: func(t *Topic) float64 { return score(g, t) }}}, err
 	}
+}
+
+func parseGains(pairs string) (chosen map[float64]float64, err error) {
+	if pairs == "" {
+		return chosen, nil
+	}
+	chosen = map[float64]float64{}
+	for pair := range strings.SplitSeq(pairs, ",") {
+		left, right, _ := strings.Cut(pair, "=")
+		grade, isGrade := textfile.ParseNumber(strings.TrimSpace(left))
+		gain, isGain := textfile.ParseNumber(strings.TrimSpace(right))
+		if _, repeated := chosen[grade]; !isGrade || !isGain || grade < 0 || repeated {
+			return nil, fmt.Errorf("its parameters give each grade's gain once, as in 1=1,2=3; %q does not", pair)
+		}
+		chosen[grade] = gain
+	}
+	return chosen, nil
 }
 
 func sortedCopy(numbers []float64) []float64 { return slices.Sorted(slices.Values(numbers)) }

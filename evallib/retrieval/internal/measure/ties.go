@@ -1,6 +1,11 @@
 package measure
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
 
 // A quantisation turns a grade into an amount of relevance between 0 and 1.
 type quantisation func(t *Topic, grade float64) float64
@@ -86,4 +91,24 @@ func (q quantisation) meanPrecall(t *Topic) float64 {
 		recalls[i] = float64(i+1) / float64(len(recalls))
 	}
 	return q.precall(t, recalls[:]...)
+}
+
+// ReorderTies puts the documents of each tie in the best order for the system, or in the worst.
+func (t *Topic) ReorderTies(best bool) {
+	t.Pooled = slices.Clone(t.Pooled)
+	for rest := t.Pooled; len(rest) > 0; {
+		score := t.Score(rest[0].Rank)
+		first := 1 + sort.Search(t.Retrieved, func(i int) bool { return t.Score(i+1) <= score })
+		last := sort.Search(t.Retrieved, func(i int) bool { return t.Score(i+1) < score })
+		tie := rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Rank > last })]
+		slices.SortFunc(tie, func(a, b Entry) int { return cmp.Compare(b.Grade, a.Grade) })
+		if !best {
+			slices.Reverse(tie)
+			first = last + 1 - len(tie)
+		}
+		for i := range tie {
+			tie[i].Rank = first + i
+		}
+		rest = rest[len(tie):]
+	}
 }

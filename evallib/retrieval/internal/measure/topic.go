@@ -30,8 +30,59 @@ type Topic struct {
 	Hits      []int     // the ranks of the relevant documents
 	Relevant  int
 
-	// Score gives the system's score at a rank.
-	Score func(rank int) float64
+	// Run holds the scores, at the positions that Position gives.
+	Run interface{ Value(position int) float64 }
+
+	moved func(rank int) int // nil until documents are removed
+}
+
+// Position finds a rank's document in the run's list, counting from 0.
+func (t *Topic) Position(rank int) int {
+	if t.moved == nil {
+		return rank - 1
+	}
+	return t.moved(rank)
+}
+
+// Score gives the system's score at a rank.
+func (t *Topic) Score(rank int) float64 { return t.Run.Value(t.Position(rank)) }
+
+// Cut keeps the top documents.
+func (t *Topic) Cut(depth int) {
+	if t.Retrieved > depth {
+		t.Retrieved = depth
+		t.Pooled = t.Pooled[:sort.Search(len(t.Pooled), func(i int) bool { return t.Pooled[i].Rank > depth })]
+	}
+}
+
+// Remove takes out the document at a rank, and those below it move up.
+func (t *Topic) Remove(removed int) {
+	before := *t
+	t.Retrieved, t.Pooled = t.Retrieved-1, nil
+	for _, e := range before.Pooled {
+		if e.Rank > removed {
+			t.Pooled = append(t.Pooled, Entry{e.Rank - 1, e.Grade})
+		} else if e.Rank < removed {
+			t.Pooled = append(t.Pooled, e)
+		}
+	}
+	t.moved = func(rank int) int {
+		if rank >= removed {
+			rank++
+		}
+		return before.Position(rank)
+	}
+}
+
+// KeepJudged removes the unjudged documents.
+func (t *Topic) KeepJudged() {
+	before := *t
+	kept := slices.DeleteFunc(slices.Clone(t.Pooled), func(e Entry) bool { return e.Grade < 0 })
+	t.Retrieved, t.Pooled = len(kept), make([]Entry, len(kept))
+	for i, e := range kept {
+		t.Pooled[i] = Entry{Rank: i + 1, Grade: e.Grade}
+	}
+	t.moved = func(rank int) int { return before.Position(kept[rank-1].Rank) }
 }
 
 // Count fills Hits and Relevant from the other fields.
