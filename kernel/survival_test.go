@@ -60,7 +60,7 @@ func TestInterruptKeepsVariables(t *testing.T) {
 }
 
 func TestDeathCostsOnlyTheVariables(t *testing.T) {
-	c := start(t, "GOMAXPROCS=4")
+	c := start(t, "GOMAXPROCS=4", "EVALNB_MAX_ALLOCATION=262144GiB")
 	c.run(`os.Mkdir("runs", 0o700)`)
 	c.run("%cd runs")
 	for code, cause := range map[string]string{

@@ -174,10 +174,10 @@ func (c *compiler) compiled(fn *ssa.Function) (reflect.Value, bool) {
 	}
 	if receiver == nil {
 		if function, ok := symbols.Value(object.Pkg().Path(), object.Name()); ok {
-			return function, true
+			return rt.Sized(object.FullName(), function), true
 		}
 	} else if method, ok := c.typeOf(receiver.Type()).MethodByName(object.Name()); ok {
-		return method.Func, true
+		return rt.Sized(object.FullName(), method.Func), true
 	}
 	c.refuse("%s is not available in a cell", object.FullName())
 	return reflect.Value{}, false

@@ -15,6 +15,7 @@ func MakeChannel(t reflect.Type, to, size Reg) Op {
 		if n < 0 {
 			_ = make(chan struct{}, n)
 		}
+		requireRoom(elementBytes(t, n))
 		*reg[unsafe.Pointer](f, to) = reflect.MakeChan(both, n).UnsafePointer()
 	}
 }

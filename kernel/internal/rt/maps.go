@@ -10,6 +10,7 @@ import (
 // MakeMap is to = make(t, size); size may be None.
 func MakeMap(t reflect.Type, to, size Reg) Op {
 	return func(f *Frame) {
+		requireRoom(mapBytes(t, f.intOr(size, 0)))
 		*reg[unsafe.Pointer](f, to) = reflect.MakeMapWithSize(t, f.intOr(size, 0)).UnsafePointer()
 	}
 }

@@ -1,11 +1,9 @@
 package rt
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 
-	"evalnb/internal/limit"
 	"evalnb/kernel/internal/rt/forge"
 )
 
@@ -77,17 +75,6 @@ func (s *shape) clone(from unsafe.Pointer) unsafe.Pointer {
 	p := s.new()
 	s.copy(p, from)
 	return p
-}
-
-var allocation = limit.Limit{Variable: "EVALNB_MAX_ALLOCATION", Default: 64 << 30, Bytes: true}
-
-// CheckSize refuses a value so large that it is surely a slip: Go would end the
-// process for want of memory, and every variable would go with it.
-func CheckSize(bytes uintptr) error {
-	if bytes < 1<<20 || int64(bytes) <= allocation.Value() {
-		return nil
-	}
-	return fmt.Errorf("one value of %d bytes is larger than %s", bytes, allocation)
 }
 
 // nowhere is never set. Following it raises Go's own nil dereference.

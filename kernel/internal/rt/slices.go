@@ -133,9 +133,7 @@ func MakeSlice(t reflect.Type, to, length, capacity Reg) Op {
 		case c < n || c > most:
 			panic(runtimeError("runtime error: makeslice: cap out of range"))
 		}
-		if err := CheckSize(uintptr(c * size)); err != nil {
-			f.thread.abort(&Failure{Kind: Panicked, Message: err.Error()})
-		}
+		requireRoom(float64(c * size))
 		*reg[slice](f, to) = slice{Data: reflect.MakeSlice(t, n, c).UnsafePointer(), Len: n, Cap: c}
 	}
 }
@@ -166,6 +164,7 @@ func Append(t, moreType reflect.Type, to, x, more Reg) Op {
 			if s.Len+added.Len < 0 {
 				panic(runtimeError("runtime error: growslice: len out of range"))
 			}
+			requireRoom(float64(size) * grownCapacity(s.Cap, s.Len+added.Len))
 			forge.At(t, f.regs[to]).Grow(added.Len)
 		}
 		end := unsafe.Add(s.Data, s.Len*size)

@@ -47,6 +47,7 @@ func Serve() error {
 	if err := c.capture(); err != nil {
 		return err
 	}
+	collectEarly()
 	jobs := make(chan job, 1)
 	go c.receive(decoder, jobs)
 	for j := range jobs {
@@ -121,6 +122,7 @@ func (c *child) run(j job) *cell.Error {
 	reopen(&os.Stdout, c.stdout)
 	reopen(&os.Stderr, c.stderr)
 	defer c.input.serve(j.ctx, j.stop)()
+	defer watchMemory(j.stop)()
 	bars := newBars(c.Show)
 	defer bars.close()
 	// The watch is not released: work that an interrupt left running must go on seeing that interrupt.
@@ -137,6 +139,9 @@ func (c *child) run(j job) *cell.Error {
 	})
 	if refused, ok := errors.AsType[refusal](context.Cause(j.ctx)); ok {
 		return failure("InputError", refused.Error())
+	}
+	if full, ok := errors.AsType[outOfMemory](context.Cause(j.ctx)); ok && failed != nil {
+		return full.inPlaceOf(failed)
 	}
 	return failed
 }
