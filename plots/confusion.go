@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"evalnb/evallib"
-	"evalnb/internal/wording"
 	"evalnb/plots/internal/layer"
 )
 
@@ -73,7 +72,7 @@ func ConfusionMatrix(counts *evallib.Table) *Figure {
 		}
 		return t
 	}
-	return f.inherit(slices.DeleteFunc(counts.Notes(), func(note string) bool { return !wording.SaysSimulated(note) }), counts.Warnings())
+	return f.inherit(counts.Notes(), counts.Warnings(), false)
 }
 
 type countMatrix struct {

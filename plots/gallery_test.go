@@ -177,6 +177,8 @@ func gallery(tb testing.TB) map[string]*Figure {
 		"histogram":          Histogram(a.Values()).XLabel("average precision"),
 		"grid":               Grid(2, PrecisionAtRank(five, 100).Title("(a)"), InterpolatedPR(five).Title("(b)")),
 		"grid-4":             Grid(2, PrecisionAtRank(two, 100), InterpolatedPR(two), RankScatter(a, b), paired(significance.Randomization{}, a, b)),
+		"slices-5":           BySlice(byDifficulty(five), "map"),
+		"slices-17":          BySlice(byDifficulty(res), "map"),
 		"own":                FromPlot(ownPlot()),
 	}
 }

@@ -23,6 +23,7 @@ func Intervals(res *evallib.Results, measure string) *Figure {
 	if err != nil {
 		return failed("Intervals", err)
 	}
+	scores = bestFirst(scores)
 	m := scores[0].Measure()
 	intervals := make([]*significance.Interval, len(scores))
 	work := progress.Start("computing intervals", int64(len(scores)))
@@ -38,18 +39,26 @@ func Intervals(res *evallib.Results, measure string) *Figure {
 		}
 		intervals[i].Name = s.System()
 	}
-	slices.SortStableFunc(intervals, func(a, b *significance.Interval) int {
-		if m.LowerIsBetter {
-			return cmp.Compare(-b.Value, -a.Value) // NaN last, either way
-		}
-		return cmp.Compare(b.Value, a.Value)
-	})
 	return intervalFigure("Intervals", "system", m, intervals, func(system string) layer.Look {
 		if len(scores) > mostNamed {
 			return layer.LookOf(0)
 		}
 		return layer.LookOf(res.Position(system))
 	}).ofResults(res)
+}
+
+// bestFirst sorts scores by their pooled values, with the undefined last.
+func bestFirst(scores []evallib.Scores) []evallib.Scores {
+	merit := map[string]float64{}
+	for _, s := range scores {
+		merit[s.System()] = s.Value()
+		if s.Measure().LowerIsBetter {
+			merit[s.System()] *= -1
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(scores), func(a, b evallib.Scores) int {
+		return cmp.Compare(merit[b.System()], merit[a.System()])
+	})
 }
 
 // IntervalsOf draws intervals that you have computed, in the order given, such as those of

@@ -10,39 +10,38 @@ import (
 
 // ofResults gives a figure the notes and warnings of the results that it draws.
 func (f *Figure) ofResults(res *evallib.Results) *Figure {
-	if len(res.Systems()) > mostNamed {
-		return f.inherit(res.Notes(), res.Warnings())
-	}
-	// Scores leave out the warnings about the systems that Select has dropped.
-	var scores []evallib.Scores
-	for _, system := range res.Systems() {
-		scores = append(scores, res.Scores(system, res.Measures()[0]))
-	}
-	return f.ofScores(scores...)
+	return f.inherit(res.Notes(), res.Warnings(), isSimulated(res.Diagnostics()))
 }
 
 func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
-	var notes, warnings []string
+	var first, notes, warnings []string
 	for _, s := range scores {
-		notes, warnings = append(notes, s.Notes()...), append(warnings, s.Warnings()...)
+		own := s.Notes()
+		if isSimulated(s.Diagnostics()) {
+			first, own = append(first, own[0]), own[1:]
+		}
+		notes, warnings = append(notes, own...), append(warnings, s.Warnings()...)
 	}
-	return f.inherit(notes, warnings)
+	if first == nil {
+		return f.inherit(notes, warnings, false)
+	}
+	return f.inherit(append([]string{sentences(once(first)...)}, notes...), warnings, true)
 }
 
-// inherit puts the word of simulated data first, where a long note that is shortened keeps it.
-func (f *Figure) inherit(notes, warnings []string) *Figure {
-	var first, last []string
-	for _, note := range once(notes) {
-		if wording.SaysSimulated(note) {
-			first = append(first, note)
-		} else {
-			last = append(last, note)
-		}
+func isSimulated(said []evallib.Diagnostic) bool {
+	return slices.ContainsFunc(said, func(d evallib.Diagnostic) bool { return d.Kind == "simulated" })
+}
+
+// inherit puts the first note of simulated data, which says so, before the figure's own.
+// A long note that is shortened then keeps it.
+func (f *Figure) inherit(notes, warnings []string, simulated bool) *Figure {
+	notes = once(notes)
+	if simulated {
+		method := strings.Replace(f.note, wording.SimulatedMethod, "", 1)
+		f.note, notes = sentences(notes[0], method), notes[1:]
 	}
-	if first != nil {
-		f.note = strings.Replace(f.note, wording.SimulatedMethod, "", 1)
-	}
-	f.note, f.warnings = sentences(slices.Concat(first, []string{f.note}, last)...), once(slices.Concat(f.warnings, warnings))
+	f.note = sentences(append([]string{f.note}, notes...)...)
+	f.warnings = once(slices.Concat(f.warnings, warnings))
 	return f
 }
 

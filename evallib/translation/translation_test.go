@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"evalnb/evallib"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tasktest"
 )
 
@@ -75,3 +77,13 @@ var files = tasktest.Task[Gold, System]{
 func TestOrdinaryFiles(t *testing.T) { files.OrdinaryFiles(t) }
 
 func FuzzRead(f *testing.F) { files.Fuzz(f) }
+
+func TestASliceEqualsCutDownFiles(t *testing.T) {
+	golds := strings.Split("a cat,a dog,a red owl,a fox,a bee,a red hen,a cow,a pig,an ant,a bat", ",")
+	outputs := strings.Split("a cat,big hound,a owl,a fox,a red bee,a hen,a cow,a hog,a ant,the bat", ",")
+	evaluate := func(items []int) *evallib.Results {
+		system := must(NewSystem("s", task.Pick(outputs, items)...))
+		return must(Evaluate(must(NewGold(task.Pick(golds, items)...)), []*System{system}, "combined", "overgeneration"))
+	}
+	tasktest.SlicesEqualCutDown(t, evaluate(task.Positions(len(golds))), evaluate)
+}

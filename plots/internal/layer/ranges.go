@@ -12,6 +12,7 @@ import (
 type Range struct {
 	Value, Low, High float64
 	Look             Look
+	Shift            float64 // from the middle of its row, in rows
 }
 
 // Ranges draws range i as a point on a horizontal line, at y = i.
@@ -22,7 +23,7 @@ func (all Ranges) Plot(c draw.Canvas, p *plot.Plot) {
 	f := frame{c, p}
 	pitch := c.Size().Y / vg.Length(p.Y.Max-p.Y.Min)
 	for i, r := range all {
-		y, look := f.y(float64(i)), r.Look
+		y, look := f.y(float64(i)+r.Shift), r.Look
 		look.Dashes, look.Width = nil, min(look.Width, pitch/2)
 		if !math.IsNaN(r.Low + r.High) {
 			f.stroke(look, vg.Point{X: f.x(r.Low), Y: y}, vg.Point{X: f.x(r.High), Y: y})

@@ -1,0 +1,141 @@
+package plots
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/plot/vg"
+
+	"evalnb/evallib"
+	"evalnb/plots/internal/layer"
+)
+
+// BySlice draws each system's value in each slice, with its 95% interval and the slice's size.
+// Many systems get a panel for each slice, best system first.
+//
+//	plots.BySlice(res.By("length"), "f1")
+func BySlice(slices *evallib.Slices, measure string) *Figure {
+	if slices == nil || slices.Whole() == nil {
+		return failed("BySlice", errors.New("the slices are nil; make them with res.By"))
+	}
+	scores, err := scoresOf(slices.Whole(), measure)
+	if err != nil {
+		return failed("BySlice", err)
+	}
+	s := sliced{Slices: slices, measure: scores[0].Measure(), span: extentOf()}
+	for _, score := range bestFirst(scores) {
+		s.systems = append(s.systems, score.System())
+	}
+	if err := s.compute(); err != nil {
+		return failed("BySlice", err)
+	}
+	f := s.sideBySide()
+	if len(s.systems) > layer.Colors {
+		f = s.inPanels()
+	}
+	f.note = sentences("95% intervals, each on its own")
+	f.numbers = func(*Figure) *evallib.Table { return s.table() }
+	return f.inherit(slices.Whole().Notes(), slices.Warnings(), isSimulated(slices.Whole().Diagnostics()))
+}
+
+// sliced is what BySlice draws.
+type sliced struct {
+	*evallib.Slices
+	measure evallib.Measure
+	systems []string
+	sizes   []int
+	ranges  [][]layer.Range // by slice, then system
+	span    extent
+}
+
+func (s *sliced) compute() error {
+	for _, name := range s.Names() {
+		part := s.Slice(name)
+		var row []layer.Range
+		for _, system := range s.systems {
+			r := layer.Range{Value: part.Value(system, s.measure.Name), Look: layer.LookOf(part.Position(system))}
+			r.Low, r.High = s.Interval(name, system, s.measure.Name)
+			numbers := []float64{r.Value, r.Low, r.High}
+			if err := checkSize("the value of "+system, numbers); err != nil {
+				return err
+			}
+			s.span.add(numbers...)
+			row = append(row, r)
+		}
+		s.sizes, s.ranges = append(s.sizes, len(part.Items())), append(s.ranges, row)
+	}
+	if s.span.empty() {
+		return errors.New("every value is undefined")
+	}
+	return nil
+}
+
+func (s *sliced) labels() []string {
+	labels := s.Names()
+	for i, name := range labels {
+		labels[i] = fmt.Sprintf("%s (n = %d)", name, s.sizes[i])
+	}
+	return labels
+}
+
+func (s *sliced) rows(names []string) *Figure {
+	f := rowsFigure("Scores by "+s.Attribute(), s.measure.Name, names)
+	f.plot.X.Min, f.plot.X.Max = s.span.rounded()
+	f.plot.Y.Padding, f.leastX = 6, s.span.low
+	return f
+}
+
+// sideBySide has a row for each slice, in which the systems stand close together.
+func (s *sliced) sideBySide() *Figure {
+	const systemHeight, gap, rest, tallest = 8, 14, 110, 9 * 72
+	f := s.rows(s.labels())
+	f.plot.Y.Label.Text = s.Attribute()
+	n := len(s.systems)
+	rowHeight := vg.Length(n*systemHeight + gap)
+	f.height = min(tallest, rest+rowHeight*vg.Length(max(2, len(s.ranges))))
+	f.plot.Add(layer.Grid{X: true})
+	for i, system := range s.systems {
+		var ranges layer.Ranges
+		for _, row := range s.ranges {
+			r := row[i]
+			r.Shift = (float64(i) - float64(n-1)/2) * systemHeight / float64(rowHeight)
+			ranges = append(ranges, r)
+		}
+		f.plot.Add(ranges)
+		look := ranges[0].Look
+		look.Dashes = nil
+		f.legend = append(f.legend, entry{system, look})
+	}
+	return f
+}
+
+func (s *sliced) inPanels() *Figure {
+	const mostPanels = 12
+	if len(s.ranges) > mostPanels {
+		return failed("BySlice", fmt.Errorf("%d systems in %d slices are too many to draw; Select at most %d systems, or make at most %d slices",
+			len(s.systems), len(s.ranges), layer.Colors, mostPanels))
+	}
+	var panels []*Figure
+	for i, label := range s.labels() {
+		ranges := make(layer.Ranges, len(s.systems))
+		for j, r := range s.ranges[i] {
+			r.Look = layer.LookOf(0)
+			ranges[j] = r
+		}
+		panel := s.rows(s.systems)
+		panel.plot.Title.Text = s.Attribute() + " " + label
+		panel.plot.Add(layer.Grid{X: true, Y: true}, ranges)
+		panels = append(panels, panel)
+	}
+	return Grid(min(2, len(panels)), panels...)
+}
+
+func (s *sliced) table() *evallib.Table {
+	t := evallib.NewTable("Scores by "+s.Attribute(), s.Attribute(), "n", "system", s.measure.Name, "low", "high")
+	for i, name := range s.Names() {
+		for j, r := range s.ranges[i] {
+			t.Add(name, s.sizes[i], s.systems[j], r.Value, r.Low, r.High)
+		}
+	}
+	return t
+}
