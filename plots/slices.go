@@ -3,6 +3,7 @@ package plots
 import (
 	"errors"
 	"fmt"
+	"image/color"
 
 	"gonum.org/v1/plot/vg"
 
@@ -48,12 +49,27 @@ type sliced struct {
 	span    extent
 }
 
+// looks are those of other figures of these results, unless two systems would then share a colour.
+func (s *sliced) looks() []layer.Look {
+	usual, apart := make([]layer.Look, len(s.systems)), make([]layer.Look, len(s.systems))
+	colors := map[color.NRGBA]bool{}
+	for i, system := range s.systems {
+		usual[i], apart[i] = layer.LookOf(s.Whole().Position(system)), layer.LookOf(i)
+		colors[usual[i].Color] = true
+	}
+	if len(colors) < len(s.systems) {
+		return apart
+	}
+	return usual
+}
+
 func (s *sliced) compute() error {
+	looks := s.looks()
 	for _, name := range s.Names() {
 		part := s.Slice(name)
 		var row []layer.Range
-		for _, system := range s.systems {
-			r := layer.Range{Value: part.Value(system, s.measure.Name), Look: layer.LookOf(part.Position(system))}
+		for i, system := range s.systems {
+			r := layer.Range{Value: part.Value(system, s.measure.Name), Look: looks[i]}
 			r.Low, r.High = s.Interval(name, system, s.measure.Name)
 			numbers := []float64{r.Value, r.Low, r.High}
 			if err := checkSize("the value of "+system, numbers); err != nil {
@@ -123,7 +139,7 @@ func (s *sliced) inPanels() *Figure {
 			ranges[j] = r
 		}
 		panel := s.rows(s.systems)
-		panel.plot.Title.Text = s.Attribute() + " " + label
+		panel.plot.Title.Text = s.Attribute() + ": " + label
 		panel.plot.Add(layer.Grid{X: true, Y: true}, ranges)
 		panels = append(panels, panel)
 	}
