@@ -129,7 +129,7 @@ func freePort(wanted int) (int, error) {
 func (l Lab) arguments(config string) []string {
 	arguments := []string{
 		"--config=" + config, "--ip=127.0.0.1", "--LabApp.default_url=/lab/tree/" + tour,
-		"--MappingKernelManager.default_kernel_name=evalnb", "-y", "--ServerApp.log_level=WARN",
+		"--MappingKernelManager.default_kernel_name=evalnb", "-y", "--ServerApp.log_level=WARN", "--LabApp.log_level=WARN",
 	}
 	if l.NoBrowser {
 		arguments = append(arguments, "--no-browser")
