@@ -17,7 +17,10 @@ func (f *function) call(in *ssa.Call) {
 	case *ssa.Builtin:
 		f.builtin(callee.Name(), in.Call.Args, f.operands(in.Call.Args), results)
 	case *ssa.Function:
-		if compiled, ok := f.compiled(callee); ok {
+		if shortcut := shortcutFor(callee); shortcut != nil {
+			args := f.operands(in.Call.Args)
+			f.op(shortcut(f.regTypes(args), args, results))
+		} else if compiled, ok := f.compiled(callee); ok {
 			f.op(rt.CallCompiled(compiled, f.operands(in.Call.Args), results))
 		} else {
 			f.op(rt.CallSlot(f.slot(callee), f.operands(in.Call.Args), results))
@@ -59,7 +62,7 @@ func methodIndex(call *ssa.CallCommon) int {
 
 // builtinValue wraps a built-in function in a function, for go and defer.
 func (f *function) builtinValue(builtin *ssa.Builtin, values []ssa.Value, args []rt.Reg) rt.Reg {
-	wrapper := newFunction(f.compiler, &rt.Function{})
+	wrapper := newFunction(f.compiler)
 	var results []rt.Reg
 	for _, arg := range args {
 		wrapper.out.Params = append(wrapper.out.Params, wrapper.newReg(f.regType(arg)))
@@ -117,6 +120,7 @@ func (f *function) builtin(name string, values []ssa.Value, args, results []rt.R
 	case "recover":
 		f.op(rt.Recover(results[0]))
 	case "ssa:deferstack":
+		f.out.Defers = true
 		f.op(rt.DeferStack(results[0]))
 	case "ssa:wrapnilchk":
 		method := constant.StringVal(values[2].(*ssa.Const).Value)

@@ -24,39 +24,47 @@ type function struct {
 	regs         map[ssa.Value]rt.Reg
 	tuples       map[ssa.Value][]rt.Reg
 	interpreted  map[rt.Reg]bool
+	folded       map[ssa.Value]bool    // addresses that are part of the next operation
+	storage      map[*ssa.Alloc]rt.Reg // variables that live in a register
+	filled       map[*ssa.Alloc]bool   // those whose first use sets all of them
 
 	body     strings.Builder
 	sequence []rt.Step // operations not yet written to the body
 	polls    []bool    // whether each block runs a sequence, and so notices an interrupt
 }
 
-func newFunction(c *compiler, out *rt.Function) *function {
-	out.Runtime = c.runtime
+func newFunction(c *compiler) *function {
 	return &function{
-		compiler: c, out: out,
+		compiler: c, out: c.runtime.NewFunction(),
+		folded: map[ssa.Value]bool{}, storage: map[*ssa.Alloc]rt.Reg{}, filled: map[*ssa.Alloc]bool{},
 		regs: map[ssa.Value]rt.Reg{}, tuples: map[ssa.Value][]rt.Reg{}, interpreted: map[rt.Reg]bool{},
 	}
 }
 
 func lowerFunction(c *compiler, source *ssa.Function) *rt.Function {
-	f := newFunction(c, &rt.Function{Name: c.stackName(source), Wrapper: isWrapper(source)})
+	f := newFunction(c)
 	f.source = source
+	f.out.Name, f.out.Wrapper = c.stackName(source), isWrapper(source)
 	f.moveTo(source)
 	f.out.Position = f.position
 	f.out.Signature = c.structure(flatSignature(source.Signature))
 	f.instructions = schedule(source)
 	for _, block := range f.instructions {
 		group(block)
+		f.foldAddresses(block)
 	}
 	f.merged = coalesce(f.instructions)
+	for result := range f.out.Signature.Outs() {
+		f.out.Results = append(f.out.Results, f.newReg(result))
+	}
+	for _, block := range f.instructions {
+		f.shareRegisters(block)
+	}
 	for _, param := range source.Params {
 		f.out.Params = append(f.out.Params, f.reg(param))
 	}
 	for _, free := range source.FreeVars {
 		f.out.Free = append(f.out.Free, f.reg(free))
-	}
-	for result := range f.out.Signature.Outs() {
-		f.out.Results = append(f.out.Results, f.newReg(result))
 	}
 	f.polls = make([]bool, len(source.Blocks))
 	for _, block := range source.Blocks {
@@ -117,13 +125,10 @@ func isScalar(t reflect.Type) bool {
 	return reflect.Bool <= t.Kind() && t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
 }
 
-// move is to = from. It joins an open sequence if there is one.
+// move is to = from. Yaegi would assign through reflect, which is slower than an operation.
 func (f *function) move(to, from rt.Reg) {
-	t := f.regType(to)
-	if isScalar(t) && len(f.sequence) == 0 && f.body.Len() > 0 {
-		f.statement("%s = %s", f.name(to), f.name(from))
-	} else {
-		f.op(rt.Move(t, to, from))
+	if to != from {
+		f.op(rt.Move(f.regType(to), to, from))
 	}
 }
 
@@ -233,7 +238,7 @@ func (f *function) recovery() {
 			continue
 		}
 		for i, result := range exit.Results {
-			f.op(rt.Move(f.regType(f.out.Results[i]), f.out.Results[i], f.operand(result)))
+			f.move(f.out.Results[i], f.operand(result))
 		}
 	}
 	f.out.Recovery, f.sequence = f.sequence, nil

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -18,7 +19,11 @@ func (f *function) instruction(instruction ssa.Instruction) {
 	case *ssa.BinOp:
 		f.binary(in)
 	case *ssa.UnOp:
-		f.unary(in)
+		if in.Op == token.MUL {
+			f.load(in)
+		} else {
+			f.unary(in)
+		}
 	case *ssa.Convert:
 		f.convert(in)
 	case *ssa.ChangeType:
@@ -40,17 +45,13 @@ func (f *function) instruction(instruction ssa.Instruction) {
 	case *ssa.Alloc:
 		f.allocate(in)
 	case *ssa.Store:
-		if !isBlankField(in.Addr) {
-			f.op(rt.Store(f.typeOf(in.Addr.Type()).Elem(), f.operand(in.Addr), f.operand(in.Val)))
-		}
+		f.store(in)
 	case *ssa.Field:
 		f.op(rt.Field(f.field(in.X.Type(), in.Field), f.reg(in), f.operand(in.X)))
-	case *ssa.FieldAddr:
-		f.op(rt.FieldAddress(f.field(pointee(in.X), in.Field), f.reg(in), f.operand(in.X)))
+	case *ssa.FieldAddr, *ssa.IndexAddr:
+		f.addressOf(in.(ssa.Value))
 	case *ssa.Index:
 		f.op(rt.Element(f.typeOf(in.X.Type()), f.reg(in), f.operand(in.X), f.integer(in.Index)))
-	case *ssa.IndexAddr:
-		f.op(rt.ElementAddress(f.typeOf(in.X.Type()), f.reg(in), f.operand(in.X), f.integer(in.Index)))
 	case *ssa.Slice:
 		f.slice(in)
 	case *ssa.MakeSlice:
@@ -87,6 +88,7 @@ func (f *function) instruction(instruction ssa.Instruction) {
 	case *ssa.Go:
 		f.op(rt.Go(f.dynamic(in.Common())))
 	case *ssa.Defer:
+		f.out.Defers = true
 		f.op(rt.Defer(f.dynamic(in.Common()), f.operand(in.DeferStack)))
 	case *ssa.RunDefers:
 		f.op(rt.RunDefers)
@@ -96,28 +98,6 @@ func (f *function) instruction(instruction ssa.Instruction) {
 }
 
 func pointee(v ssa.Value) types.Type { return v.Type().Underlying().(*types.Pointer).Elem() }
-
-// isBlankField reports whether an address is in a field named _, which stays zero.
-func isBlankField(address ssa.Value) bool {
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return pointee(address.X).Underlying().(*types.Struct).Field(address.Field).Name() == "_" || isBlankField(address.X)
-	case *ssa.IndexAddr:
-		return isBlankField(address.X)
-	}
-	return false
-}
-
-func (f *function) allocate(in *ssa.Alloc) {
-	if isMade(in) {
-		return
-	}
-	if t := f.typeOf(pointee(in)); in.Heap && !onlyFeedsAppend(in) {
-		f.op(rt.Allocate(f.storable(t), f.reg(in)))
-	} else {
-		f.op(rt.Local(t, f.reg(in), f.newReg(t)))
-	}
-}
 
 // isMade recognises the array that go/ssa slices for a make of constant capacity.
 func isMade(v ssa.Value) bool { return soleSlice(v, "makeslice") != nil }
@@ -136,25 +116,16 @@ func soleSlice(v ssa.Value, purpose string) *ssa.Slice {
 }
 
 func (f *function) slice(in *ssa.Slice) {
+	if array, ok := in.X.(*ssa.Alloc); ok && isArgumentArray(array) {
+		f.regs[in] = f.local(array) // The operation takes the array itself.
+		return
+	}
 	if isMade(in.X) {
 		capacity := int(pointee(in.X).(*types.Array).Len())
 		f.op(rt.MakeSlice(f.typeOf(in.Type()), f.reg(in), f.integer(in.High), f.constant(reflect.ValueOf(capacity))))
 		return
 	}
 	f.op(rt.Slice(f.typeOf(in.X.Type()), f.reg(in), f.operand(in.X), f.integer(in.Low), f.integer(in.High), f.integer(in.Max)))
-}
-
-// onlyFeedsAppend recognises the array of append(s, a, b), which nothing keeps.
-func onlyFeedsAppend(array *ssa.Alloc) bool {
-	slice := soleSlice(array, "varargs")
-	if slice == nil || len(*slice.Referrers()) != 1 {
-		return false
-	}
-	call, ok := (*slice.Referrers())[0].(*ssa.Call)
-	if ok {
-		_, ok = call.Call.Value.(*ssa.Builtin)
-	}
-	return ok
 }
 
 // next gives the key and value their own types, which go/ssa omits for one that is not used.

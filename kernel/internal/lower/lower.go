@@ -4,7 +4,6 @@
 // Each SSA value gets a register, and each instruction becomes either an
 // operation of rt or one of these statements for yaegi:
 //
-//	rA = rB
 //	rA = op rB                  - ^ !
 //	rA = rB op rC               arithmetic, shifts, comparisons, string +
 //	rA op= rC

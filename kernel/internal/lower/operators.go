@@ -88,8 +88,6 @@ func needsGuard(in *ssa.BinOp) bool {
 func (f *function) unary(in *ssa.UnOp) {
 	x := f.operand(in.X)
 	switch t := f.regType(x); {
-	case in.Op == token.MUL:
-		f.op(rt.Load(f.typeOf(in.Type()), f.reg(in), x))
 	case in.Op == token.ARROW:
 		value, ok := f.commaOK(in)
 		f.op(rt.Select([]rt.Case{{Type: t, Channel: x, Value: value}}, true, rt.None, ok))

@@ -45,6 +45,7 @@ type Dynamic struct {
 
 // CallValue makes the call at once.
 func CallValue(call Dynamic, results []Reg) Op {
+	compiled := newCaller(call.Signature, call.Args, results)
 	return func(f *Frame) {
 		function := *reg[unsafe.Pointer](f, call.Function)
 		if forge.IsForward(function) {
@@ -52,8 +53,27 @@ func CallValue(call Dynamic, results []Reg) Op {
 			f.thread.call(c.slot.function.Load(), c.captured, f.regs, call.Args, results, f.forwarded())
 			return
 		}
-		callCompiled(forge.At(call.Signature, f.regs[call.Function]), f.regs, call.Args, results)
+		compiled(function, f.regs)
 		f.thread.poll()
+	}
+}
+
+// CallCompiled calls a function of a preloaded package, or a hook.
+func CallCompiled(function reflect.Value, args, results []Reg) Op {
+	compiled, address := newCaller(function.Type(), args, results), words(new(function.Interface())).Data
+	return func(f *Frame) {
+		compiled(address, f.regs)
+		f.thread.poll()
+	}
+}
+
+// newCaller returns the quickest way to call compiled functions of a signature.
+func newCaller(signature reflect.Type, args, results []Reg) forge.Caller {
+	if direct := forge.NewCaller(signature, args, results); direct != nil {
+		return direct
+	}
+	return func(function unsafe.Pointer, regs []unsafe.Pointer) {
+		callCompiled(forge.At(signature, unsafe.Pointer(&function)), regs, args, results)
 	}
 }
 
@@ -122,49 +142,4 @@ func callCompiled(function reflect.Value, regs []unsafe.Pointer, args, results [
 	for i, r := range results {
 		forge.At(signature.Out(i), regs[r]).Set(out[i])
 	}
-}
-
-// CallCompiled calls a function of a preloaded package, or a hook.
-func CallCompiled(function reflect.Value, args, results []Reg) Op {
-	// Those that inner loops call skip reflection.
-	switch direct := function.Interface().(type) {
-	case func() float64:
-		return func(f *Frame) { *reg[float64](f, results[0]) = direct() }
-	case func(float64) float64:
-		return call1(direct, args, results)
-	case func(float64) bool:
-		return call1(direct, args, results)
-	case func(int) int:
-		return call1(direct, args, results)
-	case func(int) string:
-		return call1(direct, args, results)
-	case func(rune) bool:
-		return call1(direct, args, results)
-	case func(string) string:
-		return call1(direct, args, results)
-	case func(string) []string:
-		return call1(direct, args, results)
-	case func(float64, float64) float64:
-		return call2(direct, args, results)
-	case func(string, string) bool:
-		return call2(direct, args, results)
-	case func(string, string) int:
-		return call2(direct, args, results)
-	case func(string, string) []string:
-		return call2(direct, args, results)
-	}
-	return func(f *Frame) {
-		callCompiled(function, f.regs, args, results)
-		f.thread.poll()
-	}
-}
-
-func call1[A, R any](function func(A) R, args, results []Reg) Op {
-	a, to := args[0], results[0]
-	return func(f *Frame) { *reg[R](f, to) = function(*reg[A](f, a)) }
-}
-
-func call2[A, B, R any](function func(A, B) R, args, results []Reg) Op {
-	a, b, to := args[0], args[1], results[0]
-	return func(f *Frame) { *reg[R](f, to) = function(*reg[A](f, a), *reg[B](f, b)) }
 }

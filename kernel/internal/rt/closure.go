@@ -19,60 +19,9 @@ type closure struct {
 
 func newClosure(slot *Slot, signature reflect.Type, captured []unsafe.Pointer) *closure {
 	c := &closure{slot: slot, signature: signature, captured: captured}
-	var function any
-	switch signature { // The commonest callbacks skip reflection.
-	case reflect.TypeFor[func()]():
-		function = func() { c.callBack(func(*Frame) {}, func(*Frame) {}) }
-	case reflect.TypeFor[func(i, j int) bool]():
-		function = c.less
-	default:
-		function = reflect.MakeFunc(signature, c.reflected).Interface()
-	}
+	function := adapterFor(signature)(c)
 	c.Forward = forge.ForwardTo(words(&function).Data)
 	return c
-}
-
-// callBack is how compiled code calls a cell's function. It lets the caller
-// set the frame's parameters before, and read its results after.
-func (c *closure) callBack(before, after func(*Frame)) {
-	fn, t := c.slot.function.Load(), currentThread()
-	call := func() {
-		f := t.open(fn, c.captured)
-		before(f)
-		after(t.execute(f))
-		f.close()
-	}
-	if t == nil { // Compiled code started this goroutine, as WaitGroup.Go does.
-		t = &thread{run: fn.Runtime.running.Load()}
-		if t.run == nil {
-			t.run = fn.Runtime.newRun()
-		}
-		t.serve(call)
-	} else if p := t.attempt(call); p != nil {
-		t.escaping = p
-		panic(p.value)
-	}
-}
-
-func (c *closure) less(i, j int) (result bool) {
-	c.callBack(
-		func(f *Frame) { *reg[int](f, f.function.Params[0]), *reg[int](f, f.function.Params[1]) = i, j },
-		func(f *Frame) { result = *reg[bool](f, f.function.Results[0]) })
-	return result
-}
-
-func (c *closure) reflected(args []reflect.Value) []reflect.Value {
-	results := make([]reflect.Value, c.signature.NumOut())
-	c.callBack(func(f *Frame) {
-		for i, r := range f.function.Params {
-			forge.At(args[i].Type(), f.regs[r]).Set(args[i])
-		}
-	}, func(f *Frame) {
-		for i, r := range f.function.Results {
-			results[i] = forge.At(c.signature.Out(i), f.function.shapes[r].clone(f.regs[r]))
-		}
-	})
-	return results
 }
 
 // MakeClosure binds the free variables of the function in the slot.

@@ -22,6 +22,8 @@ type Register struct {
 	Constant unsafe.Pointer // the address of its value, if that never changes
 }
 
+func (r Register) fitsWord() bool { return r.Type.Size() <= 8 && !forge.HasPointers(r.Type) }
+
 // An Op is one operation of the compiled run-time.
 type Op func(*Frame)
 
@@ -37,6 +39,7 @@ type Function struct {
 	Name     string // empty if it is not the user's, which keeps it off call stacks
 	Position token.Position
 	Wrapper  bool // it only passes a call on, so recover looks through it
+	Defers   bool // it has defer statements
 
 	Signature             reflect.Type // with any receiver as the first parameter
 	Registers             []Register
@@ -52,50 +55,25 @@ type Function struct {
 	Recovery    []Step // sets the results after a recovered panic
 
 	undefined bool // it only fills an empty slot
-	prepared  sync.Once
-	bind      func(*Frame) func()
-	shapes    []shape // of the registers
-	cleared   []Reg   // the registers that can keep memory alive
+	number    uint // see spareFrames
 	frames    sync.Pool
 	value     atomic.Pointer[closure]
+
+	// The rest is left until the first call, which many functions never get.
+	prepared   sync.Once
+	chain      chain   // Body, compiled
+	rejected   error   // why it could not be
+	shapes     []shape // of the registers
+	plainWords int     // how many registers fit a word that is no pointer
+	pointers   []Reg   // the registers whose first word alone can keep memory alive
+	composites []Reg   // those in which other words can
 }
 
-// A Frame is one call of a function. Building one is dear, so they are reused.
-type Frame struct {
-	function *Function
-	regs     []unsafe.Pointer // the address of each register
-	body     func()
+var functionCount atomic.Uint32
 
-	thread *thread
-	caller *Frame
-	depth  int // counts the user's functions
-	height int // counts all
-	step   *Step
-
-	deferred []*pendingCall
-	deferrer *Frame     // the frame whose defer statement made this call
-	panic    *panicking // the panic for which its deferred calls are running
-}
-
-// reg returns a register as a T, which must have the layout of the register's type.
-func reg[T any](f *Frame, r Reg) *T { return (*T)(f.regs[r]) }
-
-// open returns a frame for a call of fn, with its captured variables in place.
-func (t *thread) open(fn *Function, captured []unsafe.Pointer) *Frame {
-	t.require(fn)
-	f, _ := fn.frames.Get().(*Frame)
-	if f == nil {
-		fn.prepared.Do(fn.prepare)
-		f = fn.newFrame()
-	}
-	for i, r := range fn.Free {
-		if fn.shapes[r].class == pointerClass {
-			*reg[unsafe.Pointer](f, r) = captured[i]
-		} else {
-			fn.shapes[r].copy(f.regs[r], captured[i])
-		}
-	}
-	return f
+// NewFunction returns a function to be filled in.
+func (r *Runtime) NewFunction() *Function {
+	return &Function{Runtime: r, number: uint(functionCount.Add(1))}
 }
 
 func (t *thread) require(fn *Function) {
@@ -104,58 +82,19 @@ func (t *thread) require(fn *Function) {
 	}
 }
 
-// prepare is left until the first call, which many functions never get.
 func (fn *Function) prepare() {
 	for r, register := range fn.Registers {
-		fn.shapes = append(fn.shapes, shapeOf(register.Type))
-		if register.Constant == nil && forge.HasPointers(register.Type) {
-			fn.cleared = append(fn.cleared, Reg(r))
-		}
-	}
-	fn.bind = fn.interpret()
-}
-
-func (fn *Function) newFrame() *Frame {
-	f := &Frame{function: fn, regs: make([]unsafe.Pointer, len(fn.Registers))}
-	f.body = fn.bind(f)
-	for r, register := range fn.Registers {
-		switch interpreted := f.regs[r] != nil; {
-		case interpreted && register.Constant != nil:
-			fn.shapes[r].copy(f.regs[r], register.Constant)
+		s := shapeOf(register.Type)
+		fn.shapes = append(fn.shapes, s)
+		switch {
 		case register.Constant != nil:
-			f.regs[r] = register.Constant
-		case !interpreted:
-			f.regs[r] = fn.shapes[r].new()
+		case register.fitsWord():
+			fn.plainWords++
+		case s.class == pointerClass || s.class == stringClass || s.class == sliceClass:
+			fn.pointers = append(fn.pointers, Reg(r))
+		case forge.HasPointers(register.Type):
+			fn.composites = append(fn.composites, Reg(r))
 		}
 	}
-	return f
-}
-
-// close gives back a frame whose results have been read.
-func (f *Frame) close() {
-	fn := f.function
-	for _, r := range fn.cleared {
-		fn.shapes[r].zero(f.regs[r])
-	}
-	f.thread, f.caller, f.step, f.deferrer = nil, nil, nil, nil
-	fn.frames.Put(f)
-}
-
-// perform runs steps. It is where interrupts are noticed, and where a panic
-// gets its call stack and is hidden from yaegi, which would call its methods.
-func (f *Frame) perform(steps []Step) {
-	finished := false
-	defer func() {
-		if !finished {
-			if value := recover(); value != nil {
-				panic(f.thread.caught(value))
-			}
-		}
-	}()
-	f.thread.poll()
-	for i := range steps {
-		f.step = &steps[i]
-		f.step.Op(f)
-	}
-	finished = true
+	fn.interpret()
 }

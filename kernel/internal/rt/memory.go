@@ -13,6 +13,7 @@ type class uint8
 const (
 	otherClass class = iota
 	byteClass
+	halfWordClass
 	wordClass
 	pointerClass
 	stringClass
@@ -36,16 +37,27 @@ func shapeOf(t reflect.Type) shape {
 		s.class = sliceClass
 	case t.Size() == 1:
 		s.class = byteClass
+	case t.Size() == 4 && t.Align() == 4:
+		s.class = halfWordClass
 	case t.Size() == 8 && t.Align() == 8 && !forge.HasPointers(t):
 		s.class = wordClass
 	}
 	return s
 }
 
+// copy is short enough to be inlined.
 func (s *shape) copy(to, from unsafe.Pointer) {
-	switch s.class {
-	case wordClass:
+	if s.class == wordClass {
 		*(*uint64)(to) = *(*uint64)(from)
+	} else {
+		s.copyOther(to, from)
+	}
+}
+
+func (s *shape) copyOther(to, from unsafe.Pointer) {
+	switch s.class {
+	case halfWordClass:
+		*(*uint32)(to) = *(*uint32)(from)
 	case pointerClass:
 		*(*unsafe.Pointer)(to) = *(*unsafe.Pointer)(from)
 	case stringClass:
@@ -82,35 +94,11 @@ var nowhere *unsafe.Pointer
 
 // pointer returns the pointer in a register, and panics if it is nil.
 func (f *Frame) pointer(r Reg) unsafe.Pointer {
-	p := *reg[unsafe.Pointer](f, r)
+	p := *(*unsafe.Pointer)(f.regs[r])
 	if p == nil {
 		return *nowhere
 	}
 	return p
-}
-
-// Move is to = from.
-func Move(t reflect.Type, to, from Reg) Op {
-	s := shapeOf(t)
-	return func(f *Frame) { s.copy(f.regs[to], f.regs[from]) }
-}
-
-// Load is to = *address.
-func Load(t reflect.Type, to, address Reg) Op {
-	s := shapeOf(t)
-	if s.class == wordClass {
-		return func(f *Frame) { *reg[uint64](f, to) = **reg[*uint64](f, address) }
-	}
-	return func(f *Frame) { s.copy(f.regs[to], f.pointer(address)) }
-}
-
-// Store is *address = from.
-func Store(t reflect.Type, address, from Reg) Op {
-	s := shapeOf(t)
-	if s.class == wordClass {
-		return func(f *Frame) { **reg[*uint64](f, address) = *reg[uint64](f, from) }
-	}
-	return func(f *Frame) { s.copy(f.pointer(address), f.regs[from]) }
 }
 
 // Allocate is to = new(t).
@@ -119,25 +107,10 @@ func Allocate(t reflect.Type, to Reg) Op {
 	return func(f *Frame) { *reg[unsafe.Pointer](f, to) = s.new() }
 }
 
-// Local is Allocate for a variable that dies with its call, and so lives in a register.
-func Local(t reflect.Type, to, storage Reg) Op {
+// Zero gives a register the zero value.
+func Zero(t reflect.Type, to Reg) Op {
 	s := shapeOf(t)
-	return func(f *Frame) {
-		s.zero(f.regs[storage])
-		*reg[unsafe.Pointer](f, to) = f.regs[storage]
-	}
-}
-
-// Field is to = from.field.
-func Field(field reflect.StructField, to, from Reg) Op {
-	s, offset := shapeOf(field.Type), field.Offset
-	return func(f *Frame) { s.copy(f.regs[to], unsafe.Add(f.regs[from], offset)) }
-}
-
-// FieldAddress is to = &from.field.
-func FieldAddress(field reflect.StructField, to, from Reg) Op {
-	offset := field.Offset
-	return func(f *Frame) { *reg[unsafe.Pointer](f, to) = unsafe.Add(f.pointer(from), offset) }
+	return func(f *Frame) { s.zero(f.regs[to]) }
 }
 
 // CheckReceiver panics if a method of T is called through a nil *T.

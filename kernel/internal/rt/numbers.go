@@ -14,13 +14,14 @@ type number interface {
 type numeric struct {
 	convert func(kind reflect.Kind, to, from Reg) Op
 	extreme func(largest bool, to, x, y Reg) Op
+	compare func(less bool, to, x, y Reg) Op
 	isZero  func(*Frame, Reg) bool
 	isBelow func(*Frame, Reg) bool // zero
 }
 
 func numericOf[T number]() numeric {
 	return numeric{
-		convertFrom[T], extreme[T],
+		convertFrom[T], extreme[T], compare[T],
 		func(f *Frame, r Reg) bool { return *reg[T](f, r) == 0 },
 		func(f *Frame, r Reg) bool { return *reg[T](f, r) < 0 },
 	}
@@ -79,6 +80,13 @@ var zero, minusOne = 0, -1
 
 // CheckDivisor panics if an integer is zero. Yaegi would too, but could not say where.
 func CheckDivisor(kind reflect.Kind, x Reg) Op {
+	if kind == reflect.Int {
+		return func(f *Frame) {
+			if *reg[int](f, x) == 0 {
+				_ = 1 / zero
+			}
+		}
+	}
 	isZero := numerics[kind].isZero
 	return func(f *Frame) {
 		if isZero(f, x) {

@@ -26,8 +26,8 @@ func (t *thread) caught(value any) *panicking {
 	return &panicking{value, t.trace()}
 }
 
-// attempt calls body and returns its panic. Catching a panic in every frame
-// keeps unwinding linear: yaegi panics anew at each level, on top of the last.
+// attempt calls body and returns its panic. Until then the frames
+// that the panic has left are still the thread's, and give its call stack.
 func (t *thread) attempt(body func()) (p *panicking) {
 	top, finished := t.top, false
 	defer func() {
@@ -49,7 +49,9 @@ func (t *thread) attempt(body func()) (p *panicking) {
 // execute runs a frame whose parameters are set, and returns it with its results.
 func (t *thread) execute(f *Frame) *Frame {
 	t.push(f)
-	if p := t.attempt(f.body); p != nil {
+	if !f.function.Defers {
+		f.run()
+	} else if p := t.attempt(f.run); p != nil {
 		f.unwind(p)
 	}
 	t.top = f.caller

@@ -17,7 +17,7 @@ func bounds(length, capacity int) []struct{} {
 	return *(*[]struct{})(unsafe.Pointer(&slice{Data: unsafe.Pointer(&zeros), Len: length, Cap: capacity}))
 }
 
-// view returns a reader of a string, slice or pointer to an array as a slice.
+// view returns a reader of a string, slice, array or pointer to an array as a slice.
 func view(t reflect.Type, x Reg) func(*Frame) slice {
 	switch t.Kind() {
 	case reflect.String:
@@ -25,6 +25,9 @@ func view(t reflect.Type, x Reg) func(*Frame) slice {
 			s := *reg[string](f, x)
 			return slice{Data: unsafe.Pointer(unsafe.StringData(s)), Len: len(s), Cap: len(s)}
 		}
+	case reflect.Array:
+		n := t.Len()
+		return func(f *Frame) slice { return slice{Data: f.regs[x], Len: n, Cap: n} }
 	case reflect.Pointer:
 		n := t.Elem().Len()
 		return func(f *Frame) slice { return slice{Data: f.pointer(x), Len: n, Cap: n} }
@@ -42,16 +45,9 @@ func elementSize(t reflect.Type) int {
 	return int(t.Elem().Size())
 }
 
-// ElementAddress is to = &x[index], for a slice or a pointer to an array.
+// ElementAddress is to = &x[index], for a pointer to an array.
 func ElementAddress(t reflect.Type, to, x, index Reg) Op {
 	size := elementSize(t)
-	if t.Kind() == reflect.Slice {
-		return func(f *Frame) {
-			s, i := reg[slice](f, x), *reg[int](f, index)
-			_ = bounds(s.Len, s.Len)[i]
-			*reg[unsafe.Pointer](f, to) = unsafe.Add(s.Data, i*size)
-		}
-	}
 	n := t.Elem().Len()
 	return func(f *Frame) {
 		array, i := f.pointer(x), *reg[int](f, index)
@@ -151,8 +147,27 @@ func Capacity(t reflect.Type, to, x Reg) Op {
 	return func(f *Frame) { *reg[int](f, to) = forge.At(t, f.regs[x]).Cap() }
 }
 
-// Append is to = append(x, more...). It grows a slice just as Go does.
+// Append is to = append(x, more...), where more may be an array.
 func Append(t, moreType reflect.Type, to, x, more Reg) Op {
+	general := appendAll(t, moreType, to, x, more)
+	if moreType.Kind() != reflect.Array || moreType.Len() != 1 {
+		return general
+	}
+	elem, size := shapeOf(t.Elem()), elementSize(t)
+	return func(f *Frame) {
+		s := *reg[slice](f, x)
+		if s.Len == s.Cap {
+			general(f)
+			return
+		}
+		elem.copy(unsafe.Add(s.Data, s.Len*size), f.regs[more])
+		s.Len++
+		*reg[slice](f, to) = s
+	}
+}
+
+// appendAll grows a slice just as Go does.
+func appendAll(t, moreType reflect.Type, to, x, more Reg) Op {
 	elem, size, read := shapeOf(t.Elem()), elementSize(t), view(moreType, more)
 	return func(f *Frame) {
 		added, s := read(f), reg[slice](f, to)

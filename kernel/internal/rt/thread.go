@@ -40,6 +40,8 @@ func (r *run) fail(failure *Failure) bool {
 type thread struct {
 	run            *run
 	main           bool
+	goroutine      uintptr
+	spare          spareFrames
 	top, outermost *Frame
 	escaping       *panicking // the panic last handed to compiled code
 	last           trace      // where the thread was when it found its run failed
@@ -48,9 +50,17 @@ type thread struct {
 // threads finds the thread again when compiled code calls back: forge.Goroutine() → *thread.
 var threads sync.Map
 
+// recent is the thread that was found last, if it still runs. A sort asks for it at each comparison.
+var recent atomic.Pointer[thread]
+
 func currentThread() *thread {
-	found, _ := threads.Load(forge.Goroutine())
+	goroutine := forge.Goroutine()
+	if t := recent.Load(); t != nil && t.goroutine == goroutine {
+		return t
+	}
+	found, _ := threads.Load(goroutine)
 	t, _ := found.(*thread)
+	recent.Store(t)
 	return t
 }
 
@@ -97,9 +107,13 @@ func (r *Runtime) start(ctx context.Context, body func(*thread)) *Failure {
 
 // serve makes the calling goroutine the thread's while body runs. A panic ends the cell and the goroutine.
 func (t *thread) serve(body func()) {
-	id := forge.Goroutine()
-	threads.Store(id, t)
-	defer threads.Delete(id)
+	t.goroutine = forge.Goroutine()
+	threads.Store(t.goroutine, t)
+	defer func() {
+		threads.Delete(t.goroutine)
+		recent.CompareAndSwap(t, nil)
+		t.spare.giveUpAll()
+	}()
 	p := t.attempt(body)
 	if p == nil {
 		return
@@ -166,12 +180,20 @@ func (t *thread) push(f *Frame) {
 			t.outermost = f
 		}
 	}
-	// The cell's own statements are the first level, and no call.
-	if f.depth-1 > t.run.maxDepth {
-		t.abort(&Failure{Kind: TooDeep, Message: "calls are nested deeper than " + callDepth.String() + "; is a recursion endless?"})
-	}
-	if f.height%128 == 0 && forge.StackInUse() > maxStack {
-		t.abort(&Failure{Kind: TooDeep, Message: fmt.Sprintf("calls nested %d deep have filled the stack; is a recursion endless?", f.height)})
+	if f.depth > t.run.maxDepth || f.height%128 == 0 {
+		t.checkDepth(f)
 	}
 	t.top = f
+}
+
+func (t *thread) checkDepth(f *Frame) {
+	const question = "; is a recursion endless?"
+	// The cell's own statements are the first level, and no call.
+	if f.depth-1 > t.run.maxDepth {
+		t.abort(&Failure{Kind: TooDeep, Message: "calls are nested deeper than " + callDepth.String() + question})
+	}
+	if forge.StackInUse() > maxStack {
+		message := fmt.Sprintf("calls nested %d deep have filled the stack", f.height)
+		t.abort(&Failure{Kind: TooDeep, Message: message + question})
+	}
 }

@@ -38,6 +38,7 @@ var assumptions = []assumption{
 	{"slices, strings and reflect.Value", valuesMatch},
 	{"maps", mapsWork},
 	{"func values", stubsWork},
+	{"arguments and results", callsWork},
 	{"stacks", stackIsFound},
 }
 
@@ -166,6 +167,7 @@ func valuesMatch() bool {
 	ours, theirs := At(reflect.TypeFor[int](), unsafe.Pointer(&numbers[0])), reflect.ValueOf(&numbers[0]).Elem()
 	return *(*Slice)(unsafe.Pointer(&numbers)) == Slice{unsafe.Pointer(&numbers[0]), 2, 3} &&
 		*(*String)(unsafe.Pointer(&text)) == String{unsafe.Pointer(unsafe.StringData(text)), len(text)} &&
+		PointerIn(reflect.ValueOf(&text)) == unsafe.Pointer(&text) &&
 		*(*value)(unsafe.Pointer(&ours)) == *(*value)(unsafe.Pointer(&theirs))
 }
 
@@ -183,6 +185,32 @@ func mapWorks[K comparable](key K) bool {
 	}
 	*(*float64)(access.Insert(address, unsafe.Pointer(&key))) = 1.5
 	return m[key] == 1.5 && *(*float64)(access.Find(address, unsafe.Pointer(&key))) == 1.5
+}
+
+// callsWork fills all the registers that a Caller uses.
+func callsWork() bool {
+	type arguments struct {
+		flag    bool
+		a       float64
+		text    string
+		b, c    float64
+		letter  rune
+		d       float64
+		list    []int
+		problem error
+	}
+	sent := arguments{true, 1, "two", 3, 4, '5', 6, []int{7}, fmt.Errorf("eight")}
+	function := func(got arguments) (float64, error) {
+		if !reflect.DeepEqual(got, sent) {
+			return 0, nil
+		}
+		return 1.5, got.problem
+	}
+	var number float64
+	var problem error
+	values := []unsafe.Pointer{unsafe.Pointer(&sent), unsafe.Pointer(&number), unsafe.Pointer(&problem)}
+	NewCaller(reflect.TypeOf(function), []int{0}, []int{1, 2})(*(*unsafe.Pointer)(unsafe.Pointer(&function)), values)
+	return number == 1.5 && problem != nil && problem.Error() == "eight"
 }
 
 func stackIsFound() bool {
