@@ -90,13 +90,21 @@ func readJSON(f *textfile.File, first textfile.Block, k kind, out *lists.Writer)
 	switch err := read(); {
 	case err == nil || errors.Is(err, context.Canceled):
 		return l, err
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+	case endsEarly(err):
 		return l, f.Errorf(r.currentLine(), "the JSON ends early: is the file cut off?")
 	case l.header != nil:
 		return l, f.Errorf(r.currentLine(), "%w", err)
 	default:
 		return l, f.Errorf(r.currentLine(), `%w; the JSON must be {"topic": {"document": %s, …}, …}, or a record for each row`, err, k.valueName())
 	}
+}
+
+// endsEarly recognises the end of the text, which Go 1.27 reports as a syntax error and 1.26 as the end of a reader.
+func endsEarly(err error) bool {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return syntax.Error() == "unexpected end of JSON input"
+	}
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func (r *jsonReader) currentLine() int {
