@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
-	"evalnb/evallib/progress"
 )
 
 // An Anaphor is an expression that may point back, such as a pronoun, with what is true of it.
@@ -68,40 +68,33 @@ func EvaluateAnaphora(gold []Anaphor, resolvers []Resolver, measures ...string) 
 	if counted {
 		known = known.Usually("nontrivial_success_rate", "critical_success_rate")
 	}
-	judged := make([][]judgement, len(resolvers))
-	e := evallib.Evaluation{Task: "anaphora", ItemName: "expression"}
-	e.Explain = func(system, item int) evallib.View { return judged[system][item].explain() }
-	e.Breakdown = func(system int) *evallib.Table { return anaphoraBreakdown(e.Systems[system].Name, judged[system]) }
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
-	}
+	var ids []string
 	for _, a := range gold {
-		e.Items = append(e.Items, a.ID)
+		ids = append(ids, a.ID)
 	}
-	if id, twice := names.Duplicate(e.Items); twice {
+	if id, twice := names.Duplicate(ids); twice {
 		return nil, fmt.Errorf("two anaphors have the ID %q; tell them apart, as in it1 and it2", id)
 	}
-	task.AddInput(&e, "gold", textfile.Source{})
-	work := progress.Start("judging anaphors", int64(len(resolvers)))
-	defer work.Finish()
+	systems := make([]*Resolver, len(resolvers))
 	for i, r := range resolvers {
 		if r.Name, err = task.SystemName(r.Name); err != nil {
 			return nil, fmt.Errorf("resolver %d: %w", i+1, err)
 		}
-		if judged[i], err = judge(gold, e.Items, r); err == nil {
-			err = work.Add(1)
-		}
-		if err != nil {
-			return nil, err
-		}
-		counts := countJudgements(judged[i])
-		task.AddInput(&e, r.Name, textfile.Source{})
-		e.Systems = append(e.Systems, evallib.SystemCounts{Name: r.Name, Counts: counts})
-		if at := slices.IndexFunc(judged[i], func(j judgement) bool { return j.nearMiss() != "" }); at >= 0 {
-			e.Warnings = append(e.Warnings, fmt.Sprintf("%s is counted wrong for %s, though %s", r.Name, gold[at].ID, judged[i][at].nearMiss()))
-		}
+		systems[i] = &r
 	}
-	return evallib.NewResults(e)
+	plan := task.Plan[Resolver, []judgement]{
+		Task: "anaphora", ItemName: "expression", Items: ids,
+		Attributes: []task.Attribute{{Name: "kind", Value: func(item int) string { return gold[item].kind() }}},
+		Identify:   func(r *Resolver) (string, textfile.Source) { return r.Name, textfile.Source{} },
+		Pair:       func(r *Resolver, _ *task.Report) ([]judgement, error) { return judge(gold, ids, *r) },
+		Menu:       func([][]judgement) task.Menu { return known },
+		Count:      countJudgements,
+		Explain:    func(judged []judgement, _ string, item int) evallib.View { return judged[item].explain() },
+		Breakdown:  anaphoraBreakdown,
+	}
+	return task.Evaluate(&gold, systems, measures, func(*task.Report) (task.Plan[Resolver, []judgement], error) {
+		return plan, nil
+	})
 }
 
 // checkedAnaphors copies the gold, and reports whether it counts candidates.
@@ -152,7 +145,8 @@ func judge(gold []Anaphor, ids []string, r Resolver) ([]judgement, error) {
 	return judged, nil
 }
 
-func (j judgement) isAnaphor() bool { return len(j.Antecedents) > 0 }
+func (a Anaphor) isAnaphor() bool { return len(a.Antecedents) > 0 }
+
 func (j judgement) isCorrect() bool { return slices.Contains(j.Antecedents, j.answer) }
 
 func (j judgement) nearMiss() string {
@@ -162,7 +156,10 @@ func (j judgement) nearMiss() string {
 	return names.Likeness("antecedent", j.Antecedents, []string{j.answer})
 }
 
-func countJudgements(judged []judgement) evallib.Counts {
+func countJudgements(judged []judgement, _ []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	if at := slices.IndexFunc(judged, func(j judgement) bool { return j.nearMiss() != "" }); at >= 0 {
+		report.Warnf(diag.LookAlike, "is counted wrong for %s, though %s", judged[at].ID, judged[at].nearMiss())
+	}
 	counts := evallib.Counts{}
 	for row, j := range judged {
 		count := func(name string, is bool) {
@@ -185,18 +182,18 @@ func countJudgements(judged []judgement) evallib.Counts {
 		count("critical", critical)
 		count("critical_correct", critical && correct)
 	}
-	return counts
+	return evallib.SystemCounts{Counts: counts}, nil
 }
 
-func (j judgement) kind() string {
+func (a Anaphor) kind() string {
 	switch {
-	case !j.isAnaphor():
+	case !a.isAnaphor():
 		return "not an anaphor"
-	case j.Agreeing > 1:
+	case a.Agreeing > 1:
 		return "critical"
-	case j.Candidates > 1:
+	case a.Candidates > 1:
 		return "non-trivial, settled by agreement"
-	case j.Candidates == 1:
+	case a.Candidates == 1:
 		return "trivial"
 	}
 	return "anaphor"
@@ -219,10 +216,10 @@ func (j judgement) explain() evallib.View {
 	return page
 }
 
-func anaphoraBreakdown(system string, judged []judgement) *evallib.Table {
+func anaphoraBreakdown(judged []judgement, system string, items []int) *evallib.Table {
 	type row struct{ all, attempted, correct int }
 	rows := map[string]row{}
-	for _, j := range judged {
+	for _, j := range task.Pick(judged, items) {
 		r := rows[j.kind()]
 		if r.all++; j.answer != "" {
 			r.attempted++

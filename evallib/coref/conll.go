@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
@@ -247,7 +248,7 @@ func (r *conllReader) warnOfLookAlikes() {
 	for id := range r.entities {
 		if len(id) > 1 && id[0] == '0' || strings.ContainsFunc(id, func(c rune) bool { return c < '0' || c > '9' }) {
 			for _, warning := range names.LookAlikes("entity", slices.Collect(maps.Keys(r.entities))) {
-				r.file.Warnf(r.document.line, "%s", warning)
+				r.file.Report(r.document.line, diag.Warnf(diag.LookAlike, "%s", warning))
 			}
 			return
 		}

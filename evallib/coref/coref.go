@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
@@ -117,6 +118,19 @@ func (c *corpus) ids() []string {
 		ids[i] = d.id
 	}
 	return ids
+}
+
+// attributes are what the documents can be sliced by.
+func (c *corpus) attributes() []task.Attribute {
+	return []task.Attribute{
+		task.Number("length", func(item int) int { return c.documents[item].text.Len() }),
+		task.Number("mentions", func(item int) int { return mentionsIn(c.documents[item].chains) }),
+		task.Number("chains", func(item int) int { return len(c.documents[item].chains) }),
+		{Name: "document", Value: func(item int) string { // the parts of one document are not independent
+			name, _, _ := strings.Cut(c.documents[item].id, " part ")
+			return name
+		}},
+	}
 }
 
 func (c *corpus) size() (chains, singletons, mentions int) {

@@ -25,7 +25,7 @@ const singletonColour, unpairedColour = "#ffffff", "#d9d9d9"
 func goldName(i int) string   { return fmt.Sprint("G", i+1) }
 func systemName(i int) string { return fmt.Sprint("S", i+1) }
 
-func (t trial) explain(system string) evallib.View {
+func (t pair) explain(system string) evallib.View {
 	o := newOverlap(t.gold, t.system)
 	page := &view.Page{}
 	page.Heading(fmt.Sprintf("%s, document %s: %s in the gold, %d from the system", system, t.id, names.Count(len(o.gold), "chain"), len(o.system)))
@@ -68,7 +68,7 @@ func (o *overlap) highlights() (gold, system []marked.Span) {
 }
 
 // partitions shows the parts into which the other side cuts each chain, as Vilain's measure counts them.
-func (t trial) partitions(caption string, chains, others []chain, name, otherName func(int) string) *evallib.Table {
+func (t pair) partitions(caption string, chains, others []chain, name, otherName func(int) string) *evallib.Table {
 	const mostRows, mostParts, mostMentions = 25, 6, 5
 	holder := map[mention]int{}
 	for i, c := range others {
@@ -143,7 +143,7 @@ func (o *overlap) scores() *evallib.Table {
 }
 
 // breakdown is by the size of chains, since they have no labels.
-func breakdown(system string, trials []trial) *evallib.Table {
+func breakdown(system string, pairs []pair) *evallib.Table {
 	labels, limits := []string{"1", "2", "3-5", "6-10", "11 or more"}, []int{1, 2, 5, 10}
 	type side struct{ chains, mentions, found, b3, lea float64 }
 	gold, given := make([]side, len(labels)), make([]side, len(labels))
@@ -161,7 +161,7 @@ func breakdown(system string, trials []trial) *evallib.Table {
 		r := row(sides, size)
 		r.found, r.b3, r.lea = r.found+float64(c.owned), r.b3+c.b3(size), r.lea+c.lea(size, otherSize)
 	}
-	for _, t := range trials {
+	for _, t := range pairs {
 		o := newOverlap(t.gold, t.system)
 		addChains(gold, o.gold)
 		addChains(given, o.system)

@@ -17,7 +17,7 @@ type overlap struct {
 	notInGold    map[mention]*membership // the system's other mentions
 	found        int                     // distinct mentions that both have
 
-	dropped, systemRepeats, goldRepeats int
+	dropped, systemRepeats int
 	// rivals holds, for each system chain, those of its mentions that are in several gold chains.
 	rivals map[int][]*membership
 	room   []membership // allocated at once, for join to hand out
@@ -67,9 +67,7 @@ func newOverlap(gold, system []chain) *overlap {
 	kept := make(chain, 0, inSystem)
 	for g, c := range gold {
 		for _, m := range c {
-			if o.join(o.inGold, m, g) {
-				o.goldRepeats++
-			}
+			o.join(o.inGold, m, g)
 		}
 	}
 	latest := make([]int, len(gold)) // each gold chain's latest cell, plus one

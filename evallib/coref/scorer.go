@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
@@ -29,6 +30,11 @@ type Scorer struct {
 
 	// Custom adds measures by name. Each scores the chains of one document, and the scores are averaged.
 	Custom map[string]func(gold, system [][]Mention) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // A Mention is what a custom measure sees in a chain. It covers the tokens of its document
@@ -46,8 +52,14 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 	return Scorer{}.Evaluate(gold, systems, measures...)
 }
 
-// A trial is one document of the gold beside a system's chains for it.
+// A trial is a system beside the gold, with a pair for each of the gold's documents.
 type trial struct {
+	origin string
+	pairs  []pair
+}
+
+// A pair is one document of the gold beside a system's chains for it.
+type pair struct {
 	id           string
 	text         *marked.Text
 	named        bool
@@ -58,50 +70,69 @@ type trial struct {
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return nil, err
-	}
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (task.Plan[System, *trial], error) {
+		return task.Plan[System, *trial]{
+			Task: "coref", ItemName: "document", Items: gold.ids(), Gold: gold.source, Attributes: gold.attributes(),
+			Settings: map[string]string{
+				"DropSingletons": fmt.Sprint(s.DropSingletons), "AllowRepeats": fmt.Sprint(s.AllowRepeats),
+			},
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair:     func(system *System, report *task.Report) (*trial, error) { return s.pair(gold, system, report) },
+			Menu:     func([]*trial) task.Menu { return catalog() },
+			Count:    s.count,
+			Custom:   task.PerItem(s.Custom, s.CustomMeasures, callCustom),
+			SwapSign: gold.swapSign,
+			Explain:  func(t *trial, system string, item int) evallib.View { return t.pairs[item].explain(system) },
+			Breakdown: func(t *trial, system string, items []int) *evallib.Table {
+				return breakdown(system, task.Pick(t.pairs, items))
+			},
+		}, s.review(gold, report)
+	})
+}
+
+func (s Scorer) review(gold *Gold, report *task.Report) error {
 	if len(gold.documents) == 0 {
-		return nil, errors.New("the gold standard is empty; make it with LoadGold or NewGold")
-	}
-	known, err := task.WithCustom(catalog(), s.Custom)
-	if err != nil {
-		return nil, err
-	}
-	trials := make([][]trial, len(systems))
-	e := evallib.Evaluation{
-		Task: "coref", ItemName: "document", Items: gold.ids(),
-		Settings:  map[string]string{"DropSingletons": fmt.Sprint(s.DropSingletons), "AllowRepeats": fmt.Sprint(s.AllowRepeats)},
-		Notes:     []string{"Singletons are scored."},
-		Explain:   func(system, item int) evallib.View { return trials[system][item].explain(systems[system].name) },
-		Breakdown: func(system int) *evallib.Table { return breakdown(systems[system].name, trials[system]) },
+		return errors.New("the gold standard is empty; make it with LoadGold or NewGold")
 	}
 	if s.DropSingletons {
-		e.Notes = []string{"Singletons are left out, in the gold and in the systems."}
+		report.Notef("Singletons are left out, in the gold and in the systems.")
+	} else {
+		report.Notef("Singletons are scored.")
 	}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
-	}
-	systems = slices.Clone(systems)
-	task.AddInput(&e, "gold", gold.source)
-	e.Warnings = slices.Concat(e.Warnings, names.LookAlikes("gold document", e.Items), task.SwapSigns(systems, gold.swapSign))
-	for i, system := range systems {
-		task.AddInput(&e, system.name, system.source)
-		if trials[i], err = s.pair(&e, gold, system); err != nil {
-			return nil, err
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("gold document", gold.ids())...)...)
+	var repeats tally
+	seen := map[mention]bool{}
+	for _, d := range gold.documents {
+		clear(seen)
+		chains := s.scored(d.chains)
+		for _, c := range chains {
+			for _, m := range c {
+				seen[m] = true
+			}
 		}
-		if err := s.count(&e, system, trials[i]); err != nil {
-			return nil, err
-		}
+		repeats.add(d.id, mentionsIn(chains)-len(seen))
 	}
-	err = task.CountCustom(&e, s.Custom, func(measure func(gold, system [][]Mention) float64, system, item int) float64 {
-		t := trials[system][item]
-		return measure(t.exported(t.gold), t.exported(newOverlap(t.gold, t.system).system))
-	})
-	if err != nil {
-		return nil, err
+	if repeats.total > 0 {
+		report.Add(diag.Warnf(diag.OddContent, "the gold repeats a mention %v, so no system can be perfect; "+
+			"are the gold and the system swapped?", repeats).On(repeats.ids))
 	}
-	return evallib.NewResults(e)
+	return nil
+}
+
+// A tally counts how often something happens, and in which documents.
+type tally struct {
+	total int
+	ids   []string
+}
+
+func (t *tally) add(id string, times int) {
+	if t.total += times; times > 0 {
+		t.ids = append(t.ids, id)
+	}
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%s (in %s)", names.Count(t.total, "time"), names.List(t.ids, 3))
 }
 
 // swapSign knows that a key has all of CoNLL-2012's columns, where a response needs only the last.
@@ -113,51 +144,73 @@ func (g *Gold) swapSign(s *System) string {
 	return ""
 }
 
-func (s Scorer) pair(e *evallib.Evaluation, gold *Gold, system *System) ([]trial, error) {
-	positions, warnings, err := names.Pair(system.name, "document", e.Items, system.ids())
+func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, error) {
+	positions, err := report.PairIDs("document", gold.ids(), system.ids(), "costs recall")
 	if err != nil {
 		return nil, err
 	}
-	trials := make([]trial, len(positions))
+	t := &trial{system.origin, make([]pair, len(positions))}
 	var respelt []string
 	for i, d := range gold.documents {
-		t := trial{id: d.id, text: &d.text, named: d.named, gold: d.chains}
+		p := pair{id: d.id, text: &d.text, named: d.named, gold: d.chains}
 		if positions[i] >= 0 {
-			if err := t.place(system.documents[positions[i]]); err != nil {
+			if err := p.place(system.documents[positions[i]]); err != nil {
 				return nil, fmt.Errorf("%s, document %s: %w", system.origin, d.id, err)
 			}
 		}
-		if t.likeness != "" {
-			warnings = append(warnings, fmt.Sprintf("%s, document %s: %s", system.name, d.id, t.likeness))
+		if p.likeness != "" {
+			report.Add(diag.Warnf(diag.LookAlike, "has other names in document %s: %s", d.id, p.likeness).On([]string{d.id}))
 		}
-		if t.respelt {
+		if p.respelt {
 			respelt = append(respelt, d.id)
 		}
-		if s.DropSingletons {
-			t.gold, t.system = withoutSingletons(t.gold), withoutSingletons(t.system)
-		}
-		trials[i] = t
+		p.gold, p.system = s.scored(p.gold), s.scored(p.system)
+		t.pairs[i] = p
 	}
 	if len(respelt) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s has other words than the gold in %s (%s); mentions were paired by position",
-			system.name, names.Count(len(respelt), "document"), names.List(respelt, 3)))
+		report.Add(diag.Warnf(diag.OddContent, "has other words than the gold in %s (%s); mentions were paired by position",
+			names.Count(len(respelt), "document"), names.List(respelt, 3)).On(respelt))
 	}
-	const many = 20
-	_, inGold, _ := gold.size()
-	if _, inSystem, _ := system.size(); !s.DropSingletons && min(inGold, inSystem) == 0 && max(inGold, inSystem) >= many {
-		warnings = append(warnings, fmt.Sprintf("%s has %s and the gold has %d, which lowers every measure but MUC; Scorer{DropSingletons: true} leaves them out",
-			system.name, names.Count(inSystem, "singleton"), inGold))
+	if !s.DropSingletons {
+		t.doubtSingletons(gold, system, report)
 	}
-	e.Warnings = append(e.Warnings, warnings...)
-	return trials, nil
+	return t, nil
 }
 
-func withoutSingletons(chains []chain) []chain {
+// doubtSingletons warns where only one side marks singletons, as OntoNotes and many resolvers don't.
+// A few prove it only in files, and only if they are not the other side's mentions, left unlinked.
+func (t *trial) doubtSingletons(gold *Gold, system *System, report *task.Report) {
+	const many = 20
+	_, inGold, _ := gold.size()
+	_, inSystem, _ := system.size()
+	fewer, more := min(inGold, inSystem), max(inGold, inSystem)
+	isOneSided := more >= many*max(fewer, 1)
+	if !isOneSided && fewer == 0 && gold.source.WasRead() && system.source.WasRead() {
+		isOneSided = slices.ContainsFunc(t.pairs, func(p pair) bool {
+			return hasOwnSingleton(p.gold, p.system) || hasOwnSingleton(p.system, p.gold)
+		})
+	}
+	if isOneSided {
+		report.Warnf(diag.Setting, "has %s and the gold has %d, which lowers every measure but MUC; "+
+			"Scorer{DropSingletons: true} leaves them out", names.Count(inSystem, "singleton"), inGold)
+	}
+}
+
+func hasOwnSingleton(chains, others []chain) bool {
+	return len(others) > 0 && slices.ContainsFunc(chains, func(c chain) bool {
+		return len(c) == 1 && !slices.ContainsFunc(others, func(other chain) bool { return slices.Contains(other, c[0]) })
+	})
+}
+
+func (s Scorer) scored(chains []chain) []chain {
+	if !s.DropSingletons {
+		return chains
+	}
 	return slices.DeleteFunc(slices.Clone(chains), func(c chain) bool { return len(c) == 1 })
 }
 
 // place puts a system's chains on the gold's tokens.
-func (t *trial) place(d *document) error {
+func (t *pair) place(d *document) error {
 	switch {
 	case t.named && d.named:
 		t.placeNames(d)
@@ -178,7 +231,7 @@ func (t *trial) place(d *document) error {
 }
 
 // placeNames numbers the system's names as the gold does, and its other names after them.
-func (t *trial) placeNames(d *document) {
+func (t *pair) placeNames(d *document) {
 	all, positions := &marked.Text{}, map[string]int{}
 	position := func(name []byte) int {
 		if _, ok := positions[string(name)]; !ok {
@@ -209,22 +262,22 @@ func (t *trial) placeNames(d *document) {
 	t.text = all
 }
 
-func (s Scorer) count(e *evallib.Evaluation, system *System, trials []trial) error {
+func (s Scorer) count(t *trial, _ []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
 	type row struct {
-		counts                              map[string]float64
-		dropped, systemRepeats, goldRepeats int
+		counts           map[string]float64
+		dropped, repeats int
 	}
-	rows := make([]row, len(trials))
+	rows := make([]row, len(t.pairs))
 	work := progress.Start("pairing chains", 0)
 	defer work.Finish()
-	err := task.Parallel("scoring "+system.name, len(trials), func(i int) error {
-		o := newOverlap(trials[i].gold, trials[i].system)
+	err := task.Parallel("scoring documents", len(rows), func(i int) error {
+		o := newOverlap(t.pairs[i].gold, t.pairs[i].system)
 		counts, err := o.counts(work)
-		rows[i] = row{counts, o.dropped, o.systemRepeats, o.goldRepeats}
+		rows[i] = row{counts, o.dropped, o.systemRepeats}
 		return err
 	})
 	if err != nil {
-		return err
+		return evallib.SystemCounts{}, err
 	}
 	counts := evallib.Counts{}
 	for name := range rows[0].counts {
@@ -233,31 +286,33 @@ func (s Scorer) count(e *evallib.Evaluation, system *System, trials []trial) err
 			counts[name][i] = r.counts[name]
 		}
 	}
-	repeats := func(of func(row) int) (total int, where string) {
-		var ids []string
-		for i, r := range rows {
-			if total += of(r); of(r) > 0 {
-				ids = append(ids, trials[i].id)
-			}
-		}
-		return total, fmt.Sprintf("%s (in %s)", names.Count(total, "time"), names.List(ids, 3))
+	var dropped, repeats tally
+	for i, r := range rows {
+		dropped.add(t.pairs[i].id, r.dropped)
+		repeats.add(t.pairs[i].id, r.repeats)
 	}
-	if n, where := repeats(func(r row) int { return r.dropped }); n > mostRepeats && !s.AllowRepeats {
-		return fmt.Errorf("%s repeats a gold mention %s, and the reference scorer refuses more than %d; mend the output, or use Scorer{AllowRepeats: true} to keep each in its first chain", system.origin, where, mostRepeats)
-	} else if n > 0 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%s repeats a gold mention %s; each stays in its first chain only", system.name, where))
+	if dropped.total > mostRepeats && !s.AllowRepeats {
+		return evallib.SystemCounts{}, fmt.Errorf("%s repeats a gold mention %v, and the reference scorer refuses more "+
+			"than %d; mend the output, or use Scorer{AllowRepeats: true} to keep each in its first chain",
+			t.origin, dropped, mostRepeats)
 	}
-	if n, where := repeats(func(r row) int { return r.systemRepeats }); n > 0 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%s repeats a mention that the gold lacks %s; each time costs precision, as in the reference scorer", system.name, where))
+	if dropped.total > 0 {
+		report.Add(diag.Warnf(diag.OddContent, "repeats a gold mention %v; each stays in its first chain only",
+			dropped).On(dropped.ids))
 	}
-	if n, where := repeats(func(r row) int { return r.goldRepeats }); n > 0 && len(e.Systems) == 0 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("the gold repeats a mention %s, so no system can be perfect; are the gold and the system swapped?", where))
+	if repeats.total > 0 {
+		report.Add(diag.Warnf(diag.OddContent, "repeats a mention that the gold lacks %v; each time costs precision, "+
+			"as in the reference scorer", repeats).On(repeats.ids))
 	}
-	e.Systems = append(e.Systems, evallib.SystemCounts{Name: system.name, Counts: counts})
-	return nil
+	return evallib.SystemCounts{Counts: counts}, nil
 }
 
-func (t trial) exported(chains []chain) [][]Mention {
+func callCustom(measure func(gold, system [][]Mention) float64, t *trial, item int) float64 {
+	p := t.pairs[item]
+	return measure(p.exported(p.gold), p.exported(newOverlap(p.gold, p.system).system))
+}
+
+func (t pair) exported(chains []chain) [][]Mention {
 	all := make([][]Mention, len(chains))
 	for i, c := range chains {
 		for _, m := range c {

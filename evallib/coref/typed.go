@@ -28,7 +28,7 @@ func (c *corpus) readTyped(origin string, documents []string) error {
 			return fmt.Errorf("%s, document %d: %w", origin, i+1, err)
 		}
 		for _, warning := range names.LookAlikes(kind, labels) {
-			c.source = c.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s, document %d: %s", origin, i+1, warning))...)
+			c.source = c.source.With(diag.Warnf(diag.LookAlike, "in document %d, %s", i+1, warning).At(origin, 0))
 		}
 		c.documents = append(c.documents, d)
 	}

@@ -119,6 +119,7 @@ func (r *columnReader) readLine(line []byte, number int) error {
 		return nil
 	case string(fields[0]) == documentStart:
 		r.breakSentence()
+		r.beginDocument("")
 		r.text.Add(fields[0])
 		if r.tags = append(r.tags, outside); r.twoTags {
 			r.earlierTags = append(r.earlierTags, outside)

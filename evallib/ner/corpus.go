@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/marked"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -20,8 +21,8 @@ type corpus struct {
 	text      marked.Text
 	sentences []sentence
 	ids       []string // of documents; nil for sentences
-	spans     []span   // sorted, with the first reading of each choice
-	simulated bool
+	documents []document
+	spans     []span // sorted, with the first reading of each choice
 
 	// Columns have a tag for each token, as a position in tagSet.
 	tagSet      []tag
@@ -49,6 +50,12 @@ func (e extent) shared(other extent) int {
 type sentence struct {
 	extent
 	line int
+}
+
+// A document is a run of sentences.
+type document struct {
+	id            string
+	firstSentence int
 }
 
 // A class is a category with its type and subtype, of which the last two may be empty.
@@ -152,14 +159,17 @@ func labelsOf(lists ...[]span) []string {
 	return slices.Sorted(maps.Keys(seen))
 }
 
-// everyReading gives the spans with those of all alternatives, and a vague one once per category.
-func (c *corpus) everyReading() []span {
+func (c *corpus) types() []string { return labelsOf(c.spans) }
+
+// everyReading gives the spans in a stretch with those of all alternatives, and a vague one once per category.
+func (c *corpus) everyReading(in extent) []span {
 	if !c.running {
-		return c.spans
+		return startingIn(c.spans, in)
 	}
-	all := slices.Clone(c.spans)
-	for _, choice := range c.choices {
-		all = append(all, slices.Concat(choice.readings[1:]...)...)
+	all := slices.Clone(startingIn(c.spans, in))
+	first := sort.Search(len(c.choices), func(i int) bool { return c.choices[i].start >= in.start })
+	for i := first; i < len(c.choices) && c.choices[i].start < in.end; i++ {
+		all = append(all, slices.Concat(c.choices[i].readings[1:]...)...)
 	}
 	for _, s := range all {
 		for _, class := range s.classes {
@@ -197,6 +207,31 @@ func (c *corpus) items() []string {
 		items[i] = strconv.Itoa(i + 1)
 	}
 	return items
+}
+
+// attributes are what the items can be sliced by.
+func (c *corpus) attributes() []task.Attribute {
+	all := []task.Attribute{
+		task.Number("length", func(item int) int { return c.sentences[item].end - c.sentences[item].start }),
+		task.Number("entities", func(item int) int { return len(startingIn(c.spans, c.sentences[item].extent)) }),
+	}
+	if c.documents != nil {
+		all = append(all, task.Attribute{Name: "document", Value: c.documentOf})
+	}
+	return all
+}
+
+func (c *corpus) documentOf(item int) string {
+	after := sort.Search(len(c.documents), func(i int) bool { return c.documents[i].firstSentence > item })
+	if after == 0 {
+		return "0"
+	}
+	return c.documents[after-1].id
+}
+
+// beginDocument puts the sentences from the next one on in a new document, which is numbered if it has no id.
+func (c *corpus) beginDocument(id string) {
+	c.documents = append(c.documents, document{cmp.Or(id, strconv.Itoa(len(c.documents)+1)), len(c.sentences)})
 }
 
 // place says where a token is, for a message.

@@ -1,26 +1,28 @@
 package ner
 
 import (
+	"math"
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/task"
 )
 
 // A trial is one system beside the gold, both reduced to the spans that are scored.
 type trial struct {
-	*placement
-	gold      *corpus
-	system    *System
+	*key
+	placement
+	sentences []sentence // the items: the gold's, or some of them
+	ids       []string
 	goldSpans []span
 	options   options
 	// The schemes that strict mode holds the two to.
 	goldScheme, systemScheme Scheme
-	only                     []string // the types to score; nil for all
 }
 
 // match pairs the spans of sentence i.
 func (t *trial) match(m *matching, i int) {
-	s := t.gold.sentences[i].extent
+	s := t.sentences[i].extent
 	m.match(startingIn(t.goldSpans, s), startingIn(t.spans, s))
 }
 
@@ -48,14 +50,16 @@ func (l ledger) columns(names ...string) func(row int, values ...float64) {
 	}
 }
 
-func (t *trial) count(n needs, types []string) evallib.Counts {
-	l := ledger{evallib.Counts{}, len(t.gold.sentences)}
+func (t *trial) count(measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	n := needsOf(measures)
+	t.report(n, report)
+	l := ledger{evallib.Counts{}, len(t.sentences)}
 	counters := []func(int, *matching){countSpans(l)}
 	if n.strict {
 		counters = append(counters, t.countStrict(l))
 	}
 	if n.types {
-		counters = append(counters, countTypes(l, types))
+		counters = append(counters, countTypes(l, t.types))
 	}
 	if n.tokens {
 		counters = append(counters, t.countTokens(l))
@@ -64,13 +68,13 @@ func (t *trial) count(n needs, types []string) evallib.Counts {
 		counters = append(counters, t.countHAREM(l))
 	}
 	var m matching
-	for i := range t.gold.sentences {
+	for i := range t.sentences {
 		t.match(&m, i)
 		for _, count := range counters {
 			count(i, &m)
 		}
 	}
-	return l.counts
+	return evallib.SystemCounts{Counts: l.counts}, nil
 }
 
 func countSpans(l ledger) func(int, *matching) {
@@ -123,15 +127,21 @@ func (t *trial) countHAREM(l ledger) func(int, *matching) {
 
 func (t *trial) countTokens(l ledger) func(int, *matching) {
 	set := l.columns("tokens", "tags_equal", "tokens_gold", "tokens_system", "tokens_matched")
-	inGold, inSystem := spanTagger(t.goldSpans), spanTagger(t.spans)
-	goldTag, systemTag := inGold, inSystem
-	if t.tags != nil {
-		goldTag, systemTag = t.fileTagger(t.gold.tagSet, t.gold.tags), t.fileTagger(t.system.tagSet, t.tags)
-	}
-	omitted := t.gold.omitted
+	var inGold, inSystem, goldTag, systemTag func(token int) tag
+	var omitted []extent
+	reached := math.MaxInt
 	return func(row int, _ *matching) {
+		s := t.sentences[row]
+		if s.start < reached { // at first, and where a slice is out of order
+			inGold, inSystem, omitted = spanTagger(t.goldSpans), spanTagger(t.spans), t.gold.omitted
+			goldTag, systemTag = inGold, inSystem
+			if t.tags != nil {
+				goldTag, systemTag = t.fileTagger(t.gold.tagSet, t.gold.tags), t.fileTagger(t.tagSet, t.tags)
+			}
+		}
+		reached = s.end
 		var tokens, equal, gold, system, matched float64
-		for s, i := t.gold.sentences[row], t.gold.sentences[row].start; i < s.end; i++ {
+		for i := s.start; i < s.end; i++ {
 			for len(omitted) > 0 && omitted[0].end <= i {
 				omitted = omitted[1:]
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/formula"
 	"evalnb/evallib/internal/task"
 )
 
@@ -36,19 +37,19 @@ func (s scoring) measures() []string {
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	return catalog([]string{untyped}, []float64{1}).Table("named entities")
+	return catalog([]string{untyped}).Table("named entities")
 }
 
-// catalog needs the types in play, and the number of gold entities of each, for the averages over types.
-func catalog(types []string, support []float64) task.Catalog {
+// catalog needs the types in play, for the averages over types.
+func catalog(types []string) task.Catalog {
 	var all task.Catalog
 	for _, s := range scorings() {
 		var rules [3]evallib.Pooling
 		switch s.name {
 		case "macro":
-			rules = overTypes(types, func(parts ...evallib.Pooling) evallib.Pooling { return evallib.MeanOfDefined(parts...).OrZero() }, true)
+			rules = meansOverTypes(types)
 		case "weighted":
-			rules = weightedOverTypes(types, support)
+			rules = weightedOverTypes(types)
 		default:
 			rules = ratios(s.count, s.system, s.gold)
 		}
@@ -66,38 +67,31 @@ func ratios(count, system, gold string) [3]evallib.Pooling {
 	return [3]evallib.Pooling{precision, recall, evallib.F(precision, recall, 1)}
 }
 
-// overTypes averages each type's rules. With ifSeen a type counts only for a system that has it,
-// or whose gold has it, so that one system's stray type doesn't lower another's average.
-func overTypes(types []string, mean func(...evallib.Pooling) evallib.Pooling, ifSeen bool) (rules [3]evallib.Pooling) {
+// meansOverTypes counts a type only for a system that has it, or whose gold has it,
+// so that one system's stray type doesn't lower another's average.
+func meansOverTypes(types []string) (rules [3]evallib.Pooling) {
 	var parts [3][]evallib.Pooling
 	for _, label := range types {
 		for i, rule := range ratios(typeCount("matched", label), typeCount("system", label), typeCount("gold", label)) {
-			if ifSeen {
-				rule = rule.Where(typeCount("seen", label))
-			}
-			parts[i] = append(parts[i], rule)
+			parts[i] = append(parts[i], rule.Where(typeCount("seen", label)))
 		}
 	}
 	for i := range rules {
-		rules[i] = mean(parts[i]...)
+		rules[i] = evallib.MeanOfDefined(parts[i]...).OrZero()
 	}
 	return rules
 }
 
-func weightedOverTypes(types []string, support []float64) [3]evallib.Pooling {
-	var inGold []string
-	var weights []float64
-	for i, label := range types {
-		if support[i] > 0 {
-			inGold, weights = append(inGold, label), append(weights, support[i])
-		}
+func weightedOverTypes(types []string) [3]evallib.Pooling {
+	var counts []string
+	for _, label := range types {
+		counts = append(counts, typeCount("matched", label), typeCount("system", label), typeCount("gold", label))
 	}
-	if inGold == nil {
-		inGold, weights = types, support
+	return [3]evallib.Pooling{
+		task.Formula(formula.WeightedPrecision, nil, counts...).OrZero(),
+		task.Formula(formula.WeightedRecall, nil, counts...).OrZero(),
+		task.Formula(formula.WeightedF, []float64{1}, counts...).OrZero(),
 	}
-	return overTypes(inGold, func(parts ...evallib.Pooling) evallib.Pooling {
-		return evallib.WeightedMeanOf(weights, parts...).OrZero()
-	}, false)
 }
 
 func typeCount(count, label string) string { return count + ":" + label }

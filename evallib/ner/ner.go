@@ -109,7 +109,7 @@ func asGold(c *corpus, err error) (*Gold, error) {
 
 func jointGold(c corpus) *Gold {
 	c.tags, c.earlierTags, c.joint = c.earlierTags, nil, true
-	c.heading, c.hasScores = c.earlierHeading, false
+	c.heading, c.hasScores, c.source.Layout = c.earlierHeading, false, "the last column but one"
 	c.decode()
 	return &Gold{c}
 }
@@ -174,7 +174,7 @@ func (c *corpus) summary() string {
 	if types := labelsOf(c.spans); len(types) > 0 {
 		text += " (" + names.List(types, 10) + ")"
 	}
-	if c.simulated {
+	if c.source.Simulated {
 		text += ", simulated"
 	}
 	return text

@@ -6,71 +6,73 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 )
 
-// annotate adds what a reader of the numbers must know.
-func (s Scorer) annotate(e *evallib.Evaluation, gold *Gold, trials []*trial, n needs) {
-	note := func(when bool, text string) {
-		if when && !slices.Contains(e.Notes, text) {
-			e.Notes = append(e.Notes, text)
+// review says what a reader of the numbers must know of the gold and the settings.
+func (k *key) review(trials []*trial, measures []evallib.Measure, report *task.Report) error {
+	gold, n := k.gold, needsOf(measures)
+	if n.types && int64(len(k.types)) > typeLimit.Value() {
+		return fmt.Errorf("there are %d entity types to average over, which is more than %v; "+
+			"is the last column really tags? Scorer.Types can choose some", len(k.types), typeLimit)
+	}
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("gold entity type", k.goldTypes)...)...)
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("gold "+gold.itemName(), gold.ids)...)...)
+	note := func(when bool, format string, args ...any) {
+		if when {
+			report.Notef(format, args...)
 		}
 	}
-	task.AddInput(e, "gold", gold.source)
-	goldTypes := labelsOf(gold.everyReading())
-	e.Warnings = append(e.Warnings, names.LookAlikes("gold entity type", goldTypes)...)
-	e.Warnings = append(e.Warnings, names.LookAlikes("gold document", gold.ids)...)
-	note(gold.simulated, "The gold standard is simulated.")
-	note(gold.joint && gold.heading == "", "The gold is the last column but one of "+gold.origin+".")
-	note(gold.joint && gold.heading != "", fmt.Sprintf("The gold is the column headed %q of %s.", gold.heading, gold.origin))
-	// conlleval's own sample ends so, which is why this is no warning.
-	note(gold.joint && gold.endsInMidSentence(), gold.origin+" seems to stop in the middle of a sentence; check that it is not cut off.")
-	note(len(s.Types) > 0, "Only these types are scored: "+strings.Join(s.Types, ", ")+".")
+	note(k.only != nil, "Only these types are scored: %s.", strings.Join(k.only, ", "))
 	note(len(gold.choices) > 0, "Where the gold has alternatives, each system is scored on the one that suits it best.")
-	note(len(gold.omitted) > 0, "Entities that touch omitted text are not scored.")
-	note(n.harem, fmt.Sprintf("HAREM's classification takes the number of categories to be %d.", trials[0].options[""]))
-	note(n.strict && !gold.running, "Strict mode holds the tags to "+string(trials[0].goldScheme)+".")
-	const longSentence = 2000
-	if !gold.running && len(gold.sentences) == 1 && gold.text.Len() > longSentence {
-		e.Warnings = append(e.Warnings, gold.origin+": no blank line parts its sentences, so entities can run on and a test has only one item")
+	note(len(gold.omitted) > 0 && gold.running, "Entities that touch omitted text are not scored.")
+	note(n.harem, "HAREM's classification takes the number of categories to be %d.", k.allOptions[""])
+	note((n.strict || k.isStrict) && !gold.running, "Strict mode holds the tags to %s.", trials[0].goldScheme)
+	if !gold.running {
+		gold.doubtSentences(report)
 	}
-	if !gold.running && len(gold.sentences) == gold.text.Len() && gold.text.Len() > 3 {
-		e.Warnings = append(e.Warnings, gold.origin+": a blank line follows every token, so no entity can be longer than one")
-	}
-	var simulated []string
-	for _, t := range trials {
-		source := t.system.source
-		if gold.joint && source.SameBytes(gold.source) {
-			e.Inputs = append(e.Inputs, source.Input(t.system.name))
-		} else {
-			task.AddInput(e, t.system.name, source)
-		}
-		e.Warnings = append(append(e.Warnings, t.warnings...), t.doubts(goldTypes, n)...)
-		note(n.strict && t.systemScheme != t.goldScheme && t.systemScheme != "", fmt.Sprintf("Strict mode holds %s to %s.", t.system.name, t.systemScheme))
-		if t.system.simulated {
-			simulated = append(simulated, t.system.name)
-		}
-	}
-	note(len(simulated) > 0, "Simulated systems: "+names.List(simulated, 10)+".")
+	return nil
 }
 
-// doubts looks for the mistakes that still give a plausible number.
-func (t *trial) doubts(goldTypes []string, n needs) (warnings []string) {
-	name, systemTypes := t.system.name, labelsOf(t.spans)
-	unknown := slices.DeleteFunc(systemTypes, func(label string) bool { _, ok := slices.BinarySearch(goldTypes, label); return ok })
+func (c *corpus) doubtSentences(report *task.Report) {
+	const longSentence = 2000
+	switch {
+	case len(c.sentences) == 1 && c.text.Len() > longSentence:
+		report.Add(diag.Warnf(diag.OddContent,
+			"no blank line parts its sentences, so entities can run on and a test has only one item").At(c.origin, 0))
+	case len(c.sentences) == c.text.Len() && c.text.Len() > 3:
+		report.Add(diag.Warnf(diag.OddContent,
+			"a blank line follows every token, so no entity can be longer than one").At(c.origin, 0))
+	case c.joint && c.endsInMidSentence(): // as conlleval's own sample does, which is why this is no warning
+		report.Add(diag.Notef(diag.CutOff,
+			"It seems to stop in the middle of a sentence; check that it is not cut off.").At(c.origin, 0))
+	}
+}
+
+// report looks for the mistakes that still give a plausible number.
+func (t *trial) report(n needs, report *task.Report) {
+	unknown := slices.DeleteFunc(labelsOf(t.spans), func(label string) bool {
+		_, isInGold := slices.BinarySearch(t.goldTypes, label)
+		return isInGold
+	})
 	if len(unknown) > 0 {
-		warning := fmt.Sprintf("%s has %s that the gold never uses (%s), always counted as wrong", name, names.Count(len(unknown), "type"), names.List(unknown, 5))
-		if hint := names.Likeness("type", goldTypes, unknown); hint != "" {
-			warning += "; " + hint
+		kind, hint := diag.OddContent, names.Likeness("type", t.goldTypes, unknown)
+		if hint != "" {
+			kind, hint = diag.LookAlike, "; "+hint
 		}
-		warnings = append(warnings, warning)
+		report.Warnf(kind, "has %s that the gold never uses (%s), always counted as wrong%s",
+			names.Count(len(unknown), "type"), names.List(unknown, 5), hint)
 	}
-	if t.tags == nil {
-		return warnings
+	isStrict := n.strict || t.isStrict
+	if isStrict && t.systemScheme != t.goldScheme && t.systemScheme != "" {
+		report.Notef("is held to %s in strict mode.", t.systemScheme)
 	}
-	if t.gold.scheme != t.system.scheme && len(t.system.spans) > 0 && (n.accuracy || n.strict && t.systemScheme != t.system.scheme) {
-		warnings = append(warnings, fmt.Sprintf("%s seems to use %s and the gold %s, which can lower accuracy and the strict_ measures but no other", name, t.system.scheme, t.gold.scheme))
+	schemeMatters := n.accuracy || isStrict && t.systemScheme != t.writtenScheme
+	if t.tags != nil && len(t.spans) > 0 && t.gold.scheme != t.writtenScheme && schemeMatters {
+		report.Warnf(diag.OddContent,
+			"seems to use %s and the gold %s, which can lower accuracy and the strict_ measures but no other",
+			t.writtenScheme, t.gold.scheme)
 	}
-	return warnings
 }

@@ -7,26 +7,36 @@ import (
 	"slices"
 	"sort"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
 // A placement is a system's output on the gold's tokens.
 type placement struct {
-	spans    []span
-	tags     []uint32 // nil unless both have columns
-	warnings []string
+	spans         []span
+	tags          []uint32 // nil unless both have tags
+	tagSet        []tag
+	writtenScheme Scheme
 }
 
-func (p *placement) warn(format string, args ...any) {
-	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
+// A pairing makes a placement.
+type pairing struct {
+	placement
+	gold, system *corpus
+	report       *task.Report
 }
 
-func place(gold *Gold, system *System) (*placement, error) {
+func place(gold *corpus, system *System, report *task.Report) (placement, error) {
+	p := pairing{placement{tagSet: system.tagSet, writtenScheme: system.scheme}, gold, &system.corpus, report}
+	var err error
 	if gold.running || system.running {
-		return placeByCharacters(&gold.corpus, system)
+		err = p.byCharacters()
+	} else {
+		err = p.byPosition()
 	}
-	return placeByPosition(&gold.corpus, system)
+	return p.placement, err
 }
 
 // ordinaryTokens gives the positions of the tokens other than -DOCSTART-.
@@ -40,30 +50,32 @@ func (c *corpus) ordinaryTokens() []int {
 	return positions
 }
 
-func placeByPosition(gold *corpus, system *System) (*placement, error) {
-	p := &placement{spans: system.spans, tags: system.tags}
+func (p *pairing) byPosition() error {
+	gold, system := p.gold, p.system
+	p.spans, p.tags = system.spans, system.tags
 	sameTokens := bytes.Equal(gold.text.Bytes, system.text.Bytes) && slices.Equal(gold.text.Ends, system.text.Ends)
 	if !sameTokens {
-		if err := p.pairTokens(gold, system); err != nil {
-			return nil, err
+		if err := p.pairTokens(); err != nil {
+			return err
 		}
 	}
 	if gold.text.Len() != system.text.Len() {
-		return p, nil
+		return nil
 	}
 	if !slices.EqualFunc(gold.sentences, system.sentences, func(g, s sentence) bool { return g.extent == s.extent }) {
-		p.warn("%s breaks its sentences elsewhere than the gold (%d for %d); its entities count in the gold sentence where they begin",
-			system.name, len(system.sentences), len(gold.sentences))
+		p.report.Warnf(diag.OddContent, "breaks its sentences elsewhere than the gold (%d for %d); "+
+			"its entities count in the gold sentence where they begin", len(system.sentences), len(gold.sentences))
 	}
 	sameTag := func(g, s uint32) bool { return gold.tagSet[g] == system.tagSet[s] }
 	if system.earlierTags != nil && !slices.EqualFunc(gold.tags, system.earlierTags, sameTag) && system.earlierColumn() == sameTypes {
-		p.warn("%s has two columns of entity tags, and the first is not this gold's; the last was scored", system.name)
+		p.report.Warnf(diag.LayoutDoubt, "has two columns of entity tags, and the first is not this gold's; the last was scored")
 	}
-	return p, nil
+	return nil
 }
 
 // pairTokens pairs tokens in order, whatever their spelling, and whichever side has -DOCSTART- lines.
-func (p *placement) pairTokens(gold *corpus, system *System) error {
+func (p *pairing) pairTokens() error {
+	gold, system := p.gold, p.system
 	g, s := gold.ordinaryTokens(), system.ordinaryTokens()
 	if len(system.text.Bytes) == 0 && len(s) == gold.text.Len() {
 		return nil
@@ -88,7 +100,8 @@ func (p *placement) pairTokens(gold *corpus, system *System) error {
 	case differing > 0 && 2*differing > len(g) && firstUnequalSentence(gold, system) != "":
 		return fmt.Errorf("%s is not the gold's text, or not in its order: %d of %d tokens differ; %s", system.origin, differing, len(g), example)
 	case differing > 0:
-		p.warn("%s spells %s of %d differently, and tags were paired by position (%s)", system.name, names.Count(differing, "token"), len(g), example)
+		p.report.Warnf(diag.OddContent, "spells %s of %d differently, and tags were paired by position (%s)",
+			names.Count(differing, "token"), len(g), example)
 	}
 	if slices.Equal(g, s) && gold.text.Len() == system.text.Len() {
 		return nil
@@ -104,11 +117,11 @@ func (p *placement) pairTokens(gold *corpus, system *System) error {
 	return nil
 }
 
-func firstUnequalSentence(gold *corpus, system *System) string {
+func firstUnequalSentence(gold, system *corpus) string {
 	ordinary := func(c *corpus) []sentence {
 		return slices.DeleteFunc(slices.Clone(c.sentences), func(s sentence) bool { return string(c.text.Token(s.start)) == documentStart })
 	}
-	g, s := ordinary(gold), ordinary(&system.corpus)
+	g, s := ordinary(gold), ordinary(system)
 	for i := range min(len(g), len(s)) {
 		if want, got := g[i].end-g[i].start, s[i].end-s[i].start; got != want {
 			text := fmt.Sprintf("the sentence at %s has %s, and the one at %s has %d", system.place(s[i].start), names.Count(got, "token"), gold.place(g[i].start), want)
@@ -127,47 +140,35 @@ func (c *corpus) covering(from, to int) (e extent, ragged bool) {
 	return e, c.text.Offset(e.start) != from || c.text.Offset(e.end) != to
 }
 
-// placeByCharacters pairs texts that are the same but for spaces: by document if both have them.
-func placeByCharacters(gold *corpus, system *System) (*placement, error) {
-	p := &placement{}
+// byCharacters pairs texts that are the same but for spaces: item by item if both have ids.
+func (p *pairing) byCharacters() error {
+	gold, system := p.gold, p.system
 	if len(system.choices) > 0 {
-		p.warn("%s offers alternatives in %s; the first of each was scored", system.name, names.Count(len(system.choices), "place"))
+		p.report.Warnf(diag.OddContent, "offers alternatives in %s; the first of each was scored",
+			names.Count(len(system.choices), "place"))
 	}
-	var err error
+	defer func() { sortSpans(p.spans) }()
 	if gold.ids == nil || system.ids == nil {
-		err = p.placeText(gold, system, extent{0, gold.text.Len()}, extent{0, system.text.Len()})
-	} else {
-		err = p.placeDocuments(gold, system)
+		return p.placeText(extent{0, gold.text.Len()}, extent{0, system.text.Len()})
 	}
-	sortSpans(p.spans)
-	return p, err
-}
-
-func (p *placement) placeDocuments(gold *corpus, system *System) error {
-	positions, warnings, err := names.Pair(system.name, "document", gold.ids, system.ids)
-	if err != nil {
-		return err
-	}
-	p.warnings = append(p.warnings, warnings...)
+	positions, err := p.report.PairIDs(gold.itemName(), gold.ids, system.ids, "costs recall")
 	for i, at := range positions {
-		if at < 0 {
-			continue
-		}
-		if err := p.placeText(gold, system, gold.sentences[i].extent, system.sentences[at].extent); err != nil {
-			return err
+		if at >= 0 && err == nil {
+			err = p.placeText(gold.sentences[i].extent, system.sentences[at].extent)
 		}
 	}
-	return nil
+	return err
 }
 
-func (p *placement) placeText(gold *corpus, system *System, g, s extent) error {
+func (p *pairing) placeText(g, s extent) error {
+	gold, system := p.gold, p.system
 	goldAt, systemAt, systemEnd := gold.text.Offset(g.start), system.text.Offset(s.start), system.text.Offset(s.end)
 	// From each of starts on, the system's offsets are the gold's less the shift.
 	starts, shifts := []int{systemAt}, []int{goldAt - systemAt}
 	differ := func() error {
 		a, b := sort.SearchInts(gold.text.Ends, goldAt+1), sort.SearchInts(system.text.Ends, systemAt+1)
 		return fmt.Errorf("%s: the text is not the gold's: it has %s where %s has %s", system.place(min(b, s.end-1)),
-			wordsAt(&system.corpus, b, s.end), gold.place(min(a, g.end-1)), wordsAt(gold, a, g.end))
+			wordsAt(system, b, s.end), gold.place(min(a, g.end-1)), wordsAt(gold, a, g.end))
 	}
 	reach := func(token int) bool {
 		for end := gold.text.Offset(token); goldAt < end; goldAt, systemAt = goldAt+1, systemAt+1 {

@@ -3,6 +3,7 @@ package ner
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -36,6 +37,11 @@ type Scorer struct {
 
 	// Custom adds measures by name. Each scores one sentence, and the scores are averaged.
 	Custom map[string]func(gold, system []Entity) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // An Entity is a span as a custom measure sees it. It covers the tokens of its sentence
@@ -55,48 +61,35 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	trials, err := s.prepare(gold, systems)
-	if err != nil {
-		return nil, err
-	}
-	types, support := typesIn(gold, trials)
-	known, err := task.WithCustom(catalog(types, support), s.Custom)
-	if err != nil {
-		return nil, err
-	}
-	e := evallib.Evaluation{
-		Task: "ner", ItemName: gold.itemName(), Items: gold.items(), Settings: s.settings(),
-		Systems:   make([]evallib.SystemCounts, len(systems)),
-		Explain:   func(system, item int) evallib.View { return trials[system].explain(item) },
-		Breakdown: func(system int) *evallib.Table { return trials[system].breakdown() },
-	}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
-	}
-	n := needsOf(e.Measures)
-	if n.types && int64(len(types)) > typeLimit.Value() {
-		return nil, fmt.Errorf("there are %d entity types to average over, which is more than %v; is the last column really tags? Scorer.Types can choose some", len(types), typeLimit)
-	}
-	err = task.Parallel("scoring entities", len(trials), func(i int) error {
-		e.Systems[i] = evallib.SystemCounts{Name: systems[i].name, Counts: trials[i].count(n, types)}
-		return nil
+	return task.Evaluate(gold, systems, measures, func(*task.Report) (plan task.Plan[System, *trial], err error) {
+		if err := s.check(gold, systems); err != nil {
+			return plan, err
+		}
+		k, err := s.newKey(gold, systems)
+		if err != nil {
+			return plan, err
+		}
+		plan = task.Plan[System, *trial]{
+			Task: "ner", ItemName: gold.itemName(), Items: k.items, Gold: gold.source,
+			Settings: s.settings(), Attributes: gold.attributes(),
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair:     k.pair,
+			Menu: func(trials []*trial) task.Menu {
+				k.types = typesIn(trials)
+				return catalog(k.types)
+			},
+			Review: k.review, Count: (*trial).count,
+			Custom:   task.PerItem(s.Custom, s.CustomMeasures, callCustom),
+			SwapSign: gold.swapSign, Explain: (*trial).explain, Breakdown: (*trial).breakdown,
+		}
+		if catalog([]string{untyped}).IsWanted(measures, "harem_precision", "harem_recall", "harem_f1") {
+			plan.Narrow = (*trial).narrow
+		}
+		return plan, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	if err := s.countCustom(&e, trials); err != nil {
-		return nil, err
-	}
-	n.strict = n.strict || s.Strict
-	s.annotate(&e, gold, trials, n)
-	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
-	return evallib.NewResults(e)
 }
 
 func (s Scorer) check(gold *Gold, systems []*System) error {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return err
-	}
 	if len(gold.sentences) == 0 || slices.ContainsFunc(systems, func(s *System) bool { return len(s.sentences) == 0 }) {
 		return fmt.Errorf("the gold standard or a system is empty; make them with LoadGold and LoadSystems, or NewGold and NewSystem")
 	}
@@ -111,43 +104,67 @@ func (s Scorer) check(gold *Gold, systems []*System) error {
 	return nil
 }
 
-func (s Scorer) prepare(gold *Gold, systems []*System) ([]*trial, error) {
-	if err := s.check(gold, systems); err != nil {
+// A key is the gold with the settings that all its trials share.
+type key struct {
+	gold         *corpus
+	items        []string
+	isStrict     bool
+	scheme       Scheme   // as it was stated
+	only         []string // the types to score; nil for all
+	goldTypes    []string
+	types        []string // those that any side has
+	givenOptions options
+	allOptions   options
+}
+
+func (s Scorer) newKey(gold *Gold, systems []*System) (*key, error) {
+	all := gold.everyReading(extent{0, gold.text.Len()})
+	k := &key{
+		gold: &gold.corpus, items: gold.items(), isStrict: s.Strict, scheme: s.Scheme, goldTypes: labelsOf(all),
+		givenOptions: maps.Clone(s.HAREMOptions), allOptions: optionsIn(all, s.HAREMOptions),
+	}
+	for _, label := range s.Types {
+		label = textfile.Composed(label)
+		has := func(system *System) bool { return slices.Contains(system.types(), label) }
+		if !slices.Contains(k.goldTypes, label) && !slices.ContainsFunc(systems, has) {
+			return nil, names.Unknown("entity type", label, k.goldTypes)
+		}
+		k.only = append(k.only, label)
+	}
+	return k, nil
+}
+
+func (k *key) scored(spans []span) []span { return keepScored(spans, k.gold.omitted, k.only) }
+
+func (k *key) pair(system *System, report *task.Report) (*trial, error) {
+	p, err := place(k.gold, system, report)
+	if err != nil {
 		return nil, err
 	}
-	all := gold.everyReading()
-	var only []string
-	for _, label := range s.Types {
-		only = append(only, textfile.Composed(label))
+	t := &trial{key: k, placement: p, sentences: k.gold.sentences, ids: k.items, options: k.allOptions}
+	t.spans = k.scored(t.spans)
+	t.goldSpans = t.options.resolve(k.gold, t.spans, k.scored)
+	t.goldScheme, t.systemScheme = cmp.Or(k.scheme, k.gold.scheme), cmp.Or(k.scheme, t.writtenScheme)
+	// Against IOB2, entities that open with I- are mistakes and not a scheme.
+	if t.goldScheme == IOB2 && t.systemScheme == IOB1 {
+		t.systemScheme = IOB2
 	}
-	for _, label := range only {
-		has := func(s span) bool { return s.label == label }
-		if !slices.ContainsFunc(all, has) && !slices.ContainsFunc(systems, func(s *System) bool { return slices.ContainsFunc(s.spans, has) }) {
-			return nil, names.Unknown("entity type", label, labelsOf(all))
-		}
+	if k.isStrict {
+		t.goldSpans, t.spans = wellFormed(t.goldSpans, t.goldScheme), wellFormed(t.spans, t.systemScheme)
 	}
-	counted := optionsIn(all, s.HAREMOptions)
-	scored := func(spans []span) []span { return keepScored(spans, gold.omitted, only) }
-	trials := make([]*trial, len(systems))
-	return trials, task.Parallel("pairing tokens", len(systems), func(i int) error {
-		p, err := place(gold, systems[i])
-		if err != nil {
-			return err
-		}
-		p.spans = scored(p.spans)
-		t := &trial{placement: p, gold: &gold.corpus, system: systems[i], options: counted, only: only}
-		t.goldSpans = counted.resolve(t.gold, p.spans, scored)
-		t.goldScheme, t.systemScheme = cmp.Or(s.Scheme, gold.scheme), cmp.Or(s.Scheme, systems[i].scheme)
-		// Against IOB2, entities that open with I- are mistakes and not a scheme.
-		if t.goldScheme == IOB2 && t.systemScheme == IOB1 {
-			t.systemScheme = IOB2
-		}
-		if s.Strict {
-			t.goldSpans, t.spans = wellFormed(t.goldSpans, t.goldScheme), wellFormed(t.spans, t.systemScheme)
-		}
-		trials[i] = t
-		return nil
-	})
+	return t, nil
+}
+
+// narrow counts HAREM's options again, since they are the labels that the gold's items use.
+func (t *trial) narrow(items []int) (*trial, error) {
+	part := *t
+	part.sentences, part.ids = task.Pick(t.sentences, items), task.Pick(t.ids, items)
+	var all []span
+	for _, s := range part.sentences {
+		all = append(all, t.gold.everyReading(s.extent)...)
+	}
+	part.options = optionsIn(all, t.givenOptions)
+	return &part, nil
 }
 
 // keepScored leaves out the spans that touch omitted text or have none of the wanted types.
@@ -176,40 +193,29 @@ func keepScored(spans []span, omitted []extent, only []string) []span {
 	return kept
 }
 
-// typesIn gives the types that any side has, at least one, and the gold's number of each.
-func typesIn(gold *Gold, trials []*trial) (types []string, support []float64) {
+// typesIn gives the types that any side has, and at least one.
+func typesIn(trials []*trial) []string {
 	var lists [][]span
 	for i, t := range trials {
-		if lists = append(lists, t.spans); i == 0 || gold.running {
+		if lists = append(lists, t.spans); i == 0 || t.gold.running {
 			lists = append(lists, t.goldSpans)
 		}
 	}
-	scored := trials[0].goldSpans
-	if gold.running {
-		scored = keepScored(gold.spans, gold.omitted, trials[0].only)
+	if types := labelsOf(lists...); len(types) > 0 {
+		return types
 	}
-	if types = labelsOf(append(lists, scored)...); len(types) == 0 {
-		types = []string{untyped}
-	}
-	support = make([]float64, len(types))
-	for _, s := range scored {
-		support[sort.SearchStrings(types, s.label)]++
-	}
-	return types, support
+	return []string{untyped}
 }
 
-func (s Scorer) countCustom(e *evallib.Evaluation, trials []*trial) error {
-	return task.CountCustom(e, s.Custom, func(measure func(gold, system []Entity) float64, system, item int) float64 {
-		t := trials[system]
-		in := t.gold.sentences[item].extent
-		entities := func(spans []span) (list []Entity) {
-			for _, s := range startingIn(spans, in) {
-				list = append(list, Entity{s.start - in.start, s.end - in.start, s.label, t.gold.text.Words(s.start, s.end)})
-			}
-			return list
+func callCustom(measure func(gold, system []Entity) float64, t *trial, item int) float64 {
+	in := t.sentences[item].extent
+	entities := func(spans []span) (list []Entity) {
+		for _, s := range startingIn(spans, in) {
+			list = append(list, Entity{s.start - in.start, s.end - in.start, s.label, t.gold.text.Words(s.start, s.end)})
 		}
-		return measure(entities(t.goldSpans), entities(t.spans))
-	})
+		return list
+	}
+	return measure(entities(t.goldSpans), entities(t.spans))
 }
 
 func (s Scorer) settings() map[string]string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Simulator makes up sentences with PER, LOC, ORG and a few MISC entities, and taggers
@@ -66,7 +67,7 @@ func simulateGold(sentences int, seed uint64) (*Gold, error) {
 		"MISC": strings.Split("Coastal Cup|Silver Quill Award|Northern Open", "|"),
 	}
 	random := rand.New(rand.NewPCG(seed, 1))
-	c := corpus{origin: "the simulated gold", simulated: true}
+	c := corpus{origin: "the simulated gold", source: textfile.Source{Simulated: true}}
 	err := task.Serial("simulating sentences", sentences, func(int) error {
 		for word := range strings.FieldsSeq(pick(random, patterns)) {
 			label, start := word, c.text.Len()
@@ -99,7 +100,7 @@ func pick(random *rand.Rand, from []string) string { return from[random.IntN(len
 type chances struct{ missed, wrongType, wrongExtent float64 }
 
 func (s chances) tagger(name string, gold *Gold, random *rand.Rand) (*System, error) {
-	c := &corpus{origin: name, simulated: true, text: gold.text, sentences: gold.sentences, ids: gold.ids, running: gold.running}
+	c := &corpus{origin: name, source: textfile.Source{Simulated: true}, text: gold.text, sentences: gold.sentences, ids: gold.ids, running: gold.running}
 	spoiler := spoiler{s, random, labelsOf(gold.spans), make([]bool, gold.text.Len())}
 	for _, entity := range gold.spans {
 		for i := entity.start; i < entity.end; i++ {

@@ -141,8 +141,10 @@ func (j *judgement) scoreDefinition(q *question, answers []Answer, beta float64)
 	return nil
 }
 
-func (j *judgement) explain(title string, q *question, answers []Answer) *evallib.Table {
-	table := evallib.NewTable(fmt.Sprintf("%s (%s)", title, q.kind), "rank", "answer", "document", "judged")
+func (t *trial) explain(system string, item int) evallib.View {
+	r := t.responses[item]
+	j, q, answers := r.judgement, r.question, r.answers
+	table := evallib.NewTable(fmt.Sprintf("%s, question %s (%s)", system, r.id, q.kind), "rank", "answer", "document", "judged")
 	tones := map[verdict]evallib.Tone{correct: evallib.Good, unsupported: evallib.Partial, repeated: evallib.Partial, incorrect: evallib.Bad}
 	for i, answer := range answers {
 		judged := evallib.Cell{Text: cmp.Or(strings.Join(answer.Nuggets, " | "), "no nugget")}
@@ -163,7 +165,7 @@ func (j *judgement) explain(title string, q *question, answers []Answer) *evalli
 		table.Add("key", strings.Join(key.Answers, " | "), strings.Join(key.Documents, " | "), judged)
 	}
 	var scores []string
-	for _, s := range j.scores {
+	for _, s := range slices.Concat(j.scores, r.squadScores()) {
 		scores = append(scores, fmt.Sprintf("%s %.4f", s.measure, s.value))
 	}
 	table.Note(strings.Join(scores, ", "))

@@ -24,6 +24,8 @@ func perQuestion() []measure {
 		{"lenient_mrr", Factoid, true, "1 / the rank of the first right answer, whatever it cites", nil},
 		{"accuracy", Factoid, true, "whether the first answer is right and supported", []string{"strict_accuracy"}},
 		{"lenient_accuracy", Factoid, false, "whether the first answer is right", nil},
+		{exactMatch, Factoid, false, "whether the first answer is right apart from case, punctuation and articles (SQuAD)", []string{"EM"}},
+		{tokenF1, Factoid, false, "F1 of the first answer's words, against the key's answer that suits it best (SQuAD)", nil},
 		{"list_accuracy", List, true, "distinct right instances among as many answers as were asked for / that number", nil},
 		{"instance_precision", List, false, "distinct right instances / answers", []string{"IP"}},
 		{"instance_recall", List, false, "distinct right instances / instances in the key", []string{"IR"}},
@@ -38,7 +40,7 @@ func (t Type) countName() string { return string(t) + "_questions" }
 
 // catalog suits a gold with these types of question. Where there is only one,
 // its measures are plain means, which t and Wilcoxon tests need.
-func catalog(has map[Type]bool) task.Catalog {
+func catalog(has map[Type]bool, isSQuAD bool) task.Catalog {
 	var c task.Catalog
 	poolings := map[string]evallib.Pooling{}
 	for _, m := range perQuestion() {
@@ -46,7 +48,8 @@ func catalog(has map[Type]bool) task.Catalog {
 			poolings[m.name] = evallib.Mean(m.name)
 		}
 		d := task.Proportion(m.name, fmt.Sprintf("mean over %s questions: %s", m.of, m.meaning), poolings[m.name], m.aliases...)
-		d.Usual = m.usual && has[m.of]
+		d.Yields = m.name == exactMatch || m.name == tokenF1
+		d.Usual = m.usual && has[m.of] || d.Yields && isSQuAD
 		c = append(c, d)
 	}
 	combined := task.Proportion("trec2003", "accuracy/2 + instance_f1/4 + nugget_f/4",
@@ -60,8 +63,9 @@ func allTypes() []Type { return []Type{Factoid, List, Definition} }
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	table := catalog(map[Type]bool{Factoid: true, List: true, Definition: true}).Table("qa")
-	table.Note("Of those, only the ones for the gold's types of question are computed.")
+	table := catalog(map[Type]bool{Factoid: true, List: true, Definition: true}, false).Table("qa")
+	table.Note("Of those, only the ones for the gold's types of question are computed. " +
+		"A gold in SQuAD's format also gets exact_match and token_f1.")
 	return table
 }
 
@@ -82,12 +86,25 @@ func checkTypes(measures []evallib.Measure, has map[Type]bool) error {
 }
 
 // A bet is a system's first answer to a factoid question.
-type bet struct{ confidence, right float64 }
+type bet struct {
+	confidence, right float64
+	position          int
+}
 
 // confidenceWeighted is the mean over i of the accuracy of the i most confident answers; questions without
 // a bet come last. Right, wrong, right gives (1 + 1/2 + 2/3) / 3. tied reports that the order of a tie mattered.
-func confidenceWeighted(bets []bet, questions int) (score float64, tied bool) {
-	slices.SortStableFunc(bets, func(a, b bet) int { return cmp.Compare(b.confidence, a.confidence) })
+func (t *trial) confidenceWeighted() (score float64, tied bool) {
+	var bets []bet
+	questions := 0
+	for _, r := range t.responses {
+		if r.question.kind != Factoid {
+			continue
+		}
+		if questions++; r.answers != nil {
+			bets = append(bets, bet{r.answers[0].Confidence, one(r.verdicts[0] == correct), r.position})
+		}
+	}
+	slices.SortFunc(bets, func(a, b bet) int { return cmp.Or(cmp.Compare(b.confidence, a.confidence), a.position-b.position) })
 	right := 0.0
 	for i := range questions {
 		if i < len(bets) {
@@ -97,4 +114,11 @@ func confidenceWeighted(bets []bet, questions int) (score float64, tied bool) {
 		score += right / float64(i+1)
 	}
 	return score / float64(questions), tied
+}
+
+func one(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
 }

@@ -12,6 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
@@ -52,6 +54,30 @@ type Gold struct {
 	source    textfile.Source
 	ids       []string
 	questions map[string]*question
+	isSQuAD   bool
+}
+
+func (g *Gold) types() map[Type]bool {
+	has := map[Type]bool{}
+	for _, q := range g.questions {
+		has[q.kind] = true
+	}
+	return has
+}
+
+// attributes are what the questions can be sliced by.
+func (g *Gold) attributes() []task.Attribute {
+	of := func(item int) *question { return g.questions[g.ids[item]] }
+	return []task.Attribute{
+		{Name: "type", Value: func(item int) string { return string(of(item).kind) }},
+		{Name: "answerable", Value: func(item int) string { return strconv.FormatBool(of(item).isAnswerable()) }},
+		task.Number("length", func(item int) int {
+			if !of(item).isAnswerable() {
+				return 0
+			}
+			return len(strings.Fields(of(item).keys[0].Answers[0]))
+		}),
+	}
 }
 
 // A System is one system's answers.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/textfile"
 )
@@ -18,7 +17,7 @@ type question struct {
 	target, vital int
 	keys          []Key
 	keysOf        map[string][]int  // by folded answer
-	alike         map[string]string // a right answer, by its names.AlikeKey
+	alike         map[string]string // a right answer, by its likenessKey
 	citing        map[string][]int  // by supporting document; under "", the keys that any will do for
 }
 
@@ -64,7 +63,7 @@ func (g *Gold) add(key Key) error {
 	}
 	for _, answer := range key.Answers {
 		q.index(q.keysOf, fold(answer))
-		q.alike[names.AlikeKey(answer)] = answer
+		q.alike[likenessKey(answer)] = answer
 	}
 	for _, document := range key.Documents {
 		q.index(q.citing, document)

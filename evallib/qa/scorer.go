@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
@@ -20,10 +22,16 @@ type Scorer struct {
 	Beta float64
 
 	// Match decides whether an answer agrees with one in the key, in place of equality apart from case and spacing.
+	// It doesn't change exact_match and token_f1, which keep SQuAD's rules.
 	Match func(key, answer string) bool
 
 	// Custom adds measures by name. Each scores one question, and the scores are averaged.
 	Custom map[string]func(keys []Key, answers []Answer) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // Evaluate scores each system's answers. With no measures named it gives the usual ones for the
@@ -36,131 +44,166 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return nil, err
-	}
-	if len(gold.ids) == 0 {
-		return nil, errNoKey
-	}
-	if s.Depth < 0 || !(s.Beta >= 0) || math.IsInf(s.Beta*s.Beta, 0) {
-		return nil, fmt.Errorf("the Depth is %d and the Beta %v; both must be finite, and not below 0", s.Depth, s.Beta)
-	}
-	s.Depth, s.Beta = cmp.Or(s.Depth, 5), cmp.Or(s.Beta, 5)
-	e, err := s.begin(gold, measures)
-	if err != nil {
-		return nil, err
-	}
-	judgements := make([][]judgement, len(systems))
-	for i, system := range systems {
-		if judgements[i], err = s.addSystem(e, gold, system); err != nil {
-			return nil, err
+	return task.Evaluate(gold, systems, measures, func(*task.Report) (plan task.Plan[System, *trial], err error) {
+		if len(gold.ids) == 0 {
+			return plan, errNoKey
 		}
-	}
-	systems = slices.Clone(systems)
-	err = task.CountCustom(e, s.Custom, func(measure func([]Key, []Answer) float64, system, item int) float64 {
-		return measure(copies(gold.questions[gold.ids[item]].keys, systems[system].answers[gold.ids[item]]))
+		if s.Depth < 0 || !(s.Beta >= 0) || math.IsInf(s.Beta*s.Beta, 0) {
+			return plan, fmt.Errorf("the Depth is %d and the Beta %v; both must be finite, and not below 0", s.Depth, s.Beta)
+		}
+		s.Depth, s.Beta = cmp.Or(s.Depth, 5), cmp.Or(s.Beta, 5)
+		known := catalog(gold.types(), gold.isSQuAD)
+		plan = task.Plan[System, *trial]{
+			Task: "qa", ItemName: "question", Items: gold.ids, Gold: gold.source,
+			Settings: s.settings(), Attributes: gold.attributes(),
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair:     func(system *System, report *task.Report) (*trial, error) { return s.pair(gold, system, report) },
+			Menu:     func([]*trial) task.Menu { return known },
+			Review:   s.review, Count: s.count,
+			Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
+			Explain: (*trial).explain, Breakdown: (*trial).breakdown,
+		}
+		if known.IsWanted(measures, "cws") {
+			plan.Narrow = (*trial).narrow
+		}
+		return plan, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	e.Explain = func(system, item int) evallib.View {
-		id := gold.ids[item]
-		return judgements[system][item].explain(systems[system].name+", question "+id, gold.questions[id], systems[system].answers[id])
-	}
-	e.Breakdown = func(system int) *evallib.Table { return breakdown(systems[system].name, gold, judgements[system]) }
-	return evallib.NewResults(*e)
 }
 
-func (s Scorer) begin(gold *Gold, measures []string) (*evallib.Evaluation, error) {
-	e := &evallib.Evaluation{Task: "qa", ItemName: "question", Items: gold.ids,
-		Settings: map[string]string{"Depth": fmt.Sprint(s.Depth), "Beta": fmt.Sprint(s.Beta), "Match": "equal apart from case and spacing"}}
+func (s Scorer) settings() map[string]string {
+	match := "equal apart from case and spacing"
 	if s.Match != nil {
-		e.Settings["Match"] = "custom"
+		match = "custom"
 	}
-	has, cites := map[Type]bool{}, false
-	for _, q := range gold.questions {
-		has[q.kind], cites = true, cites || q.needsDocument()
-	}
-	known, err := task.WithCustom(catalog(has), s.Custom)
+	return map[string]string{"Depth": fmt.Sprint(s.Depth), "Beta": fmt.Sprint(s.Beta), "Match": match}
+}
+
+// A trial is a system's response to each of the gold's questions, or to some of them.
+type trial struct {
+	gold      *Gold
+	system    *System
+	responses []response
+}
+
+// A response is all that a system answered to a question.
+type response struct {
+	id       string
+	question *question
+	answers  []Answer // nil if the system lacks the question
+	position int      // among the system's questions
+	judgement
+}
+
+func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, error) {
+	positions, err := report.PairIDs("question", gold.ids, system.ids, "counts as wrong")
 	if err != nil {
 		return nil, err
 	}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
+	t := &trial{gold, system, make([]response, len(gold.ids))}
+	for i, id := range gold.ids {
+		t.responses[i] = response{id: id, question: gold.questions[id], answers: system.answers[id], position: positions[i]}
 	}
-	if wants(e, "mrr", "lenient_mrr") {
-		e.Notes = append(e.Notes, fmt.Sprintf("Reciprocal ranks count to rank %d.", s.Depth))
+	if s.Match == nil {
+		err = s.judgeAll(t)
 	}
-	if wants(e, "nugget_f", "trec2003") {
-		e.Notes = append(e.Notes, fmt.Sprintf("Nugget F has β = %v.", s.Beta))
-	}
-	if !cites && (has[Factoid] || has[List]) {
-		e.Notes = append(e.Notes, "The key names no supporting documents, so strict and lenient scores are the same.")
-	}
-	task.AddInput(e, "gold", gold.source)
-	e.Warnings = append(e.Warnings, names.LookAlikes("question", gold.ids)...)
-	return e, checkTypes(e.Measures, has)
+	return t, err
 }
 
-func wants(e *evallib.Evaluation, anyOf ...string) bool {
-	return slices.ContainsFunc(e.Measures, func(m evallib.Measure) bool { return slices.Contains(anyOf, m.Name) })
+func (s Scorer) judgeAll(t *trial) error {
+	return task.Serial("judging answers", len(t.responses), func(i int) (err error) {
+		r := &t.responses[i]
+		if r.judgement, err = s.judge(r.question, r.answers); err != nil {
+			return fmt.Errorf("%s, question %s: %w", t.system.name, r.id, err)
+		}
+		return nil
+	})
+}
+
+// narrow is for cws, which orders the questions of a slice anew.
+func (t *trial) narrow(items []int) (*trial, error) {
+	return &trial{t.gold, t.system, task.Pick(t.responses, items)}, nil
+}
+
+// review also judges with a user's Match, which can't be called on several cores.
+func (s Scorer) review(trials []*trial, measures []evallib.Measure, report *task.Report) error {
+	gold := trials[0].gold
+	has := gold.types()
+	err := checkTypes(measures, has)
+	for i := 0; s.Match != nil && err == nil && i < len(trials); i++ {
+		err = s.judgeAll(trials[i])
+	}
+	if wants(measures, "mrr", "lenient_mrr") {
+		report.Notef("Reciprocal ranks count to rank %d.", s.Depth)
+	}
+	if wants(measures, "nugget_f", "trec2003") {
+		report.Notef("Nugget F has β = %v.", s.Beta)
+	}
+	if wants(measures, exactMatch, tokenF1) {
+		report.Notef("%s and %s score the first answer by SQuAD 2.0's rules, as fractions.", exactMatch, tokenF1)
+	}
+	cites := slices.ContainsFunc(gold.ids, func(id string) bool { return gold.questions[id].needsDocument() })
+	if !cites && (has[Factoid] || has[List]) && !onlySQuAD(measures) {
+		report.Notef("The key names no supporting documents, so strict and lenient scores are the same.")
+	}
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("question", gold.ids)...)...)
+	return err
+}
+
+func wants(measures []evallib.Measure, anyOf ...string) bool {
+	return slices.ContainsFunc(measures, func(m evallib.Measure) bool { return slices.Contains(anyOf, m.Name) })
 }
 
 func (q *question) needsDocument() bool {
 	return q.kind != Definition && len(q.citing[""]) < len(q.keys)
 }
 
-func (s Scorer) addSystem(e *evallib.Evaluation, gold *Gold, system *System) ([]judgement, error) {
-	task.AddInput(e, system.name, system.source)
-	_, warnings, err := names.Pair(system.name, "question", gold.ids, system.ids)
-	if err != nil {
-		return nil, err
+func (s Scorer) count(t *trial, measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	result := evallib.SystemCounts{Counts: evallib.Counts{}}
+	set := func(name string, row int, value float64) {
+		if result.Counts[name] == nil {
+			result.Counts[name] = make([]float64, len(t.responses))
+		}
+		result.Counts[name][row] = value
 	}
-	e.Warnings = append(e.Warnings, slices.Concat(warnings, system.doubts(gold))...)
-	counts, judgements := evallib.Counts{}, make([]judgement, len(gold.ids))
-	column := func(name string) []float64 {
-		if counts[name] == nil {
-			counts[name] = make([]float64, len(gold.ids))
+	for _, m := range measures { // a slice may lack a type of question
+		for _, count := range m.Pooling.Counts() {
+			set(count, 0, 0)
 		}
-		return counts[name]
 	}
-	rightFirst := map[string]float64{} // of every factoid question
-	err = task.Serial("judging answers", len(gold.ids), func(i int) (err error) {
-		id := gold.ids[i]
-		q := gold.questions[id]
-		if judgements[i], err = s.judge(q, system.answers[id]); err != nil {
-			return fmt.Errorf("%s, question %s: %w", system.name, id, err)
+	wantsSQuAD := wants(measures, exactMatch, tokenF1)
+	for i, r := range t.responses {
+		set(r.question.kind.countName(), i, 1)
+		scores := r.scores
+		if wantsSQuAD {
+			scores = slices.Concat(scores, r.squadScores())
 		}
-		for _, score := range judgements[i].scores {
-			column(score.measure)[i] = score.value
+		for _, score := range scores {
+			set(score.measure, i, score.value)
 		}
-		if column(q.kind.countName())[i] = 1; q.kind == Factoid {
-			rightFirst[id] = counts["accuracy"][i]
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	e.Warnings = append(e.Warnings, system.documentWarning(gold, judgements)...)
-	if s.Match == nil {
-		e.Warnings = append(e.Warnings, system.nearMisses(gold, judgements)...)
+	t.doubtOrder(report)
+	if !onlySQuAD(measures) {
+		t.doubtDocuments(report)
+		t.doubtNuggets(report)
 	}
-	result := evallib.SystemCounts{Name: system.name, Counts: counts}
-	if wants(e, "cws") {
-		var bets []bet
-		for _, id := range system.ids {
-			if right, ok := rightFirst[id]; ok {
-				bets = append(bets, bet{system.answers[id][0].Confidence, right})
-			}
-		}
-		score, tied := confidenceWeighted(bets, len(rightFirst))
+	if !onlySQuAD(measures) && s.Match == nil {
+		t.doubtSpelling(report)
+	}
+	if wantsSQuAD {
+		t.reportMissing(result.Counts, report)
+	}
+	if wants(measures, "cws") {
+		score, tied := t.confidenceWeighted()
 		if result.Values = map[string]float64{"cws": score}; tied {
-			e.Warnings = append(e.Warnings, system.name+" gives right and wrong answers the same confidence, or none, so cws depends on the order in which it lists the questions")
+			report.Warnf(diag.OddContent, "gives right and wrong answers the same confidence, or none, "+
+				"so cws depends on the order in which it lists the questions")
 		}
 	}
-	e.Systems = append(e.Systems, result)
-	return judgements, nil
+	return result, nil
+}
+
+func callCustom(measure func([]Key, []Answer) float64, t *trial, item int) float64 {
+	return measure(copies(t.responses[item].question.keys, t.responses[item].answers))
 }
 
 // copies keeps a user's measure from changing the gold or a system.
@@ -175,13 +218,14 @@ func copies(keys []Key, answers []Answer) ([]Key, []Answer) {
 	return keys, answers
 }
 
-func breakdown(system string, gold *Gold, judgements []judgement) *evallib.Table {
-	table := evallib.NewTable(system+": answers by type of question", "type", string(correct), string(unsupported), string(repeated), string(incorrect))
+func (t *trial) breakdown(system string, items []int) *evallib.Table {
+	table := evallib.NewTable(system+": answers by type of question",
+		"type", string(correct), string(unsupported), string(repeated), string(incorrect))
 	for _, kind := range []Type{Factoid, List} {
 		n := map[verdict]int{}
-		for i, id := range gold.ids {
-			if gold.questions[id].kind == kind {
-				for _, v := range judgements[i].verdicts {
+		for _, item := range items {
+			if r := t.responses[item]; r.question.kind == kind {
+				for _, v := range r.verdicts {
 					n[v]++
 				}
 			}
