@@ -7,6 +7,7 @@ import (
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // MajorityBaseline is the system "majority", which gives every item the gold's commonest label
@@ -15,8 +16,8 @@ func MajorityBaseline(gold *Gold) (*System, error) {
 	if err := gold.check(); err != nil {
 		return nil, err
 	}
-	k := newKey(gold)
-	commonest := slices.MaxFunc(k.inUse, func(a, b string) int { return k.frequency[a] - k.frequency[b] })
+	counts := frequencies(gold.labels)
+	commonest := slices.MaxFunc(distinct(gold.labels), func(a, b string) int { return counts[a] - counts[b] })
 	return gold.answering("majority", func(string) string { return commonest })
 }
 
@@ -25,8 +26,9 @@ func ConstantBaseline(gold *Gold, label string) (*System, error) {
 	if err := gold.check(); err != nil {
 		return nil, err
 	}
-	if label = clean(label); !slices.Contains(gold.labels, label) {
-		return nil, names.Unknown("gold label", label, distinct(gold.labels))
+	label = clean(label)
+	if k := newKey(gold); !k.isLabel(label) {
+		return nil, names.Unknown("gold label", label, k.inUse)
 	}
 	return gold.answering("always "+label, func(string) string { return label })
 }
@@ -61,11 +63,11 @@ func AgreementCeiling(gold *Gold, annotators ...*System) (float64, error) {
 	}
 	k, disputed := newKey(gold), map[int]bool{}
 	for _, annotator := range annotators {
-		answers, _, err := k.answers(annotator)
+		t, err := k.pair(annotator, task.NewReport(annotator.name))
 		if err != nil {
 			return 0, err
 		}
-		for i, answer := range answers {
+		for i, answer := range t.answers {
 			if answer == Abstain {
 				return 0, fmt.Errorf("%s has no label for item %s; a ceiling needs every annotator's label for every item", annotator.name, gold.items()[i])
 			}
@@ -73,7 +75,7 @@ func AgreementCeiling(gold *Gold, annotators ...*System) (float64, error) {
 				disputed[i] = true
 			}
 		}
-		if alike := names.LookAlikes("label", k.labelsWith(answers)); alike != nil {
+		if alike := names.LookAlikes("label", k.labelsWith(t)); alike != nil {
 			return 0, fmt.Errorf("%s: %s", annotator.name, alike[0])
 		}
 	}
@@ -85,5 +87,5 @@ func (g *Gold) answering(name string, answer func(truth string) string) (*System
 	for i, truth := range g.labels {
 		labels[i] = answer(truth)
 	}
-	return newSystem(name, labelling{ids: g.ids, labels: labels, simulated: g.simulated})
+	return newSystem(name, labelling{ids: g.ids, labels: labels, several: g.several, source: textfile.Source{Simulated: g.source.Simulated}})
 }

@@ -1,4 +1,4 @@
-// Package classification scores systems that give each item one label.
+// Package classification scores systems that give each item one label, or several.
 //
 //	gold := classification.NewGold("spam", "ham", "ham", "spam")
 //	filter := classification.NewSystem("filter", "spam", "spam", "ham", "")
@@ -12,7 +12,7 @@ package classification
 import (
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,12 +39,33 @@ type labelling struct {
 	ids    []string // nil if items pair by position
 	labels []string
 
-	context map[string][]string // other columns, by heading
+	several  bool     // a label may be a set: see [setOf]
+	declared []string // the labels that have a column of 0 and 1
 
-	firstLine int // of the first item in a file
-	loners    int // the labels at the top of a bare list that occur only there, as a title would
+	heading   string // of the labels
+	spare     []spareColumn
+	isIndexed bool // the ids are a data frame's index
+	firstLine int  // of the first item in a file
+	loners    int  // the labels at the top of a bare list that occur only there, as a title would
 
-	simulated bool
+	// Of a gold whose items without a label were left out: their ids, and the rows of the others.
+	unlabelled map[string]bool
+	rows       []int
+}
+
+// A spareColumn has no role.
+type spareColumn struct {
+	name   string
+	values []string
+}
+
+func (l *labelling) spareColumn(name string) []string {
+	for _, column := range l.spare {
+		if strings.EqualFold(column.name, name) {
+			return column.values
+		}
+	}
+	return nil
 }
 
 // Name is the system's name in results.
@@ -56,30 +77,11 @@ func (g *Gold) String() string { return "gold standard: " + g.summary() }
 // String gives the name, the number of items and the labels.
 func (s *System) String() string { return "system " + s.name + ": " + s.summary() }
 
-// LoadGold reads a table with a row for each item: an id and a label, or a label alone.
-// A table with more columns needs a header that names them, such as id and label.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
+// MIMEBundle shows the first rows under their roles.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.String(), g.source) }
 
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// LoadSystems reads one system from each file that the patterns match, and names it after the file.
-// The format is that of [LoadGold]; an empty label or NA is an abstention.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (*Gold, error) {
-		l, err := read(open, true)
-		return &Gold{l}, err
-	},
-	System: func(name string, open task.Opener) (*System, error) {
-		l, err := read(open, false)
-		return &System{name, l}, err
-	},
-}
+// MIMEBundle shows the first rows under their roles.
+func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
 
 // NewGold makes a gold standard from each item's label. The items are called "1", "2" and so on.
 // For a slice of labels, write NewGold(labels...).
@@ -115,6 +117,9 @@ func (g *Gold) check() error {
 	if g == nil || len(g.labels) == 0 {
 		return errNoGold
 	}
+	if !slices.ContainsFunc(g.labels, func(set string) bool { return set != noLabels }) {
+		return errors.New("no item of the gold standard has a label")
+	}
 	return nil
 }
 
@@ -130,7 +135,7 @@ func newSystem(name string, l labelling) (*System, error) {
 }
 
 func (l *labelling) summary() string {
-	labels := distinct(l.labels)
+	labels := distinct(slices.Collect(maps.Keys(labelFrequencies(l.labels))))
 	return fmt.Sprintf("%s, %s (%s)", names.Count(len(l.labels), "item"), names.Count(len(labels), "label"), names.List(labels, 6))
 }
 
@@ -140,7 +145,11 @@ func (l *labelling) items() []string {
 	}
 	ids := make([]string, len(l.labels))
 	for i := range ids {
-		ids[i] = strconv.Itoa(i + 1)
+		row := i
+		if l.rows != nil {
+			row = l.rows[i]
+		}
+		ids[i] = strconv.Itoa(row + 1)
 	}
 	return ids
 }

@@ -5,37 +5,33 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/formula"
 	"evalnb/evallib/internal/task"
 )
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	table := catalog([]string{"a label"}, 1).Usually(Scorer{}.usual(false)...).Table("classification")
-	table.Note("precision, recall, f1, fbeta and fallout need Scorer.Positive, and each fbeta needs Scorer.Beta.")
+	labels := []string{"a label"}
+	table := catalog(labelSet{all: labels, averaged: labels}, 1).Usually(Scorer{}.usual(false, false)...).Table("classification")
+	table.Note("precision, recall, f1, fbeta and fallout need Scorer.Positive, and each fbeta needs Scorer.Beta.",
+		"With several labels an item, accuracy asks for exactly the gold's labels.")
 	return table
 }
 
-func catalog(labels []string, beta float64) task.Catalog {
-	averaged := func(prefix, of string, precision, recall, f1, fBeta evallib.Pooling) task.Catalog {
-		return task.Catalog{
-			task.Proportion(prefix+"precision", "the share of answers that are right, "+of, precision, prefix+"P"),
-			task.Proportion(prefix+"recall", "the share of the gold's items that were found, "+of, recall, prefix+"R"),
-			task.Proportion(prefix+"f1", "2PR / (P + R), "+of, f1, prefix+"F"),
-			task.Proportion(prefix+"fbeta", "(1 + β²)PR / (β²P + R), "+of, fBeta),
-		}
-	}
+// A labelSet has the labels of an evaluation.
+type labelSet struct {
+	all, averaged []string
+	fixed         []string // those that have a column, and count even if no item has them
+}
+
+// The counts of one label are named by a prefix and the label. Either side's use of it makes it seen.
+const rightOf, systemOf, goldOf, seenOf = "right:", "system:", "gold:", "seen:"
+
+func catalog(labels labelSet, beta float64) task.Catalog {
 	pooled := func(prefix, of, counts string) task.Catalog {
 		p, r := evallib.Ratio(counts+"right", counts+"system").OrZero(), evallib.Ratio(counts+"right", counts+"gold").OrZero()
-		return averaged(prefix, of, p, r, evallib.F(p, r, 1), evallib.F(p, r, beta))
+		return fourMeasures(prefix, of, p, r, evallib.F(p, r, 1), evallib.F(p, r, beta))
 	}
-	var precisions, recalls, f1s, fBetas []evallib.Pooling
-	for _, label := range labels {
-		p, r := evallib.Ratio(rightOf+label, systemOf+label), evallib.Ratio(rightOf+label, goldOf+label)
-		precisions, recalls = append(precisions, p.OrZero().Where(seenOf+label)), append(recalls, r.OrZero().Where(seenOf+label))
-		f1s, fBetas = append(f1s, evallib.F(p, r, 1)), append(fBetas, evallib.F(p, r, beta))
-	}
-	mean := evallib.MeanOfDefined
-	lower := func(d task.Definition) task.Definition { d.LowerIsBetter = true; return d }
 	return slices.Concat(
 		task.Catalog{
 			task.Proportion("accuracy", "the share of items labelled right; an abstention is not right", evallib.Mean("correct"), "acc"),
@@ -48,106 +44,97 @@ func catalog(labels []string, beta float64) task.Catalog {
 		pooled("", "for the positive label", "positive_"),
 		task.Catalog{lower(task.Proportion("fallout", "the share of other items that were given the positive label", evallib.Ratio("false_positive", "negative"), "fpr"))},
 		pooled("micro_", "from counts summed over the labels", ""),
-		averaged("macro_", "as a mean over the labels", mean(precisions...), mean(recalls...), mean(f1s...), mean(fBetas...)),
+		macroAverages(labels, beta),
+		slices.Concat(weightedAverages(labels, beta), chanceCorrected(labels), measuresOfSets(labels)).Yielding(),
 	)
 }
 
-// The counts of one label are named by a prefix and the label. Either side's use of it makes it seen.
-const rightOf, systemOf, goldOf, seenOf = "right:", "system:", "gold:", "seen:"
-
-func isMacro(m evallib.Measure) bool {
-	return strings.HasPrefix(m.Name, "macro_") && !m.Pooling.IsMean()
+func lower(d task.Definition) task.Definition {
+	d.LowerIsBetter = true
+	return d
 }
 
-// countItems gives the counts that the measures read, apart from those of single labels.
-func (s Scorer) countItems(measures []evallib.Measure, gold, answers []string) evallib.Counts {
-	chosen := frequencies(s.Labels)
-	averaged := func(label string) bool { return label != Abstain && (len(chosen) == 0 || chosen[label] > 0) }
-	tests := map[string]func(truth, answer string) bool{
-		"correct":         func(t, a string) bool { return a == t },
-		"wrong":           func(t, a string) bool { return a != t && a != Abstain },
-		"answered":        func(_, a string) bool { return a != Abstain },
-		"abstained":       func(_, a string) bool { return a == Abstain },
-		"right":           func(t, a string) bool { return a == t && averaged(t) },
-		"system":          func(_, a string) bool { return averaged(a) },
-		"gold":            func(t, _ string) bool { return averaged(t) },
-		"positive_right":  func(t, a string) bool { return a == t && t == s.Positive },
-		"positive_system": func(_, a string) bool { return a == s.Positive },
-		"positive_gold":   func(t, _ string) bool { return t == s.Positive },
-		"false_positive":  func(t, a string) bool { return a != t && a == s.Positive },
-		"negative":        func(t, _ string) bool { return t != s.Positive },
+func fourMeasures(prefix, of string, precision, recall, f1, fBeta evallib.Pooling) task.Catalog {
+	return task.Catalog{
+		task.Proportion(prefix+"precision", "the share of answers that are right, "+of, precision, prefix+"P"),
+		task.Proportion(prefix+"recall", "the share of the gold's items that were found, "+of, recall, prefix+"R"),
+		task.Proportion(prefix+"f1", "2PR / (P + R), "+of, f1, prefix+"F"),
+		task.Proportion(prefix+"fbeta", "(1 + β²)PR / (β²P + R), "+of, fBeta),
 	}
-	counts := evallib.Counts{}
-	for _, m := range measures {
-		for _, name := range m.Pooling.Counts() {
-			test := tests[name]
-			if counts[name] != nil || test == nil && name != "cost" {
-				continue
-			}
-			column := make([]float64, len(gold))
-			for i, truth := range gold {
-				if test == nil {
-					column[i] = s.cost(truth, answers[i])
-				} else if test(truth, answers[i]) {
-					column[i] = 1
-				}
-			}
-			counts[name] = column
+}
+
+func macroAverages(labels labelSet, beta float64) task.Catalog {
+	var precisions, recalls, f1s, fBetas []evallib.Pooling
+	isFixed := frequencies(labels.fixed)
+	for _, label := range labels.averaged {
+		p, r := evallib.Ratio(rightOf+label, systemOf+label), evallib.Ratio(rightOf+label, goldOf+label)
+		precision, recall, f1, fBeta := p.OrZero(), r.OrZero(), evallib.F(p, r, 1), evallib.F(p, r, beta)
+		if isFixed[label] > 0 {
+			f1, fBeta = f1.OrZero(), fBeta.OrZero()
+		} else {
+			precision, recall = precision.Where(seenOf+label), recall.Where(seenOf+label)
 		}
+		precisions, recalls = append(precisions, precision), append(recalls, recall)
+		f1s, fBetas = append(f1s, f1), append(fBetas, fBeta)
+	}
+	mean := evallib.MeanOfDefined
+	return fourMeasures("macro_", "as a mean over the labels", mean(precisions...), mean(recalls...), mean(f1s...), mean(fBetas...))
+}
+
+// countsOf names the three counts that a formula takes for each label.
+func countsOf(labels []string) []string {
+	counts := make([]string, 0, 3*len(labels))
+	for _, label := range labels {
+		counts = append(counts, rightOf+label, systemOf+label, goldOf+label)
 	}
 	return counts
 }
 
-func (s Scorer) cost(truth, answer string) float64 {
-	if cost, ok := s.Costs[truth][answer]; ok {
-		return cost
+func weightedAverages(labels labelSet, beta float64) task.Catalog {
+	counts := countsOf(labels.averaged)
+	rule := func(name string, parameters ...float64) evallib.Pooling {
+		return task.Formula(name, parameters, counts...)
 	}
-	if answer == truth {
-		return 0
-	}
-	return 1
+	return fourMeasures("weighted_", "as a mean over the labels, each weighted by its items in the gold",
+		rule(formula.WeightedPrecision), rule(formula.WeightedRecall), rule(formula.WeightedF, 1), rule(formula.WeightedF, beta))
 }
 
-// eachLabelCount reports every 1 among the counts of single labels.
-func eachLabelCount(gold, answers []string, add func(count string, item int)) {
-	for i, truth := range gold {
-		add(goldOf+truth, i)
-		add(seenOf+truth, i)
-		add(systemOf+answers[i], i)
-		if answers[i] == truth {
-			add(rightOf+truth, i)
-		} else {
-			add(seenOf+answers[i], i)
-		}
+// chanceCorrected are the measures that a constant answer can't do well on.
+func chanceCorrected(labels labelSet) task.Catalog {
+	counts := countsOf(labels.all)
+	var recalls []evallib.Pooling
+	for _, label := range labels.all {
+		recalls = append(recalls, evallib.Ratio(rightOf+label, goldOf+label))
+	}
+	mcc := task.Formula(formula.MatthewsCorrelation, nil, counts...).OrZero()
+	return task.Catalog{
+		task.Proportion("balanced_accuracy", "the mean recall of the gold's labels", evallib.MeanOfDefined(recalls...)),
+		{Measure: evallib.Measure{Name: "mcc", Aliases: []string{"matthews_corrcoef", "matthews_correlation"}, Pooling: mcc},
+			Meaning: "Matthews' correlation of the two labellings, from −1 to 1; chance gives 0"},
+		{Measure: evallib.Measure{Name: "kappa", Aliases: []string{"cohen_kappa"}, Pooling: task.Formula(formula.CohensKappa, nil, counts...)},
+			Meaning: "Cohen's κ: (accuracy − chance) / (1 − chance), with chance from each side's shares of the labels"},
 	}
 }
 
-// countLabels adds the columns that the macro averages read.
-func countLabels(counts evallib.Counts, macros []evallib.Measure, gold, answers []string) {
-	for _, m := range macros {
-		for _, name := range m.Pooling.Counts() {
-			if counts[name] == nil {
-				counts[name] = make([]float64, len(gold))
-			}
-		}
-	}
-	eachLabelCount(gold, answers, func(count string, item int) {
-		if column := counts[count]; column != nil {
-			column[item] = 1
-		}
-	})
+// measuresOfSets are for items with several labels.
+func measuresOfSets(labels labelSet) task.Catalog {
+	const of = "as a mean over the items, each with its own labels"
+	fixed := min(len(labels.fixed), len(labels.averaged))
+	hamming := task.Formula(formula.HammingLoss, []float64{float64(fixed)}, countsOf(labels.averaged)...)
+	mean := func(name string) evallib.Pooling { return evallib.Mean(ofItem + name) }
+	return append(fourMeasures(ofItem, of, mean("precision"), mean("recall"), mean("f1"), mean("fbeta")),
+		task.Proportion(ofItem+"jaccard", "labels of both sides / labels of either, "+of, mean("jaccard"), "jaccard"),
+		lower(task.Proportion("hamming_loss", "the share of decisions on an item and a label that are wrong", hamming)))
 }
 
-// macroValues gives the macro averages without keeping a count for every item and label.
-func macroValues(macros []evallib.Measure, gold, answers []string) map[string]float64 {
-	sums, values := map[string]float64{}, map[string]float64{}
-	eachLabelCount(gold, answers, func(count string, _ int) { sums[count]++ })
-	for _, m := range macros {
-		var totals []float64
-		for _, name := range m.Pooling.Counts() {
-			totals = append(totals, sums[name])
-		}
-		values[m.Name] = m.Pooling.Pool(totals, float64(len(gold)))
+// ofItem begins the measures that score each item's set of labels, as scikit-learn's average="samples" does.
+const ofItem = "samples_"
+
+// readsLabels reports whether a measure needs counts for each label.
+func readsLabels(m evallib.Measure) bool {
+	switch m.Name {
+	case "balanced_accuracy", "mcc", "kappa", "hamming_loss":
+		return true
 	}
-	return values
+	return strings.HasPrefix(m.Name, "macro_") || strings.HasPrefix(m.Name, "weighted_")
 }

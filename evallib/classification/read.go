@@ -1,120 +1,276 @@
 package classification
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
-type reader struct {
-	isGold bool
-	labelling
+func specFor(f *textfile.File) tabular.Spec {
+	item := tabular.Role{Name: "Item", Headings: []string{"id", "item", "item id", "doc id", "document"}, ID: true, Optional: true}
+	if f.Call.Stated("Labels") != nil {
+		return tabular.Spec{Roles: []tabular.Role{item, {Name: "Labels", Several: true}}}
+	}
+	label := tabular.Role{
+		Name: "Label", Headings: []string{"label", "labels"}, Vague: []string{"class", "category", "tag"},
+		Gold:   []string{"gold", "gold label", "true label", "truth", "y true", "reference"},
+		System: []string{"prediction", "predictions", "predicted", "predicted label", "pred", "y pred", "system"},
+		Answer: true, Classes: true, Optional: true, // columns of 0 and 1 may stand in its place
+	}
+	orders := []tabular.Order{tabular.In("Label"), tabular.In("Item", "Label")}
+	if f.BinaryFormat() == textfile.Npy { // a matrix has no ids
+		orders = orders[:1]
+	}
+	return tabular.Spec{Roles: []tabular.Role{item, label}, Orders: orders}
 }
 
-func read(open task.Opener, isGold bool) (labelling, error) {
-	r := reader{isGold: isGold}
-	source, err := open(r.parse)
-	r.source = source
-	return r.labelling, err
-}
-
-func (r *reader) parse(f *textfile.File) error {
-	text, err := f.ReadAll()
+func (l *labelling) parse(f *textfile.File) error {
+	if f.Call.Stated("Label") != nil && f.Call.Stated("Labels") != nil {
+		return errors.New("the Loader has both Label and Labels; set one")
+	}
+	if isFastText(f) {
+		return l.readFastText(f)
+	}
+	t, err := tabular.Read(f, specFor(f))
 	if err != nil {
 		return err
 	}
-	text = skipTitle(f, text)
-	table, err := readTable(f, text)
-	if err != nil {
+	if err := l.readLabels(t); err != nil {
 		return err
 	}
-	id, label, hasHeader, err := r.columns(f, table.Rows)
-	if err == nil && hasHeader {
-		_, err = table.TakeHeader()
-	}
-	if err != nil {
+	if err := l.readIDs(t); err != nil {
 		return err
 	}
-	if err := r.addRows(f, table.Rows, id, label); err != nil {
-		return err
+	for _, column := range t.Spare() {
+		l.spare = append(l.spare, spareColumn{column.Name(), column.Texts()})
 	}
-	if r.firstLine = table.Rows[0].Line; len(table.Rows[0].Fields) == 1 {
-		warnOfHashLabels(f, text, r.firstLine)
-	}
-	if !hasHeader {
-		r.doubtFirstRow(f)
-	}
-	return nil
-}
-
-func (r *reader) addRows(f *textfile.File, rows []textfile.Row, id, label int) error {
-	r.labels = make([]string, len(rows))
-	for i, row := range rows {
-		if r.labels[i] = row.Fields[label]; r.isGold && r.labels[i] == Abstain {
-			return f.Errorf(row.Line, "the item has no label; only a system may abstain, so are the gold and the system swapped?")
-		}
-	}
-	if id < 0 {
+	l.doubtColumns(t)
+	if f.Call.Author != textfile.Annotators {
 		return nil
 	}
-	r.ids = make([]string, len(rows))
-	lines := make(map[string]int, len(rows))
-	for i, row := range rows {
-		item := row.Fields[id]
-		if item == "" {
-			return f.Errorf(row.Line, "the item has no id")
+	return l.leaveOutUnlabelled(t)
+}
+
+func (l *labelling) readLabels(t *tabular.Table) error {
+	label := t.Column("Label")
+	if !label.Found() {
+		return l.readIndicators(t)
+	}
+	l.heading, l.labels = label.Heading, make([]string, len(t.Rows))
+	isJoined := t.File().Layout.ListSeparator != ""
+	var lists [][]string
+	for i, row := range t.Rows {
+		l.labels[i] = label.Value(row)
+		if !isJoined && !strings.HasPrefix(l.labels[i], "[") {
+			continue
 		}
-		if first, ok := lines[item]; ok {
-			return f.Errorf(row.Line, "item %s appears twice (first on line %d); a row is an id and then its one label", textfile.Excerpt(item), first)
+		values, isList := label.List(row)
+		isStatedMissing := l.labels[i] == Abstain && label.Text(row) != ""
+		if isList && !isStatedMissing {
+			l.labels[i], l.several = setOf(values), l.several || len(values) != 1
+			lists = append(lists, values)
 		}
-		lines[item], r.ids[i] = row.Line, item
+	}
+	if len(lists) == len(l.labels) && !isJoined && areIndicators(lists) {
+		l.takeIndicators(numbersBelow(len(lists[0])), len(lists), func(item, label int) string { return lists[item][label] })
 	}
 	return nil
 }
 
-// doubtFirstRow looks for a first label that occurs once, where labels usually recur.
-// A system's list is judged later, beside the gold's.
-func (r *reader) doubtFirstRow(f *textfile.File) {
-	counts := frequencies(r.labels)
-	if r.ids == nil {
-		r.loners = countLoners(r.labels, counts)
-	}
-	if (r.isGold || r.ids != nil) && r.labels[0] != Abstain && counts[r.labels[0]] == 1 && len(r.labels) > 2*(len(counts)-1) && len(counts) > 1 {
-		f.Warnf(r.firstLine, "no other row has the label %s; it was scored as an item, so if this is a header, call the column label", textfile.Excerpt(r.labels[0]))
-	}
+// areIndicators tells lists such as [0, 1, 0], with a place for each label, from lists of labels.
+func areIndicators(lists [][]string) bool {
+	return len(lists[0]) > 1 && !slices.ContainsFunc(lists, func(list []string) bool {
+		return len(list) != len(lists[0]) || slices.ContainsFunc(list, func(value string) bool { return !isZeroOrOne(value) })
+	})
 }
 
-// readTable tells a list of labels that hold spaces from ids and labels with a space between them.
-func readTable(f *textfile.File, text string) (*textfile.Table, error) {
-	separator := textfile.DetectSeparator(text)
-	if separator != textfile.Spaces || strings.Contains(text, "\t") {
-		return f.TableOf(text, separator)
+func isZeroOrOne(field string) bool {
+	value, ok := numberOf(field)
+	return ok && (value == 0 || value == 1)
+}
+
+func numbersBelow(n int) []string {
+	numbers := make([]string, n)
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(i)
 	}
-	const headerWithin = 10
-	firstWords, lines, headerStart := map[string]int{}, 0, ""
-	for line := range strings.Lines(text) {
-		row := textfile.Row{Fields: strings.Fields(line)}
-		if len(row.Fields) == 0 || row.Fields[0] == "#" {
+	return numbers
+}
+
+// readIndicators reads a column of 0 and 1 for each label.
+func (l *labelling) readIndicators(t *tabular.Table) error {
+	f := t.File()
+	if !t.IsStated("Labels") {
+		if err := assignIndicators(t); err != nil {
+			return err
+		}
+	}
+	columns := t.Several("Labels")
+	labels := numbersBelow(len(columns))
+	for i, column := range columns {
+		if column.Heading != "" {
+			labels[i] = withoutPattern(column.Heading, f.Call.Stated("Labels"))
+		}
+		labels[i] = f.Layout.Renamed(labels[i])
+		for _, row := range t.Rows {
+			if field := column.Text(row); !isZeroOrOne(field) {
+				return f.Errorf(row.Line, "%v holds %s; a label's column holds 0 or 1, not probabilities or text",
+					column, textfile.Excerpt(field))
+			}
+		}
+	}
+	l.takeIndicators(labels, len(t.Rows), func(item, label int) string { return columns[label].Text(t.Rows[item]) })
+	return nil
+}
+
+// withoutPattern gives "joy" for the heading is_joy if "is_*" was stated, and for flags.joy if "flags" was.
+func withoutPattern(heading string, stated []string) string {
+	for _, name := range stated {
+		prefix, isPattern := strings.CutSuffix(name, "*")
+		if !isPattern {
+			prefix += "."
+		}
+		if label, ok := strings.CutPrefix(heading, prefix); ok && label != "" {
+			return label
+		}
+	}
+	return heading
+}
+
+// assignIndicators takes three or more columns of 0 and 1 for labels, if all others are text of the items' own.
+func assignIndicators(t *tabular.Table) error {
+	var indicators []tabular.Column
+	var headings []string
+	hasOthers := false
+	for _, column := range t.Spare() {
+		if column.Share(isZeroOrOne) == 1 {
+			indicators, headings = append(indicators, column), append(headings, column.Name())
+		} else {
+			hasOthers = hasOthers || !t.HasHeader() || !column.IsDistinct()
+		}
+	}
+	isMatrix := t.Format == textfile.Npy
+	switch {
+	case len(indicators) < 2 && isMatrix:
+		return t.File().Errorf(0, "the array has %d columns that aren't 0 or 1, as probabilities or scores do; save one label for each item", t.Width)
+	case len(indicators) < 2:
+		return t.Lacks("Label")
+	case hasOthers || len(indicators) == 2 && !isMatrix:
+		return fmt.Errorf("%w; or, for several labels an item, %s", t.Lacks("Label"), t.With("Labels", headings))
+	}
+	t.Assign("Labels", indicators...)
+	return nil
+}
+
+func (l *labelling) readIDs(t *tabular.Table) error {
+	item := t.Column("Item")
+	if !item.Found() {
+		return nil
+	}
+	l.ids = item.Texts()
+	l.isIndexed = !t.IsStated("Item") && (item.IsIndex() || t.Header.Find("index", "idx") == item.At)
+	lines := make(map[string]int, len(l.ids))
+	for i, id := range l.ids {
+		line := t.Rows[i].Line
+		if id == "" {
+			return t.File().Errorf(line, "the item has no id")
+		}
+		if first, ok := lines[id]; ok {
+			return t.File().Errorf(line, "item %s appears twice (first on line %d); a row is an id and then its labels%s",
+				textfile.Excerpt(id), first, cureOfRepeats(t))
+		}
+		lines[id] = line
+	}
+	return nil
+}
+
+func cureOfRepeats(t *tabular.Table) string {
+	item := t.Column("Item")
+	if item.Heading == "" && !item.IsIndex() && !t.IsStated("Item") && !t.IsStated("Label") {
+		return ". If the labels come first and there are no ids, use " + t.With("Label", item.Name())
+	}
+	return ". To pair the items by position, use " + t.With("Item", textfile.None)
+}
+
+// leaveOutUnlabelled drops a gold's items without a label, if the user has said how they are marked.
+func (l *labelling) leaveOutUnlabelled(t *tabular.Table) error {
+	f, first := t.File(), slices.Index(l.labels, Abstain)
+	if first < 0 {
+		return nil
+	}
+	if f.Layout.Missing == nil && l.several { // an empty field beside lists is an empty list
+		for i, label := range l.labels {
+			l.labels[i] = cmp.Or(label, noLabels)
+		}
+		return nil
+	}
+	if f.Layout.Missing == nil {
+		return f.Errorf(t.Rows[first].Line, "the item has no label; only a system may abstain, so are the gold and the "+
+			"system swapped? To leave such items out, use %s", t.With("Layout.Missing", []string{""}))
+	}
+	items := l.items()
+	l.unlabelled = map[string]bool{}
+	for row, label := range l.labels {
+		if label == Abstain {
+			l.unlabelled[items[row]] = true
+		} else {
+			l.rows = append(l.rows, row)
+		}
+	}
+	if l.rows == nil {
+		return f.Errorf(0, "no item has a label")
+	}
+	if l.labels = task.Pick(l.labels, l.rows); l.ids != nil {
+		l.ids = task.Pick(l.ids, l.rows)
+	}
+	for i, column := range l.spare {
+		l.spare[i].values = task.Pick(column.values, l.rows)
+	}
+	f.Report(0, diag.Notef(diag.Method, "Left out %s without a label.", names.Count(len(l.unlabelled), "item")))
+	return nil
+}
+
+const fastTextMark = "__label__"
+
+func isFastText(f *textfile.File) bool {
+	isStated := f.Call.Stated("Label") != nil || f.Layout.Separator != "" || f.Layout.Format != ""
+	return !isStated && bytes.HasPrefix(bytes.TrimSpace(f.Peek().Data), []byte(fastTextMark))
+}
+
+// readFastText reads lines of labels, and then a text or probabilities: __label__pos a fine phone.
+func (l *labelling) readFastText(f *textfile.File) error {
+	reading := textfile.Reading{Layout: "fastText", Preview: textfile.Preview{Headings: []string{"Label"}}}
+	for f.Scan() {
+		if textfile.IsBlank(f.Bytes()) || f.Layout.IsComment(f.Text()) {
 			continue
 		}
-		if strings.ContainsAny(row.Fields[0], `0123456789"`) {
-			return f.TableOf(text, separator)
+		var labels []string
+		for word := range strings.FieldsSeq(f.Text()) {
+			if strings.HasPrefix(word, fastTextMark) {
+				labels = append(labels, f.Layout.Renamed(strings.TrimSuffix(word, ",")))
+			}
 		}
-		if headerStart == "" && lines < headerWithin && len(row.Fields) > 1 && row.Find("id", "item", "label", "gold", "prediction", "predicted", "pred", "system") >= 0 {
-			headerStart = row.Fields[0]
+		label := setOf(labels)
+		if labels == nil && f.Call.Author == textfile.Annotators {
+			return f.Errorf(f.Line(), "the line has no word that begins with %s, as the first line has", fastTextMark)
+		} else if labels == nil {
+			label = Abstain
 		}
-		firstWords[row.Fields[0]]++
-		lines++
+		l.labels, l.several = append(l.labels, label), l.several || len(labels) > 1
+		if len(l.labels) <= 5 {
+			reading.Preview.Rows = append(reading.Preview.Rows, []string{shown(label)})
+		}
 	}
-	// "system error" may be a label, but then it recurs; a repeated header leaves most ids different.
-	if firstWords[headerStart] == 1 || headerStart != "" && 3*len(firstWords) > 2*lines {
-		return f.TableOf(text, separator)
-	}
-	if len(firstWords) < lines {
-		f.Warnf(0, "each line was read as one label, spaces included, since its first words repeat and can't be ids")
-		return f.TableOf(text, textfile.Tab)
-	}
-	f.Warnf(0, "the first word of each line was read as an id; if it is part of the label, put the header label above and quote the labels")
-	return f.TableOf(text, separator)
+	f.Describe(reading)
+	return nil
 }

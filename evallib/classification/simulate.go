@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Simulator makes up data for teaching: senses of the word "bank", of which about 70% are money,
@@ -52,7 +53,7 @@ func (s Simulator) gold() *Gold {
 			labels[i] = "tilt"
 		}
 	}
-	return &Gold{labelling{labels: labels, simulated: true}}
+	return &Gold{labelling{labels: labels, source: textfile.Source{Simulated: true}}}
 }
 
 func (s Simulator) system(name string, gold *Gold, quality float64) (*System, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/task"
 	"evalnb/internal/limit"
 	"evalnb/internal/wording"
@@ -19,12 +20,17 @@ func ConfusionMatrix(gold *Gold, system *System) (*evallib.Table, error) {
 	if err := cmp.Or(task.CheckArguments(gold, []*System{system}), gold.check()); err != nil {
 		return nil, err
 	}
-	k := newKey(gold)
-	answers, warnings, err := k.answers(system)
+	k, general, report := newKey(gold), task.NewReport(""), task.NewReport(system.name)
+	report.AddSource(gold.source, system.source)
+	t, err := k.pair(system, report)
 	if err != nil {
 		return nil, err
 	}
-	columns := k.labelsWith(answers)
+	if t.several {
+		return nil, fmt.Errorf("%w; Results.Breakdown has a row for each label", needsOneLabel("a confusion matrix"))
+	}
+	k.doubtGoldLabels([]*trial{t}, general)
+	answers, columns := t.answers, k.labelsWith(t)
 	if most := (limit.Limit{Variable: "EVALNB_MAX_MATRIX_LABELS", Default: 2000}); int64(len(columns)) > most.Value() {
 		return nil, fmt.Errorf("a confusion matrix of %d labels is over %v; Results.Breakdown has a row for each label", len(columns), most)
 	}
@@ -59,36 +65,39 @@ func ConfusionMatrix(gold *Gold, system *System) (*evallib.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if gold.simulated || system.simulated {
+	if gold.source.Simulated || system.source.Simulated {
 		table.Note(wording.Simulated)
 	}
-	var inputs evallib.Evaluation
-	task.AddInput(&inputs, "gold", gold.source)
-	task.AddInput(&inputs, system.name, system.source)
-	table.Warn(slices.Concat(inputs.Warnings, k.warnings(), warnings)...)
+	said := slices.Concat(gold.source.Diagnostics, general.Diagnostics(), report.Diagnostics())
+	table.Warn(diag.Render(said, diag.Warning)...)
 	return table, nil
 }
 
-func breakdown(system string, gold, answers []string) *evallib.Table {
+func (t *trial) breakdown(system string, items []int) *evallib.Table {
 	tallies := map[string]task.Tally{}
-	for i, truth := range gold {
-		answer := answers[i]
-		if tallies[truth] = tallies[truth].WithGold(answer == truth); answer != Abstain {
-			tallies[answer] = tallies[answer].WithSystem(answer == truth)
+	for _, i := range items {
+		for label := range members(t.gold[i]) {
+			tallies[label] = tallies[label].WithGold(has(t.answers[i], label))
+		}
+		for label := range members(t.answers[i]) {
+			tallies[label] = tallies[label].WithSystem(has(t.gold[i], label))
 		}
 	}
 	return task.TableOfTallies(system+" by label", "label", tallies)
 }
 
-func (s Scorer) explain(system, item, truth, answer string) evallib.View {
-	verdict := evallib.Cell{Text: "wrong", Tone: evallib.Bad}
-	switch answer {
-	case truth:
+func (s Scorer) explain(t *trial, system string, item int) evallib.View {
+	truth, answer := t.gold[item], t.answers[item]
+	verdict, given := evallib.Cell{Text: "wrong", Tone: evallib.Bad}, shown(answer)
+	switch {
+	case answer == truth:
 		verdict = evallib.Cell{Text: "right", Tone: evallib.Good}
-	case Abstain:
-		verdict = evallib.Cell{Text: "not answered", Tone: evallib.Partial}
+	case answer == Abstain:
+		verdict, given = evallib.Cell{Text: "not answered", Tone: evallib.Partial}, abstained
+	case overlapOf(truth, answer, nil).right > 0:
+		verdict = evallib.Cell{Text: "partly right", Tone: evallib.Partial}
 	}
-	table := evallib.NewTable(system+", item "+item, "gold", "system", "verdict", "cost")
-	table.Add(truth, cmp.Or(answer, abstained), verdict, evallib.Cell{Value: s.cost(truth, answer), Format: "%g"})
+	table := evallib.NewTable(system+", item "+t.items[item], "gold", "system", "verdict", "cost")
+	table.Add(shown(truth), given, verdict, evallib.Cell{Value: s.cost(truth, answer), Format: "%g"})
 	return table
 }

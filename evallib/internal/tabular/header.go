@@ -7,23 +7,28 @@ import (
 	"evalnb/evallib/internal/textfile"
 )
 
-// isHeading reports whether a field is stated for a role, or is a usual heading of one.
+// isHeading reports whether a field is a role's heading, perhaps with a word for a side, as pred_label has.
 func (t *Table) isHeading(field string) bool {
 	if field == "" || len(field) > 100 {
 		return false
 	}
-	single := Row{Fields: []string{field}}
-	for _, role := range t.spec.Roles {
-		stated := slices.DeleteFunc(slices.Clone(t.file.Call.Stated(role.Name)), isPosition)
-		if single.Find(slices.Concat(role.Headings, role.Gold, role.System, role.Vague, stated)...) == 0 {
-			return true
-		}
-		own := role.ownHeadings()
-		if single.FindBy(textfile.System, own...) == 0 || single.FindBy(textfile.Annotators, own...) == 0 {
-			return true
+	author := textfile.AuthorOf(field)
+	isOwn := func(role Role) bool { return Row{Fields: []string{field}}.FindBy(author, role.ownHeadings()...) == 0 }
+	return t.isListed(field) || author != textfile.Anyone && slices.ContainsFunc(t.spec.Roles, isOwn)
+}
+
+// isListed reports whether a field is stated for a role, or is one of its usual headings.
+func (t *Table) isListed(field string) bool {
+	if t.listed == nil {
+		t.listed = map[string]bool{}
+		for _, role := range t.spec.Roles {
+			stated := slices.DeleteFunc(slices.Clone(t.file.Call.Stated(role.Name)), isPosition)
+			for _, heading := range slices.Concat(role.Headings, role.Gold, role.System, role.Vague, stated) {
+				t.listed[textfile.FoldHeading(textfile.Composed(heading))] = true
+			}
 		}
 	}
-	return false
+	return t.listed[textfile.FoldHeading(field)]
 }
 
 // isPosition is true of a stated column that needs no header.
@@ -123,6 +128,8 @@ func (t *Table) isHeaderByItsNames() bool {
 		return true
 	case t.Width == 1 && isSureHeading(last) && t.Rows[min(1, len(t.Rows)-1)].Fields[0] != last:
 		return true
+	case t.Width == 1 && !t.isListed(last):
+		return false
 	case t.recurs(first) && (t.Width < 3 || hasNumber(first)):
 		return false
 	case t.Width < 3 && !t.isUnlikeTheRows() && !slices.ContainsFunc(first.Fields, isSureHeading) && t.mayBeRow(first):

@@ -202,11 +202,9 @@ func (t *Table) columnOf(author textfile.Author, role Role, plain Column) Column
 	}
 	holdsClasses := func(c Column) bool { return !plain.Found() || 2*t.shared(c, plain, asIs) > 1 }
 	isOutput := strings.EqualFold(headed.Heading, "output")
-	if headed.Found() && !isOutput && (!plain.Found() || t.shared(headed, plain, asIs) > 0) {
-		return headed
-	}
+	isSure := headed.Found() && !isOutput && (!plain.Found() || t.shared(headed, plain, asIs) > 0)
 	for _, c := range t.free() {
-		if c.At != headed.At && authorOf(c) == author && holdsClasses(c) {
+		if c.At == headed.At && isSure || c.At != headed.At && authorOf(c) == author && holdsClasses(c) {
 			return c
 		}
 	}
@@ -334,14 +332,19 @@ func (t *Table) fits(roles []string, start int) bool {
 	return true
 }
 
-// byElimination gives the answer the only column that is left for it.
+// byElimination gives the answer the only column that is left for it. Classes recur, as the items' texts don't.
 func (t *Table) byElimination(role Role) Column {
-	left := t.Fitting(role.Name)
-	isOtherSides := len(left) == 1 && authorOf(left[0]) == otherSide(t.file.Call.Author) && authorOf(left[0]) != textfile.Anyone
-	if role.Answer && (role.Classes || role.Fits != nil) && len(left) == 1 && !isOtherSides {
-		return left[0]
+	if !role.Answer || !role.Classes && role.Fits == nil {
+		return t.At(-1)
 	}
-	return t.At(-1)
+	left := t.Fitting(role.Name)
+	if role.Classes && t.HasHeader() && len(left) > 1 && len(left) <= mostCandidates {
+		left = slices.DeleteFunc(left, Column.IsDistinct)
+	}
+	if len(left) != 1 || authorOf(left[0]) != textfile.Anyone && authorOf(left[0]) == otherSide(t.file.Call.Author) {
+		return t.At(-1)
+	}
+	return left[0]
 }
 
 // Fitting gives the spare columns of which most fields fit a role.

@@ -42,6 +42,7 @@ type Table struct {
 	numbering                         []int
 
 	roles   map[string][]Column
+	listed  map[string]bool // the roles' headings, folded
 	unused  []int
 	numbers *textfile.NumberStyle
 

@@ -36,8 +36,10 @@ func (t *Table) startsWithTitle(width int) bool {
 		return t.isTitleAboveSureRows(width)
 	case len(t.Rows) < 3:
 		return false
+	case width == 1 && t.isTitleOfList():
+		return true
 	case width == 1 && len(first.Fields) == 1:
-		return t.isTitleOfList()
+		return false
 	}
 	return t.isTitleByShape(width) || t.isSplitProse(width)
 }
@@ -60,18 +62,22 @@ func (t *Table) isTitleAboveSureRows(width int) bool {
 	return isWords && first.Fields[0] != t.Rows[1].Fields[0]
 }
 
-// isTitleOfList finds, above a single column, a line that stands over the header or is far longer than any value.
+// isTitleOfList finds lines above a single column that stand over its header, or end in one far longer than any value.
 func (t *Table) isTitleOfList() bool {
-	if !textfile.IsTitle(t.textOf(t.Rows[0])) || t.recurs(t.Rows[0]) {
-		return false
+	words := func(row Row) int { return len(strings.Fields(strings.Join(row.Fields, " "))) }
+	for i, row := range t.Rows[:min(len(t.Rows)-2, textfile.MostTitleLines)] {
+		isHeader := words(row) < 3 && isSureHeading(row.Fields[0])
+		if !textfile.IsTitle(t.textOf(row)) || isHeader || t.recurs(row) {
+			return false
+		}
+		below := t.Rows[i+1:]
+		isAsLong := func(other Row) bool { return words(other)+2 > words(row) }
+		isFarLonger := t.spec.Orders != nil && !slices.ContainsFunc(below, isAsLong)
+		if isFarLonger || words(below[0]) < 3 && isSureHeading(below[0].Fields[0]) {
+			return true
+		}
 	}
-	top := t.Rows[1:min(len(t.Rows)-1, textfile.MostTitleLines+1)]
-	if slices.ContainsFunc(top, func(row Row) bool { return isSureHeading(row.Fields[0]) }) {
-		return !isSureHeading(t.Rows[0].Fields[0])
-	}
-	words := func(row Row) int { return len(strings.Fields(row.Fields[0])) }
-	most := words(t.Rows[0]) - 2
-	return most > 0 && t.spec.Orders != nil && !slices.ContainsFunc(t.Rows[1:], func(row Row) bool { return words(row) > most })
+	return false
 }
 
 func (t *Table) isTitleByShape(width int) bool {

@@ -33,7 +33,8 @@ func field(loader reflect.Value, name string) reflect.Value {
 	return loader
 }
 
-func (c Call) layout() Layout {
+// Layout is what the Loader states of any file.
+func (c Call) Layout() Layout {
 	stated := field(reflect.ValueOf(c.Loader), "Layout")
 	if !stated.IsValid() {
 		return Layout{}

@@ -118,7 +118,7 @@ func remaining(r io.Reader) int64 {
 }
 
 func read(f *File, r io.Reader, parse func(*File) error) (Source, error) {
-	layout, err := f.Call.layout().checked()
+	layout, err := f.Call.Layout().checked()
 	if err != nil {
 		return Source{}, err
 	}
