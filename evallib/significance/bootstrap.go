@@ -85,21 +85,29 @@ func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (result *Interval, _ 
 	return r.interval()
 }
 
-// Shift tests whether x and y differ on the same items. It moves the replicates of
-// x − y so that their mean is 0, and counts those at least as extreme as Observed.
+// Shift tests whether x and y differ on the same items. It takes Observed from each
+// replicate of x − y, and counts those that are then at least as extreme as Observed.
 // To test one system against a fixed value, let y have that value for every item.
 // [Randomization.Paired] is the safer test.
 func (b Bootstrap) Shift(x, y evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(x, y) }()
+	return untilSettled("Replicates", b.Replicates, func(replicates int) (*Test, error) {
+		b.Replicates = replicates
+		return b.shift(x, y)
+	})
+}
+
+func (b Bootstrap) shift(x, y evallib.Scores) (*Test, error) {
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err
 	}
 	t := r.newTest("bootstrap shift test")
+	t.drawCost = r.drawCost
 	if !math.IsNaN(t.P) {
-		centre := mean(r.replicates)
+		// The replicates' own mean carries sampling error, which would break their ties with Observed.
 		for i := range r.replicates {
-			r.replicates[i] -= centre
+			r.replicates[i] -= r.observed
 		}
 		tallies := t.tallies(r.tolerance, true)
 		tallies.Add(0, r.replicates, nil, 1)

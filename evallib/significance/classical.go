@@ -20,7 +20,7 @@ type Classical struct {
 	Confidence  float64 // of intervals, which are always two-sided; 0 means 0.95
 	CommonItems bool    // pair only the items that both sides scored, with a warning
 
-	// Approximation replaces the exact p of Wilcoxon, Sign and McNemar.
+	// Approximation replaces the exact p of Wilcoxon, Sign, McNemar, Kendall and Spearman.
 	Approximation Approximation
 
 	// Pratt makes Wilcoxon rank the zero differences too, before it drops them.
@@ -32,6 +32,7 @@ type Classical struct {
 type Approximation int
 
 // For McNemar's test these are the χ² test without and with Edwards's correction.
+// For Spearman's ρ either gives the t approximation.
 const (
 	Normal Approximation = iota + 1
 	NormalWithContinuity
@@ -75,7 +76,9 @@ func Wilcoxon(a, b evallib.Scores) (*Test, error) { return Classical{}.Wilcoxon(
 
 // Sign tests whether a is greater on as many items as b, leaving out ties. Observed is
 // the number where a is greater; 8 against 2 gives p = 0.109. For a pooled measure such
-// as F it is about the items' own scores, not about the pooled value.
+// as F it is about the items' own scores, not about the pooled value. Where neither system
+// has anything right, so that each score is 0 or undefined, their errors decide. Any other item
+// with an undefined score is left out, with a warning.
 func Sign(a, b evallib.Scores) (*Test, error) { return Classical{}.Sign(a, b) }
 
 func (s *sample) checkMean(test string) error {
@@ -125,6 +128,7 @@ func (c Classical) PairedT(a, b evallib.Scores) (result *Test, _ error) {
 		return nil, fmt.Errorf("the t test needs 2 %s or more", names.Plural(p.a.ItemName()))
 	}
 	e := p.meanDifference()
+	p.warnings = append(p.warnings, p.fewDiffer()...)
 	t := c.newTest("paired t test", p.a.items(), fmt.Sprintf("%g degrees of freedom%s", e.degrees, p.a.logs()))
 	t.Items = p.a.Len()
 	return c.student(t, p, e), nil
@@ -220,31 +224,45 @@ func (c Classical) Wilcoxon(a, b evallib.Scores) (result *Test, _ error) {
 // Sign is the function [Sign] with these settings.
 func (c Classical) Sign(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
-	v, err := pairVariables(a, b, c.CommonItems)
+	s, items, warnings, err := itemSigns(a, b, c.CommonItems)
 	if err != nil {
 		return nil, err
 	}
-	greater, ties, less := countSigns(v.x, v.y)
-	t, err := c.coinTest("sign test", fmt.Sprintf("%s (%d greater, %d tied, %d less)", v.items, greater, ties, less), greater, less)
+	counts := fmt.Sprintf("%d greater, %d tied, %d less", s.greater, s.ties, s.less)
+	if s.byErrors > 0 {
+		counts += fmt.Sprintf("; %d of them by errors, where neither has anything right", s.byErrors)
+	}
+	t, err := c.coinTest("sign test", fmt.Sprintf("%s (%s)", counted(s.total(), a.ItemName()), counts), s.greater, s.less)
 	if err != nil {
 		return nil, err
 	}
 	t.Statistic = fmt.Sprintf("%s where %s > %s", names.Plural(a.ItemName()), a.Name(), b.Name())
-	t.Items, t.Warnings = len(v.x), v.warnings
+	t.Items, t.Warnings = s.total(), warnings
+	if lost := items - s.total(); lost > 0 {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("a score is undefined on %s of %s, which are left out",
+			commas(lost), counted(items, a.ItemName())))
+	}
 	return t, nil
 }
 
-// countSigns leaves out an item with an undefined score.
-func countSigns(x, y []float64) (greater, ties, less int) {
-	for i := range x {
-		switch d, noise := x[i]-y[i], roundoff*(math.Abs(x[i])+math.Abs(y[i])); {
-		case d > noise:
-			greater++
-		case d < -noise:
-			less++
-		case !math.IsNaN(d):
-			ties++
-		}
+// itemSigns compares a with b on each of the items that they share.
+func itemSigns(a, b evallib.Scores, common bool) (s signs, items int, warnings []string, err error) {
+	aligned, warnings, err := align(common, a, b)
+	if err != nil {
+		return s, 0, nil, err
 	}
-	return greater, ties, less
+	a, b = aligned[0], aligned[1]
+	var p pairing
+	if a.Measure().Pooling.SameRule(b.Measure().Pooling) {
+		var errA, errB error
+		p.a, errA = newSample(a)
+		p.b, errB = newSample(b)
+		err = cmp.Or(errA, errB)
+	} else {
+		_, _, err = definedRows(a, b)
+	}
+	if err != nil {
+		return s, 0, nil, err
+	}
+	return countSigns(a.Values(), b.Values(), p.byErrors()), a.Len(), warnings, nil
 }

@@ -25,7 +25,8 @@ type Comparer struct {
 	// Shuffles is at least 9,999 by default, and grows with the number of pairs so that the
 	// correction can still reject. With over 1,000 pairs (100 with a Baseline), the default
 	// computes p for a mean without shuffling, from the items' rounded differences; so it does
-	// for other measures from about 80 systems.
+	// for other measures from about 80 systems. A pair whose verdict is within sampling error
+	// gets up to 100 times as many shuffles, unless you set their number.
 	Shuffles int
 	Seed     uint64
 
@@ -55,6 +56,7 @@ func (c Comparer) Compare(results *evallib.Results, measures ...string) (*Compar
 		return nil, err
 	}
 	comparison := &Comparison{Baseline: c.Baseline, Level: c.Level, Warnings: results.Warnings(), notes: results.Notes()}
+	mayShuffleMore := c.Test == nil && c.Shuffles == 0
 	if c.Test == nil {
 		comparison.Warnings = append(comparison.Warnings, c.chooseShuffles(c.pairCount(len(results.Systems())))...)
 	}
@@ -66,13 +68,12 @@ func (c Comparer) Compare(results *evallib.Results, measures ...string) (*Compar
 			continue
 		}
 		if err == nil {
-			err = c.testFamily(f)
+			err = c.testFamily(f, mayShuffleMore)
 		}
 		if err != nil {
 			return nil, err
 		}
 		comparison.Warnings = joinWarnings(comparison.Warnings, f.warnings)
-		f.samples = nil
 		comparison.families = append(comparison.families, f)
 	}
 	if len(comparison.families) == 0 {
@@ -97,7 +98,7 @@ func (c *Comparer) check(results *evallib.Results) (err error) {
 		return errors.New("a Test of your own can't be combined with Tukey, Shuffles or Seed; give it its own settings")
 	}
 	_, badShuffles := draws("Shuffles", c.Shuffles)
-	c.Level, err = proportion("Level", c.Level, 0.05)
+	c.Level, err = proportion("Level", c.Level, usualLevel)
 	return cmp.Or(badShuffles, err, c.Correction.check())
 }
 
@@ -162,30 +163,20 @@ func (c *Comparer) chooseShuffles(pairs int) (warnings []string) {
 	return nil
 }
 
-func (c Comparer) testFamily(f *family) (err error) {
+func (c Comparer) testFamily(f *family, mayShuffleMore bool) (err error) {
 	// For a measure that is no mean, computing p takes an approximation, so shuffling is worth some seconds.
 	const mostPoolings = 1e9
 	if pairs := f.pairs.len(); c.Shuffles == 0 && !f.samples[0].isMonotone() &&
 		c.drawsNeeded(pairs) <= mostShuffles && float64(pairs)*float64(c.usualShuffles(pairs)) <= mostPoolings {
 		c.Shuffles = c.usualShuffles(pairs)
 	}
-	switch {
-	case c.Test != nil:
-		f.p, err = c.testEachPair(f)
-	case c.Correction == Tukey:
-		f.p, err = c.tukey(f)
-	case c.Shuffles == 0:
-		if f.p, err = f.convolvePairs(); f.misfits.Load() > 0 {
-			f.warnings = append(f.warnings, fmt.Sprintf("%s: the approximation is poor for %s, so their p may be far from that of Randomization.Paired; "+
-				"compare fewer systems, or with a Baseline, or set Shuffles to %s or more", f.measure.Name, counted(int(f.misfits.Load()), "pair"), commas(int(min(c.drawsNeeded(f.pairs.len()), 1e18))-1)))
-		}
-	default:
-		f.p, err = c.shufflePairs(f)
+	if err := c.testPairs(f); err != nil {
+		return err
 	}
-	if f.adjusted = f.p; err == nil && c.Correction != Tukey {
-		f.adjusted, err = Adjust(f.p, c.Correction)
+	if err := c.settleVerdicts(f, mayShuffleMore); err != nil {
+		return err
 	}
-	if err != nil {
+	if f.adjusted, err = c.adjust(f.p); err != nil {
 		return err
 	}
 	// Swapping no item, or all, is always as extreme as the data.
@@ -195,6 +186,24 @@ func (c Comparer) testFamily(f *family) (err error) {
 			f.items, counted(f.pairs.len(), "pair"), c.Correction.noneSignificant(), counted(int(min(needed, 1e4)), f.samples[0].ItemName())))
 	}
 	return f.prepareIntervals(c.Seed)
+}
+
+func (c Comparer) testPairs(f *family) (err error) {
+	f.p = make([]float64, f.pairs.len())
+	switch {
+	case c.Test != nil:
+		return c.testEachPair(f)
+	case c.Correction == Tukey:
+		return c.tukey(f, c.Shuffles)
+	case c.Shuffles == 0:
+		var misfits []int
+		if f.p, misfits, err = f.convolvePairs(); err != nil {
+			return err
+		}
+		return f.shuffleMisfits(misfits, c.Seed)
+	}
+	f.test = fmt.Sprintf("paired randomization test, two-sided, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
+	return f.shufflePairs(upTo(f.pairs.len()), c.Shuffles, c.Seed)
 }
 
 // detached gives the systems' scores without their results, whose warnings each test would otherwise sift again.
@@ -208,41 +217,59 @@ func (f *family) detached() (scores []evallib.Scores, err error) {
 	return scores, nil
 }
 
-func (c Comparer) testEachPair(f *family) ([]float64, error) {
+func (c Comparer) testEachPair(f *family) error {
 	const mostWarnings = 5
 	scores, err := f.detached()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	task := progress.Start("Testing pairs", int64(f.pairs.len()))
 	defer task.Finish()
-	p := make([]float64, f.pairs.len())
+	f.tallies = make([]tally, len(f.p))
 	var undefined, warnings []string
-	for k := range p {
+	for k := range f.p {
 		a, b := f.pairs.at(k)
 		t, err := c.Test(scores[a], scores[b])
 		if err = cmp.Or(err, task.Add(1)); err != nil {
-			return nil, err
+			return err
 		}
-		if t == nil {
-			return nil, errors.New("the Test returned neither a result nor an error")
-		}
-		if t.Alternative != TwoSided && c.Baseline == "" {
-			return nil, errors.New("a one-sided Test needs a Baseline: among all pairs the data would pick its direction, which halves p unfairly")
+		if err := c.checkOwnTest(t); err != nil {
+			return err
 		}
 		if k == 0 {
-			f.test = strings.TrimSuffix(fmt.Sprintf("%s, %v, %s", cmp.Or(t.Name, "your test"), t.Alternative, t.settings), ", ")
+			f.test = t.brief()
 		}
-		if p[k] = t.P; math.IsNaN(t.P) {
-			p[k], undefined = 1, append(undefined, f.systems[a]+" − "+f.systems[b])
+		f.p[k], f.tallies[k] = t.P, t.tally()
+		if math.IsNaN(t.P) {
+			f.p[k], undefined = 1, append(undefined, f.pairName(k))
 		} else if len(warnings) < mostWarnings {
-			warnings = joinWarnings(warnings, t.Warnings)
+			warnings = joinWarnings(warnings, t.warningsInFamily())
 		}
 	}
 	if f.warnings = append(f.warnings, warnings...); undefined != nil {
 		f.warnings = append(f.warnings, fmt.Sprintf("%s: p is undefined for %s, and is taken as 1", f.measure.Name, names.List(undefined, 3)))
 	}
-	return p, nil
+	return nil
+}
+
+func (c Comparer) checkOwnTest(t *Test) error {
+	if t == nil {
+		return errors.New("the Test returned neither a result nor an error")
+	}
+	if t.Alternative != TwoSided && c.Baseline == "" {
+		return errors.New("a one-sided Test needs a Baseline: among all pairs the data would pick its direction, which halves p unfairly")
+	}
+	return nil
+}
+
+// brief names a test and its settings, without its items.
+func (t *Test) brief() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s, %v, %s", cmp.Or(t.Name, "your test"), t.Alternative, t.settings), ", ")
+}
+
+// warningsInFamily leaves out a doubt about p ≤ 0.05, since a family's verdicts are on adjusted p-values.
+func (t *Test) warningsInFamily() []string {
+	return slices.DeleteFunc(slices.Clone(t.Warnings), func(warning string) bool { return warning == t.doubt })
 }
 
 func (c Comparer) describe(families []*family) string {
@@ -265,13 +292,21 @@ func (c Comparer) describe(families []*family) string {
 	}
 	test := capital(distinct(func(f *family) string { return f.test })) + ", on " + distinct(func(f *family) string { return f.items })
 	var linearised []string
+	var misfits, mostShuffles int
 	for _, f := range families {
+		misfits, mostShuffles = misfits+f.shuffledMisfits, max(mostShuffles, f.mostShuffles)
 		if f.isLinearised {
 			linearised = append(linearised, f.measure.Name)
 		}
 	}
 	if linearised != nil {
 		test += ", with a linear approximation of " + strings.Join(linearised, ", ")
+	}
+	if misfits > 0 {
+		test += fmt.Sprintf("; %s that this fits poorly shuffled, seed %d", counted(misfits, "pair"), c.Seed)
+	}
+	if mostShuffles > 0 {
+		test += "; up to " + counted(mostShuffles, "shuffle") + " where the verdict was close"
 	}
 	return fmt.Sprintf("%s; %s; significant at p ≤ %g", test, correction, c.Level)
 }

@@ -11,12 +11,12 @@ import (
 
 func TestCompareEqualsItsParts(t *testing.T) {
 	results := simulate(5, 70, 0.04, 4)
-	c := must(Comparer{Seed: 7}.Compare(results))
+	c := must(Comparer{Seed: 7, Shuffles: 9999}.Compare(results))
 	for _, measure := range c.Measures() {
 		var raw []float64
 		for _, p := range c.Pairs(measure) {
 			a, b := results.Scores(p.A, measure), results.Scores(p.B, measure)
-			test, interval := must(Randomization{Seed: 7}.Paired(a, b)), must(DifferenceInterval(a, b))
+			test, interval := must(Randomization{Seed: 7, Shuffles: 9999}.Paired(a, b)), must(DifferenceInterval(a, b))
 			if measure == "F" {
 				interval = must(Bootstrap{Seed: 7, Replicates: 1999}.DifferenceInterval(a, b))
 			}
@@ -59,7 +59,7 @@ func TestSystemsShareAGroupExactlyWhenTheyDontDiffer(t *testing.T) {
 
 func TestShufflesGrowWithTheFamily(t *testing.T) {
 	results := simulate(33, 30, 0.02, 6)
-	if c := must(Compare(results, "ap")); !c.Pair("s32", "s0", "ap").Significant || c.Warnings != nil {
+	if c := must(Compare(results, "ap")); !c.Pair("s32", "s0", "ap").Significant || warns(c.Warnings, "no pair can") {
 		t.Error(c)
 	}
 	if c := must(Comparer{Shuffles: 9999}.Compare(results, "ap")); len(c.Groups("ap")) != 1 || !warns(c.Warnings, "takes 10,559 shuffles") {

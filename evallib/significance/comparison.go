@@ -32,9 +32,11 @@ type Pair struct {
 	P           float64 // before the correction; with Tukey there is only the adjusted one
 	AdjustedP   float64
 	Significant bool
+	AtFloor     bool // P is the least that the shuffles could give, so both are only bounds, and show with "<"
 
-	// Wins counts the items on which A is better, whether that means higher or lower.
-	// An item on which either score is undefined is not counted.
+	// Wins counts the items on which A is better, whether that means higher or lower. Where neither
+	// system has anything right, so that each score is 0 or undefined, the one with fewer errors wins.
+	// Any other item with an undefined score is not counted.
 	Wins, Ties, Losses int
 }
 
@@ -111,17 +113,17 @@ func (f *family) pairTable(caption string) *evallib.Table {
 	t := evallib.NewTable(caption, "A", "B", "A − B", "low", "high", "p", "adjusted p", "wins", "ties", "losses")
 	pairs := f.describe(0, f.pairs.len())
 	for _, p := range pairs {
-		t.Add(p.A, p.B, p.Difference, p.Low, p.High, pCell(p.P), f.adjustedCell(p), p.Wins, p.Ties, p.Losses)
+		t.Add(p.A, p.B, p.Difference, p.Low, p.High, pCell(p.P, p.AtFloor), f.adjustedCell(p), p.Wins, p.Ties, p.Losses)
 	}
 	t.Note(f.intervals + ". † significant.")
 	if slices.ContainsFunc(pairs, func(p Pair) bool { return p.Wins+p.Ties+p.Losses < f.length() }) {
-		t.Note("Wins, ties and losses leave out the items on which either score is undefined.")
+		t.Note("Wins, ties and losses leave out the items on which a score is undefined, unless errors tell the systems apart.")
 	}
 	return t
 }
 
 func (f *family) adjustedCell(p Pair) evallib.Cell {
-	cell := pCell(p.AdjustedP)
+	cell := pCell(p.AdjustedP, p.AtFloor)
 	if p.Significant {
 		if cell.Mark, cell.Tone = "†", evallib.Bad; (p.Difference > 0) != f.measure.LowerIsBetter {
 			cell.Tone = evallib.Good

@@ -90,6 +90,10 @@ func ChiSquared(table [][]int) (*Test, error) {
 //
 //	significance.Randomization{}.Contingency([][]int{{30, 10}, {20, 25}})
 func (r Randomization) Contingency(table [][]int) (*Test, error) {
+	return r.settled(func(r Randomization) (*Test, error) { return r.contingency(table) })
+}
+
+func (r Randomization) contingency(table [][]int) (*Test, error) {
 	most := limit.Limit{Variable: "EVALNB_MAX_SHUFFLED_ITEMS", Default: 10_000_000}
 	shuffles, badSetting := r.check()
 	c, err := newContingency(table)
@@ -115,9 +119,7 @@ func (r Randomization) Contingency(table [][]int) (*Test, error) {
 	for cell, count := range c.cells {
 		test.Labels = append(test.Labels, slices.Repeat([]int{cell % len(c.columns)}, int(count))...)
 	}
-	if test.Arrangement.Strata, err = r.stratify(t); err != nil {
-		return nil, err
-	}
+	test.Arrangement.Strata = r.stratify(t)
 	test.newStatistic = func() func([]int) float64 {
 		cells := make([]float64, len(c.cells))
 		return func(labels []int) float64 {

@@ -14,6 +14,11 @@ import (
 	"evalnb/internal/wording"
 )
 
+func computed(f *family) []float64 {
+	p, _, err := f.convolvePairs()
+	return must(p, err)
+}
+
 func TestComputedPIsNearThatOfEveryArrangement(t *testing.T) {
 	t.Setenv("EVALNB_MAX_ARRANGEMENTS", fmt.Sprint(int64(1)<<60))
 	// Tenths have few distinct sums, so 2^40 arrangements can be enumerated.
@@ -54,7 +59,7 @@ func TestComputedPKeepsItsLevelForAPooledMeasure(t *testing.T) {
 		}
 		swapped := must(evallib.NewResults(evallib.Evaluation{Items: results.Items(), Measures: []evallib.Measure{fMeasure()},
 			Systems: []evallib.SystemCounts{{Name: "a", Counts: sides[0]}, {Name: "b", Counts: sides[1]}}}))
-		all = append(all, must(must(Comparer{}.newFamily(swapped, "F")).convolvePairs())...)
+		all = append(all, computed(must(Comparer{}.newFamily(swapped, "F")))...)
 	}
 	slices.Sort(all)
 	for i, p := range all {
@@ -73,7 +78,7 @@ func TestALargeFamilyKeepsItsLevel(t *testing.T) {
 		var families, pairs float64
 		for seed := range uint64(trials) {
 			f := must(Comparer{Level: 0.05}.newFamily(simulate(46, 25, 0, seed), measure))
-			p := must(f.convolvePairs())
+			p := computed(f)
 			if slices.Min(must(Adjust(p, Holm))) <= 0.05 {
 				families += 1.0 / trials
 			}
@@ -86,7 +91,7 @@ func TestALargeFamilyKeepsItsLevel(t *testing.T) {
 }
 
 // Precision is far from a sum where one system gives ten times as many answers as another.
-func TestAPoorApproximationIsAvoidedOrWarnedOf(t *testing.T) {
+func TestAPoorApproximationIsAvoidedOrNoticed(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	e := evallib.Evaluation{Measures: []evallib.Measure{{Name: "precision", Pooling: evallib.Ratio("right", "given")}}}
 	for i := range 30 {
@@ -101,14 +106,14 @@ func TestAPoorApproximationIsAvoidedOrWarnedOf(t *testing.T) {
 		e.Systems = append(e.Systems, evallib.SystemCounts{Name: fmt.Sprint("s", s), Counts: counts})
 	}
 	results := must(evallib.NewResults(e))
-	if c := must(Compare(results)); !warns(c.Warnings, "approximation is poor") {
-		t.Errorf("90 systems: %q", c.Warnings)
+	if _, misfits, err := must(Comparer{}.newFamily(results, "precision")).convolvePairs(); err != nil || len(misfits) < 500 {
+		t.Errorf("90 systems: %d misfits, %v", len(misfits), err)
 	}
 	c := must(Compare(results.Select(results.Systems()[:46]...)))
 	want := must(Randomization{Shuffles: 109_999}.Paired(results.Scores("s0", "precision"), results.Scores("s1", "precision"))).P
 	near(t, "46 systems", c.Pair("s0", "s1", "precision").P, want)
-	if c := must(Compare(simulate(90, 50, 0.004, 1), "F")); c.Warnings != nil {
-		t.Errorf("F of systems of like size: %q", c.Warnings)
+	if _, misfits, err := must(Comparer{}.newFamily(simulate(90, 50, 0.004, 1), "F")).convolvePairs(); err != nil || len(misfits) > 40 {
+		t.Errorf("F of systems of like size: %d misfits, %v", len(misfits), err)
 	}
 }
 

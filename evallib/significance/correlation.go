@@ -16,15 +16,21 @@ import (
 //
 //	significance.Kendall(res.BySystem("map"), res.BySystem("P_10"))
 //
-// P is a normal approximation; [Randomization.Independence] needs none.
+// Between two measures, +1 means that they agree on what is better: if lower is better for just
+// one of them, that one is negated. Plain numbers are taken as they are. An item with an
+// undefined score is left out, with a warning.
+//
+// P is exact for up to 10 items, and beyond that a normal approximation.
 func Kendall(x, y evallib.Scores) (*Test, error) { return Classical{}.Kendall(x, y) }
 
 // Spearman gives Spearman's ρ as Observed: Pearson's r of the ranks, with ties sharing
-// their mean rank. P is a t approximation; [Randomization.Independence] needs none.
+// their mean rank. P is exact for up to 10 items, and beyond that a t approximation.
+// Measures are oriented as for [Kendall].
 func Spearman(x, y evallib.Scores) (*Test, error) { return Classical{}.Spearman(x, y) }
 
 // Pearson gives Pearson's r as Observed: the covariance of x and y over the product of
 // their standard deviations. P assumes normal data; [Randomization.Independence] doesn't.
+// Measures are oriented as for [Kendall].
 func Pearson(x, y evallib.Scores) (*Test, error) { return Classical{}.Pearson(x, y) }
 
 // Kendall is the function [Kendall] with these settings.
@@ -40,23 +46,26 @@ func (c Classical) Pearson(x, y evallib.Scores) (*Test, error) { return c.correl
 
 // variables are two scores for each item, under any measures.
 type variables struct {
-	x, y     []float64
-	names    string
-	items    string
-	warnings []string
+	x, y   []float64
+	paired int   // the items that both scored
+	rows   []int // those of them on which both scores are defined
+
+	names, items string
+	orientation  string // for the method; "" unless one variable is negated
+	warnings     []string
 }
 
 func pairVariables(x, y evallib.Scores, common bool) (v variables, err error) {
-	aligned, warnings, err := align(common, x, y)
+	aligned, loss, err := align(common, x, y)
 	if err != nil {
 		return v, err
 	}
-	if v.x, err = itemValues(aligned[0]); err != nil {
+	values, rows, undefined, err := definedValues(aligned...)
+	if err != nil {
 		return v, err
 	}
-	v.y, err = itemValues(aligned[1])
-	v.names, v.items, v.warnings = x.Name()+" and "+y.Name(), counted(len(v.x), x.ItemName()), warnings
-	return v, err
+	return variables{x: values[0], y: values[1], paired: aligned[0].Len(), rows: rows,
+		names: x.Name() + " and " + y.Name(), items: counted(len(rows), x.ItemName()), warnings: append(loss, undefined...)}, nil
 }
 
 func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result *Test, _ error) {
@@ -72,28 +81,48 @@ func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result
 	if err != nil {
 		return nil, err
 	}
+	v.orient(x, y)
 	v.x, v.y = prepare(v.x), prepare(v.y)
-	how, degrees := "t approximation", float64(len(v.x)-2)
-	if coefficient == KendallTau {
+	isExact := coefficient != PearsonR && c.Approximation == 0 && len(v.x) <= rank.MostExact
+	how := "t approximation"
+	switch {
+	case isExact:
+		how = "exact, over all pairings"
+	case coefficient == KendallTau:
 		how = "normal approximation, corrected for ties"
 	}
-	t := c.newTest("test of "+s.name, v.items, how)
+	t := c.newTest("test of "+s.name, v.items, how+v.orientation)
 	t.Statistic, t.Observed, t.P = s.name+" of "+v.names, s.of(v.x, v.y), math.NaN()
 	t.Items, t.Warnings = len(v.x), v.warnings
 	switch {
 	case math.IsNaN(t.Observed):
 		t.Warnings = append(t.Warnings, fmt.Sprintf("%s is undefined: one of them has the same value throughout", t.Statistic))
-	case degrees < 1:
+	case t.Items < 3:
 		t.Warnings = append(t.Warnings, "p is undefined: a correlation needs 3 items or more")
-	case coefficient == KendallTau:
-		t.P = c.normalP(rank.Concordance(v.x, v.y), math.Sqrt(rank.ConcordanceVariance(v.x, v.y)), 0)
+	case isExact && coefficient == KendallTau:
+		t.P, t.Exact = c.Alternative.p(rank.KendallTails(v.x, v.y)), true
+	case isExact:
+		t.P, t.Exact = c.Alternative.p(rank.SpearmanTails(v.x, v.y)), true
 	default:
-		t.P = c.studentP(t.Observed*math.Sqrt(degrees/((1-t.Observed)*(1+t.Observed))), degrees)
-	}
-	if degrees < 8 && !math.IsNaN(t.P) {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("p is rough with only %s; Randomization{Exact: true}.Independence gives the exact one", v.items))
+		t.P = c.approximateP(coefficient, t.Observed, v)
+		if t.Items < 10 {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("p is rough with only %s; Randomization{Exact: true}.Independence gives the exact one", v.items))
+		}
 	}
 	return t, nil
+}
+
+func (c Classical) approximateP(coefficient Statistic, r float64, v variables) float64 {
+	if coefficient == KendallTau {
+		return c.normalP(rank.Concordance(v.x, v.y), math.Sqrt(rank.ConcordanceVariance(v.x, v.y)), 0)
+	}
+	degrees := float64(len(v.x) - 2)
+	p := c.studentP(r*math.Sqrt(degrees/((1-r)*(1+r))), degrees)
+	if coefficient == SpearmanRho && c.Approximation == 0 { // t gives 0 for equal rankings, which chance can give too
+		least := rank.LeastTail(v.x, v.y)
+		return max(p, c.Alternative.p(least, least))
+	}
+	return p
 }
 
 // normalP tests a deviation from the null mean, moved toward it by continuity.

@@ -37,8 +37,8 @@ func (c Classical) McNemar(a, b evallib.Scores) (result *Test, _ error) {
 			return nil, fmt.Errorf("scores for McNemar's test must be 1 (right) or 0 (wrong), but %s include %v; use Sign or Randomization", v.names, value)
 		}
 	}
-	onlyA, _, onlyB := countSigns(v.x, v.y)
-	t, err := c.McNemarCounts(onlyA, onlyB)
+	s := countSigns(v.x, v.y, nil)
+	t, err := c.McNemarCounts(s.greater, s.less)
 	if err != nil {
 		return nil, err
 	}

@@ -6,14 +6,14 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"sync/atomic"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/significance/internal/resample"
+	"evalnb/evallib/significance/internal/signflip"
 )
 
-// A family is the tests of one measure. It keeps only two numbers for each pair,
+// A family is the tests of one measure. It keeps only a few numbers for each pair,
 // of which there may be half a million, and works out the rest when asked.
 type family struct {
 	measure evallib.Measure
@@ -22,18 +22,22 @@ type family struct {
 	level   float64
 
 	// These are by system.
-	samples            []*sample // nil once the pairs are tested
+	samples            []*sample
 	values, tolerances []float64
 	itemValues         [][]float64
 	replicates         [][]float64 // of the bootstrap; nil where t gives the intervals
 
 	p, adjusted []float64 // by pair
+	tallies     []tally   // by pair; nil if no p was sampled
 	critical    float64   // t's
 
-	items, test, intervals string       // for the caption
-	isLinearised           bool         // a sum over the items was tested in the measure's place
-	misfits                atomic.Int64 // the pairs for which a computed p is a poor guide
-	warnings               []string
+	// These are for the caption.
+	items, test, intervals string
+	isLinearised           bool // a sum over the items was tested in the measure's place
+	shuffledMisfits        int  // the pairs that were shuffled since a computed p was a poor guide
+	mostShuffles           int  // for a verdict in doubt; 0 if there was none
+
+	warnings []string
 }
 
 // A pairList numbers the pairs that are tested: all, row by row, or those with a baseline.
@@ -137,6 +141,20 @@ func (f *family) difference(a, b int) float64 {
 // isSignificant has a margin that keeps 3 × (1/60) from missing 0.05.
 func (f *family) isSignificant(k int) bool { return f.adjusted[k] <= f.level*(1+roundoff) }
 
+func (f *family) pairName(k int) string {
+	a, b := f.pairs.at(k)
+	return f.systems[a] + " − " + f.systems[b]
+}
+
+// verdict is the part of a Pair that takes no work.
+func (f *family) verdict(k int) Pair {
+	a, b := f.pairs.at(k)
+	p := Pair{A: f.systems[a], B: f.systems[b], Difference: f.difference(a, b)}
+	p.P, p.AdjustedP, p.Significant = f.p[k], f.adjusted[k], f.isSignificant(k)
+	p.AtFloor = p.P == signflip.LeastP || (f.tallies != nil && f.tallies[k].isAtFloor())
+	return p
+}
+
 // prepareIntervals does the work that all pairs' intervals share.
 func (f *family) prepareIntervals(seed uint64) (err error) {
 	const replicates = 1999
@@ -145,6 +163,9 @@ func (f *family) prepareIntervals(seed uint64) (err error) {
 		f.intervals = "One item gives no interval"
 	case f.samples[0].isLinear():
 		f.intervals = percent(confidence) + " paired t intervals, not corrected"
+		if f.measure.Pooling.IsMean() && slices.ContainsFunc(f.itemValues, isBinary) {
+			f.intervals += fmt.Sprintf("; Bonett-Price intervals where under %d items are right for only one system", fewDiscordant)
+		}
 		f.critical = numeric.StudentCritical(float64(f.length()-1), confidence)
 	default:
 		f.intervals = fmt.Sprintf("%s percentile bootstrap intervals (%s replicates, seed %d), not corrected", percent(confidence), commas(replicates), seed)
@@ -175,14 +196,18 @@ func (f *family) describe(from, to int) []Pair {
 	if f.replicates != nil {
 		cost += 16 * len(f.replicates[0])
 	}
-	err := resample.Job{Label: "Intervals of " + f.measure.Name, Steps: len(pairs), Batch: resample.BatchSize(cost)}.Run(func(batch resample.Batch) error {
+	job := resample.Job{Label: "Intervals of " + f.measure.Name, Steps: len(pairs), Batch: resample.BatchSize(cost),
+		Serial: f.measure.Pooling.IsCustom()}
+	err := job.Run(func(batch resample.Batch) error {
 		var scratch []float64
 		for i := batch.From; i < batch.To; i++ {
 			k, p := from+i, &pairs[i]
 			a, b := f.pairs.at(k)
-			*p = Pair{A: f.systems[a], B: f.systems[b], Difference: f.difference(a, b), P: f.p[k], AdjustedP: f.adjusted[k], Significant: f.isSignificant(k)}
+			*p = f.verdict(k)
 			p.Low, p.High = f.interval(a, b, &scratch)
-			if p.Wins, p.Ties, p.Losses = countSigns(f.itemValues[a], f.itemValues[b]); f.measure.LowerIsBetter {
+			s := countSigns(f.itemValues[a], f.itemValues[b], pairing{a: f.samples[a], b: f.samples[b]}.byErrors())
+			p.Wins, p.Ties, p.Losses = s.greater, s.ties, s.less
+			if f.measure.LowerIsBetter {
 				p.Wins, p.Losses = p.Losses, p.Wins
 			}
 		}
@@ -199,6 +224,9 @@ func (f *family) interval(a, b int, scratch *[]float64) (low, high float64) {
 	case f.length() < 2:
 	case f.replicates == nil:
 		x, y := f.itemValues[a], f.itemValues[b]
+		if low, high, ok := fewDiscordantInterval(x, y, 1-f.level); ok && f.measure.Pooling.IsMean() {
+			return low, high
+		}
 		*scratch = subtractInto(*scratch, x, y)
 		e, n := estimateMean(*scratch, roundoff*(magnitude(x)+magnitude(y))), 1.0
 		if f.measure.Pooling.IsSum() {

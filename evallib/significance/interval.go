@@ -3,6 +3,7 @@ package significance
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -44,7 +45,8 @@ func ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 }
 
 // DifferenceInterval gives a's value minus b's on the same items, with a 95% interval:
-// paired t for a mean or sum, and else the percentile bootstrap with seed 0.
+// paired t for a mean or sum, and else the percentile bootstrap with seed 0. For items that are
+// right (1) or wrong (0), of which fewer than 20 differ, it is Bonett and Price's interval.
 func DifferenceInterval(a, b evallib.Scores) (*Interval, error) {
 	return Classical{}.DifferenceInterval(a, b)
 }
@@ -119,7 +121,14 @@ func (c Classical) DifferenceInterval(a, b evallib.Scores) (result *Interval, _ 
 		return nil, err
 	}
 	i := p.tInterval(p.meanDifference(), c.Confidence)
-	i.Warnings = append(p.warnings, i.Warnings...)
+	low, high, areFew := fewDiscordantInterval(p.a.columns[0], p.b.columns[0], c.Confidence)
+	if areFew && p.a.pooling.IsMean() {
+		i.Low, i.High, i.Warnings = low, high, nil
+		i.Method = fmt.Sprintf("%s Bonett-Price interval for paired proportions over %s", percent(c.Confidence), p.a.items())
+	} else {
+		i.Warnings = append(i.Warnings, p.fewDiffer()...)
+	}
+	i.Warnings = slices.Concat(p.warnings, i.Warnings, p.againstMcNemar(i))
 	return i, nil
 }
 
@@ -131,12 +140,7 @@ func (s *sample) checkSeveral() error {
 }
 
 func (s *sample) isRightOrWrong() bool {
-	for _, v := range s.columns[0] {
-		if v != 0 && v != 1 {
-			return false
-		}
-	}
-	return s.pooling.IsMean() && s.Measure().Unit == evallib.Proportion
+	return isBinary(s.columns[0]) && s.pooling.IsMean() && s.Measure().Unit == evallib.Proportion
 }
 
 // An estimate is a mean with its standard error.

@@ -12,7 +12,8 @@ import (
 
 // MonteCarlo tests whether a sample was drawn at random from a known population, by drawing
 // others and counting those whose statistic is at least as extreme (nge). Then
-// p = (nge + 1) / (samples + 1), doubled if two-sided. The zero value draws 9,999 samples.
+// p = (nge + 1) / (samples + 1), doubled if two-sided. The zero value draws 9,999 samples,
+// and up to 999,999 while p is within sampling error of 0.05.
 type MonteCarlo struct {
 	Samples     int
 	Seed        uint64
@@ -30,9 +31,21 @@ type MonteCarlo struct {
 //	significance.MonteCarlo{Alternative: significance.Greater}.Test(tenPicked, allStocks)
 func (m MonteCarlo) Test(sample, population evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(sample, population) }()
+	return untilSettled("Samples", m.Samples, func(samples int) (*Test, error) {
+		m.Samples = samples
+		return m.test(sample, population)
+	})
+}
+
+func (m MonteCarlo) test(sample, population evallib.Scores) (*Test, error) {
 	p, err := separate(sample, population)
 	if err = cmp.Or(m.check(), err); err != nil {
 		return nil, err
+	}
+	if m.Statistic != "" || m.Custom != nil {
+		if _, err := p.keepDefinedApart(); err != nil {
+			return nil, err
+		}
 	}
 	size, available := p.a.Len(), p.b.Len()
 	how := "with replacement"
@@ -45,11 +58,7 @@ func (m MonteCarlo) Test(sample, population evallib.Scores) (result *Test, _ err
 	t.Items, t.Warnings, t.Statistic, t.Observed = size, p.warnings, p.a.quantity()+" of "+sample.System(), p.a.value()
 	statistic, dataSize := p.b.poolItems, magnitude(p.b.columns[0])
 	if name, of := oneSampleStatistic(m.Statistic, m.Custom); of != nil {
-		own, err := itemValues(p.a.Scores)
-		all, errAll := itemValues(p.b.Scores)
-		if err = cmp.Or(err, errAll); err != nil {
-			return nil, err
-		}
+		own, all := p.a.Values(), p.b.Values()
 		t.Statistic, t.Observed, dataSize = name+" of "+sample.Name(), of(own), magnitude(all)
 		statistic = func(items []int32) float64 { return of(pick(all, items)) }
 	}
@@ -75,6 +84,13 @@ func (m MonteCarlo) Test(sample, population evallib.Scores) (result *Test, _ err
 //	heads := func(r *rand.Rand) float64 { … } // toss 100 fair coins
 //	significance.MonteCarlo{Seed: 1}.Simulate(61, heads)
 func (m MonteCarlo) Simulate(observed float64, draw func(r *rand.Rand) float64) (*Test, error) {
+	return untilSettled("Samples", m.Samples, func(samples int) (*Test, error) {
+		m.Samples = samples
+		return m.simulate(observed, draw)
+	})
+}
+
+func (m MonteCarlo) simulate(observed float64, draw func(r *rand.Rand) float64) (*Test, error) {
 	switch err := m.check(); {
 	case err != nil:
 		return nil, err
@@ -106,6 +122,7 @@ func (m MonteCarlo) run(t *Test, dataSize float64, cost int, custom bool, newDra
 	if custom {
 		cost *= interpretedCost
 	}
+	t.drawCost = cost / 4
 	job := resample.Job{Label: "Sampling", Steps: m.Samples, Batch: resample.BatchSize(cost), Serial: custom}
 	drawBatch := func(draw func(*resample.Stream) float64, from, to int) []float64 {
 		values := make([]float64, to-from)

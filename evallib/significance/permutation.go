@@ -17,6 +17,10 @@ import (
 // The null distribution need not be centred on 0, so a two-sided P is twice the smaller tail.
 func (r Randomization) Unpaired(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
+	return r.settled(func(r Randomization) (*Test, error) { return r.unpaired(a, b) })
+}
+
+func (r Randomization) unpaired(a, b evallib.Scores) (*Test, error) {
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -26,14 +30,22 @@ func (r Randomization) Unpaired(a, b evallib.Scores) (result *Test, _ error) {
 		return nil, err
 	}
 	p.warnIfPaired("Randomization.Paired")
+	items := p.a.Len() + p.b.Len()
+	rows := upTo(items)
+	if !r.isPooled() {
+		if rows, err = p.keepDefinedApart(); err != nil {
+			return nil, err
+		}
+	}
+	if r.Strata, err = r.strataOf(rows, items); err != nil {
+		return nil, err
+	}
 	t := r.newTest("unpaired randomization test", p.groups(), shuffles)
 	t.Items, t.Warnings, t.Statistic = p.a.Len()+p.b.Len(), p.warnings, p.label()
 	test := permutation{Randomization: r, shuffles: shuffles, tolerance: p.tolerance(), custom: p.a.pooling.IsCustom(), newStatistic: p.regrouper}
 	test.Labels = slices.Concat(slices.Repeat([]int{0}, p.a.Len()), slices.Repeat([]int{1}, p.b.Len()))
-	if test.Arrangement.Strata, err = r.stratify(t); err != nil {
-		return nil, err
-	}
-	if r.Statistic != "" || r.Custom != nil {
+	test.Arrangement.Strata = r.stratify(t)
+	if !r.isPooled() {
 		if err := test.splitValues(t, p); err != nil {
 			return nil, err
 		}
@@ -47,7 +59,8 @@ func (r Randomization) pairedStatistic(t *Test, p pairing, shuffles int) (*Test,
 	if err != nil {
 		return nil, err
 	}
-	test := permutation{Randomization: r, shuffles: shuffles, custom: s.custom, dataSize: max(magnitude(x), magnitude(y)), symmetric: !s.custom}
+	test := permutation{Randomization: r, shuffles: shuffles, custom: s.custom, dataSize: max(magnitude(x), magnitude(y))}
+	test.symmetric = !s.custom || test.isOneTailed(t, func() bool { return isDistance(s.of, x, y) })
 	for i := range x {
 		if test.Labels = append(test.Labels, 0, 1); x[i] != y[i] {
 			test.Arrangement.Strata = append(test.Arrangement.Strata, []int{2 * i, 2*i + 1})
@@ -73,15 +86,26 @@ func (r Randomization) sides(t *Test, p pairing) (s statistic, x, y []float64, e
 	if t.Statistic = s.name + " (" + p.sides() + ")"; s.custom {
 		t.Statistic = s.name + " of " + p.a.Name() + " and " + p.b.Name()
 	}
-	if x, err = itemValues(p.a.Scores); err == nil {
-		y, err = itemValues(p.b.Scores)
+	return s, p.a.Values(), p.b.Values(), nil
+}
+
+// isOneTailed reports whether a two-sided test has a user's statistic without a direction, and says so in t.
+// Doubling its smaller tail would make an unusually small distance significant.
+func (r Randomization) isOneTailed(t *Test, hasNoDirection func() bool) bool {
+	if r.Custom == nil || r.Alternative != TwoSided || !hasNoDirection() {
+		return false
 	}
-	return s, x, y, err
+	t.Method += "; your statistic has no direction, so p counts the shuffles in which it is at least as far from 0"
+	return true
 }
 
 func (test *permutation) splitValues(t *Test, p pairing) error {
 	s, x, y, err := test.sides(t, p)
+	if err != nil {
+		return err
+	}
 	all := slices.Concat(x, y)
+	test.symmetric = test.isOneTailed(t, func() bool { return isDistance(s.of, x, y) })
 	test.custom, test.tolerance, test.dataSize = s.custom, 0, magnitude(all)
 	test.newStatistic = func() func([]int) float64 {
 		var groups [2][]float64
@@ -93,7 +117,7 @@ func (test *permutation) splitValues(t *Test, p pairing) error {
 			return s.of(groups[0], groups[1])
 		}
 	}
-	return err
+	return nil
 }
 
 // regrouper returns a function that pools each group of items, labelled 0 and 1, and subtracts.
@@ -116,11 +140,15 @@ func (p pairing) regrouper() func(labels []int) float64 {
 
 // Independence tests whether two variables of the same items are unrelated, by
 // shuffling y against x. The statistic is Pearson's r unless another is set.
-// A two-sided P is twice the smaller tail.
+// A two-sided P is twice the smaller tail. Measures are oriented as for [Kendall], except for Custom.
 //
 //	significance.Randomization{Alternative: significance.Less}.Independence(turnout, spread)
 func (r Randomization) Independence(x, y evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(x, y) }()
+	return r.settled(func(r Randomization) (*Test, error) { return r.independence(x, y) })
+}
+
+func (r Randomization) independence(x, y evallib.Scores) (*Test, error) {
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -133,13 +161,19 @@ func (r Randomization) Independence(x, y evallib.Scores) (result *Test, _ error)
 	if err != nil {
 		return nil, err
 	}
+	if r.Strata, err = r.strataOf(v.rows, v.paired); err != nil {
+		return nil, err
+	}
+	if !s.custom {
+		v.orient(x, y)
+	}
 	t := r.newTest("randomization test of independence", v.items, shuffles)
+	t.Method += v.orientation
 	t.Items, t.Warnings, t.Statistic = len(v.x), v.warnings, s.name+" of "+v.names
 	v.x, v.y = prepare(v.x), prepare(v.y)
 	test := permutation{Randomization: r, shuffles: shuffles, custom: s.custom, dataSize: max(magnitude(v.x), magnitude(v.y))}
-	if test.Arrangement.Strata, err = r.stratify(t); err != nil {
-		return nil, err
-	}
+	test.Arrangement.Strata = r.stratify(t)
+	test.symmetric = r.isOneTailed(t, func() bool { return isStrength(s.of, v.x, v.y) })
 	if !s.custom && t.Items > 1 { // the error of a correlation follows the data's size over their spread
 		test.tolerance = roundoff * (magnitude(v.x)/deviation(v.x) + magnitude(v.y)/deviation(v.y))
 	}
@@ -174,13 +208,21 @@ func (test *permutation) rearrange(s statistic, fixed, moving []float64, swapped
 	}
 }
 
-// stratify groups the test's items by their labels in Strata, and says so in its method.
-func (r Randomization) stratify(t *Test) ([][]int, error) {
+// strataOf checks that Strata label all the items, and keeps the labels of those that are tested.
+func (r Randomization) strataOf(rows []int, items int) (strata [][]string, err error) {
 	for v, labels := range r.Strata {
-		if len(labels) != t.Items {
+		if len(labels) != items {
 			return nil, fmt.Errorf("variable %d of Strata has %s, but the test has %s; give one label for each item that was scored",
-				v+1, counted(len(labels), "label"), counted(t.Items, "item"))
+				v+1, counted(len(labels), "label"), counted(items, "item"))
 		}
+		strata = append(strata, pick(labels, rows))
+	}
+	return strata, nil
+}
+
+// stratify groups the test's items by their labels in Strata, and says so in its method.
+func (r Randomization) stratify(t *Test) [][]int {
+	for _, labels := range r.Strata {
 		t.Warnings = append(t.Warnings, names.LookAlikes("stratum label", labels)...)
 	}
 	var strata [][]int
@@ -199,7 +241,7 @@ func (r Randomization) stratify(t *Test) ([][]int, error) {
 	if len(r.Strata) > 0 {
 		t.Method += fmt.Sprintf("; shuffled within each stratum, of %s", commas(len(strata)))
 	}
-	return strata, nil
+	return strata
 }
 
 // A permutation is a test that rearranges labels.
@@ -210,7 +252,7 @@ type permutation struct {
 
 	newStatistic func() func(labels []int) float64 // each has its own working space
 	custom       bool                              // it calls a user's function
-	symmetric    bool                              // the null distribution is, around 0
+	symmetric    bool                              // a two-sided test counts the statistic's distance from 0
 
 	tolerance float64 // 0 if it must be estimated, from dataSize and some shuffles
 	dataSize  float64
@@ -221,6 +263,7 @@ func (test permutation) run(t *Test) (*Test, error) {
 	if test.custom {
 		cost *= interpretedCost
 	}
+	t.drawCost = cost / 2
 	job := resample.Job{Label: "Shuffling", Steps: test.shuffles, Batch: resample.BatchSize(cost), Serial: test.custom || test.Exact}
 	log2 := test.Log2Count()
 	if test.Exact {

@@ -15,7 +15,7 @@ import (
 // Randomization tests shuffle the data in the ways that the null hypothesis says make
 // no difference, and count the shuffles whose statistic is at least as extreme as the
 // real one (nge). Then p = (nge + 1) / (shuffles + 1). The zero value is a two-sided
-// test with 9,999 shuffles.
+// test with 9,999 shuffles, and up to 999,999 while p is within sampling error of 0.05.
 type Randomization struct {
 	Shuffles int
 	Seed     uint64
@@ -28,8 +28,8 @@ type Randomization struct {
 	CommonItems bool // pair only the items that both sides scored, with a warning
 
 	// Statistic picks a built-in statistic, and Custom gives your own, which gets the
-	// two sides' item scores after each shuffle. Set one at most. If yours is an
-	// absolute value, or only grows with an effect, set Alternative to Greater.
+	// two sides' item scores after each shuffle. Set one at most. If yours
+	// only grows with an effect, as an absolute value does, set Alternative to Greater.
 	Statistic Statistic
 	Custom    func(x, y []float64) float64
 
@@ -48,6 +48,8 @@ func (r Randomization) check() (shuffles int, err error) {
 	shuffles, err = draws("Shuffles", r.Shuffles)
 	return shuffles, cmp.Or(err, r.Alternative.check())
 }
+
+func (r Randomization) isPooled() bool { return r.Statistic == "" && r.Custom == nil }
 
 // checkArrangements refuses an exact test of more than the limit, given their number's log₂.
 func checkArrangements(log2 float64) error {
@@ -84,6 +86,18 @@ func capital(text string) string {
 // If a beats b on each of 5 items, 2 of the 32 arrangements are as extreme: the exact p is 0.0625.
 func (r Randomization) Paired(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
+	return r.settled(func(r Randomization) (*Test, error) { return r.paired(a, b) })
+}
+
+// settled runs a test with more shuffles while its verdict is in doubt.
+func (r Randomization) settled(test func(Randomization) (*Test, error)) (*Test, error) {
+	return untilSettled("Shuffles", r.Shuffles, func(shuffles int) (*Test, error) {
+		r.Shuffles = shuffles
+		return test(r)
+	})
+}
+
+func (r Randomization) paired(a, b evallib.Scores) (*Test, error) {
 	shuffles, err := r.check()
 	if err != nil {
 		return nil, err
@@ -95,12 +109,20 @@ func (r Randomization) Paired(a, b evallib.Scores) (result *Test, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	if !r.isPooled() {
+		_, warnings, err := keepDefined(p.a, p.b)
+		if err != nil {
+			return nil, err
+		}
+		p.warnings = append(p.warnings, warnings...)
+	}
 	t := r.newTest("paired randomization test", p.a.items(), shuffles)
 	t.Items, t.Warnings = p.a.Len(), p.warnings
-	if r.Statistic != "" || r.Custom != nil {
+	if !r.isPooled() {
 		return r.pairedStatistic(t, p, shuffles)
 	}
 	t.Statistic, t.Observed = p.label(), p.difference()
+	t.drawCost = int(p.a.swapCost(1, 1)) + 2
 	gains, tallies := p.gains(), t.tallies(p.tolerance(), true)
 	if r.Exact {
 		differing := differingItems(gains)

@@ -145,7 +145,8 @@ func TestCorrelationReferences(t *testing.T) {
 	for file, columns := range map[string][2]string{"ranks_ties.csv": {"x", "y"}, "ranks_no_ties.csv": {"x", "y"}, "election_1844.csv": {"Participation", "Spread"}} {
 		r := resampled(t, file)
 		x, y := r.scores(columns[0]), r.scores(columns[1])
-		for name, test := range map[string]*Test{"pearson": must(Pearson(x, y)), "spearman": must(Spearman(x, y)), "kendall_tau_b": must(Kendall(x, y))} {
+		rough := Classical{Approximation: Normal}
+		for name, test := range map[string]*Test{"pearson": must(Pearson(x, y)), "spearman": must(rough.Spearman(x, y)), "kendall_tau_b": must(rough.Kendall(x, y))} {
 			r.check(t, name, test.Observed)
 			r.check(t, name+"_p_asymptotic", test.P)
 		}
@@ -156,6 +157,7 @@ func TestCorrelationReferences(t *testing.T) {
 		for name, statistic := range map[string]Statistic{"kendall_p_exact": KendallTau, "spearman_p_exact": SpearmanRho} {
 			r.check(t, name+"/two_sided_doubled", must(Randomization{Exact: true, Statistic: statistic}.Independence(x, y)).P)
 			r.check(t, name+"/greater", must(Randomization{Exact: true, Statistic: statistic, Alternative: Greater}.Independence(x, y)).P)
+			r.check(t, name+"/two_sided_doubled", must(Classical{}.correlate(statistic, x, y)).P)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type resampling struct {
 
 	observed, tolerance float64
 	replicates          []float64 // ascending, without the undefined ones
+	drawCost            int       // the work of one replicate
 	warnings            []string
 }
 
@@ -31,7 +32,13 @@ func (b Bootstrap) resampleOne(s evallib.Scores) (*resampling, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &resampling{Bootstrap: b, samples: []*sample{x}, name: s.Name(),
+	var warnings []string
+	if !b.isPooled() {
+		if _, warnings, err = keepDefined(x); err != nil {
+			return nil, err
+		}
+	}
+	r := &resampling{Bootstrap: b, samples: []*sample{x}, name: s.Name(), warnings: warnings,
 		columns: x.columns, ofTotals: x.pooling.Pool, observed: x.value(), tolerance: x.tolerance()}
 	if !r.isPooled() {
 		r.name = r.statisticName() + " of " + s.Name()
@@ -44,6 +51,14 @@ func (b Bootstrap) resamplePair(x, y evallib.Scores) (*resampling, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !b.isPooled() {
+		_, warnings, err := keepDefined(p.a, p.b)
+		if err != nil {
+			return nil, err
+		}
+		p.warnings = append(p.warnings, warnings...)
+	}
+	p.warnings = append(p.warnings, p.fewDiffer()...)
 	r := &resampling{Bootstrap: b, samples: []*sample{p.a, p.b}, name: p.label(), warnings: p.warnings,
 		observed: p.difference(), tolerance: p.tolerance()}
 	if pool, half := p.a.pooling.Pool, len(p.a.columns); p.a.isLinear() {
@@ -89,6 +104,7 @@ func (r *resampling) job(label string, steps, cost int) resample.Job {
 	if r.Custom != nil {
 		cost *= interpretedCost
 	}
+	r.drawCost = cost / 4
 	return resample.Job{Label: label, Steps: steps, Batch: resample.BatchSize(cost), Serial: r.Custom != nil || r.samples[0].pooling.IsCustom()}
 }
 
@@ -140,11 +156,7 @@ func (r *resampling) drawTotals() error {
 
 func (r *resampling) drawValues() error {
 	for _, s := range r.samples {
-		values, err := itemValues(s.Scores)
-		if err != nil {
-			return err
-		}
-		r.values = append(r.values, values)
+		r.values = append(r.values, s.Values())
 	}
 	if r.observed = r.ofItems(r.allItems()); isUndefined(r.observed) {
 		return fmt.Errorf("%s is %v on the real data", r.name, number(r.observed))

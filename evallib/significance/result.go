@@ -64,6 +64,7 @@ type Test struct {
 	Alternative Alternative
 	Items       int
 	Exact       bool // P rests on neither sampling nor an approximation
+	AtFloor     bool // no shuffle was as extreme as the data, so P is only a bound, and shows with "<"
 
 	// Shuffles is the number of shuffles, samples or arrangements that gave a statistic,
 	// and Extreme (Noreen's nge) the number in the tails. Both are 0 if a formula gave P.
@@ -76,6 +77,8 @@ type Test struct {
 	Warnings []string
 
 	settings string // shuffles and seed, for the caption of a Comparison
+	drawCost int    // the work of one shuffle, in the steps of roundBudget
+	doubt    string // the warning, if any, that P is within sampling error of 0.05
 }
 
 // A NullDistribution is what the statistic would be if only chance were at work.
@@ -145,6 +148,7 @@ func (t *Test) count(tallies *resample.Tallies, absolute bool) {
 	if d.Total == 0 {
 		t.P = math.NaN()
 	}
+	t.AtFloor = t.tally().isAtFloor()
 	if d.Undefined > 0 {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("the statistic is undefined in %.3g%% of the shuffles or samples; p counts only the others",
 			100*d.Undefined/(d.Undefined+d.Total)))
@@ -176,7 +180,12 @@ func (t *Test) page() *view.Page {
 	if t.Interval != nil {
 		notes = append(notes, t.Interval.headline())
 	}
-	return view.Summary(fmt.Sprintf("%s = %v, p = %v", t.Statistic, number(t.Observed), pCell(t.P)), notes, t.Warnings)
+	relation := "="
+	if t.AtFloor && t.P < 1 {
+		relation = "<"
+	}
+	headline := fmt.Sprintf("%s = %v, p %s %v", t.Statistic, number(t.Observed), relation, pCell(t.P, false))
+	return view.Summary(headline, notes, t.Warnings)
 }
 
 // String gives the statistic, p, the method and any warnings.
@@ -192,11 +201,16 @@ func number(v float64) evallib.Cell {
 	return evallib.Cell{Value: v, Format: "%.4f"}
 }
 
-func pCell(p float64) evallib.Cell {
+// pCell shows a p-value, after "<" if it is only a bound.
+func pCell(p float64, atFloor bool) evallib.Cell {
+	cell := number(p)
 	if p < 0.0001 {
-		return evallib.Cell{Value: p, Format: "%.1e"}
+		cell.Format = "%.1e"
 	}
-	return number(p)
+	if atFloor && p < 1 {
+		cell.Format = "<" + cell.Format
+	}
+	return cell
 }
 
 func commas(n int) string {

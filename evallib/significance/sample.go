@@ -14,6 +14,9 @@ import (
 // scale with the scores, not with their difference: 0.3−0.2 and 0.8−0.7 are one value.
 const roundoff = 1e-13
 
+// largestScore keeps squares and products finite.
+const largestScore = 1e150
+
 // A sample is Scores without their skipped items, ready for arithmetic.
 type sample struct {
 	evallib.Scores
@@ -34,7 +37,7 @@ func newSample(s evallib.Scores) (*sample, error) {
 	for _, name := range pooling.Counts() {
 		var total, size float64
 		for i, count := range counts[name] {
-			if !(math.Abs(count) < 1e150) {
+			if !(math.Abs(count) < largestScore) {
 				return nil, unusable(s, i, count)
 			}
 			total, size = total+count, size+math.Abs(count)
@@ -151,15 +154,6 @@ func counted(n int, noun string) string {
 		noun = names.Plural(noun)
 	}
 	return commas(n) + " " + noun
-}
-
-// itemValues gives each item's own score, which must be defined.
-func itemValues(s evallib.Scores) ([]float64, error) {
-	values := s.Values()
-	if i := slices.IndexFunc(values, func(v float64) bool { return !(math.Abs(v) < 1e150) }); i >= 0 {
-		return nil, unusable(s, i, values[i])
-	}
-	return values, nil
 }
 
 func (p pairing) difference() float64 { return settle(p.a.value()-p.b.value(), p.tolerance()) }

@@ -13,36 +13,70 @@ import (
 // one count's totals when items are swapped, so that the totals can be tested in their place.
 func (s *sample) isMonotone() bool { return s.isLinear() || s.pooling.IsGeometricMean() }
 
-// shufflePairs gives each pair the p of [Randomization.Paired] with the same seed. All pairs
+// systemsOf numbers the systems that occur in some pairs, in order. place is by system.
+func (f *family) systemsOf(pairs []int) (systems, place []int) {
+	occurs := make([]bool, len(f.systems))
+	for _, k := range pairs {
+		a, b := f.pairs.at(k)
+		occurs[a], occurs[b] = true, true
+	}
+	place = make([]int, len(f.systems))
+	for s := range occurs {
+		if occurs[s] {
+			place[s], systems = len(systems), append(systems, s)
+		}
+	}
+	return systems, place
+}
+
+// shuffleCost is the work of one shuffle of some pairs, in the steps of roundBudget.
+func (f *family) shuffleCost(pairs []int) float64 {
+	systems, _ := f.systemsOf(pairs)
+	return f.samples[0].swapCost(len(systems)-1, len(pairs))
+}
+
+// swapCost is the work of summing some systems' swapped counts, and of pooling some pairs, for one shuffle.
+func (s *sample) swapCost(systems, pairs int) float64 {
+	pooling := 4.0
+	switch {
+	case s.isMonotone():
+		pooling = 0.5
+	case s.pooling.IsCustom():
+		pooling = interpretedCost
+	}
+	return float64(len(s.columns)) * (float64(systems)*float64(s.Len()/64+1) + float64(pairs)*pooling)
+}
+
+// shufflePairs gives some pairs the p of [Randomization.Paired] with the same seed. All pairs
 // swap the same items, so the sums over those items are needed only once per system.
-func (c Comparer) shufflePairs(f *family) ([]float64, error) {
-	f.test = fmt.Sprintf("paired randomization test, two-sided, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
-	first := f.samples[0]
+func (f *family) shufflePairs(pairs []int, shuffles int, seed uint64) error {
+	systems, place := f.systemsOf(pairs)
+	first := f.samples[systems[0]]
 	var columns [][]float64
-	for _, s := range f.samples {
-		for i, column := range s.columns {
+	for _, s := range systems {
+		for i, column := range f.samples[s].columns {
 			columns = append(columns, subtract(column, first.columns[i])) // the zeros that this leaves cost nothing
 		}
 	}
 	width := len(first.columns)
-	extreme, undefined := make([]atomic.Int64, f.pairs.len()), make([]atomic.Int64, f.pairs.len())
-	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.SwapBatch(4 * len(columns)), Serial: first.pooling.IsCustom()}
-	err := resample.Swap(job, columns, c.Seed, func(batch resample.Batch, sums [][]float64) error {
+	extreme, undefined := make([]atomic.Int64, len(pairs)), make([]atomic.Int64, len(pairs))
+	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: shuffles, Batch: resample.SwapBatch(4 * len(columns)), Serial: first.pooling.IsCustom()}
+	err := resample.Swap(job, columns, seed, func(batch resample.Batch, sums [][]float64) error {
 		var moved [][]float64
 		if !first.isMonotone() {
 			moved = resample.Grid(width, batch.Len())
 		}
-		for k := range extreme {
+		for i, k := range pairs {
 			a, b := f.pairs.at(k)
-			pair, ofA, ofB := pairing{a: f.samples[a], b: f.samples[b]}, sums[a*width:][:width], sums[b*width:][:width]
+			pair, ofA, ofB := pairing{a: f.samples[a], b: f.samples[b]}, sums[place[a]*width:][:width], sums[place[b]*width:][:width]
 			if moved == nil {
-				extreme[k].Add(pair.extremeTotals(ofA[0], ofB[0]))
+				extreme[i].Add(pair.extremeTotals(ofA[0], ofB[0]))
 			} else {
 				far, none := pair.extremePooled(ofA, ofB, moved, math.Abs(f.difference(a, b))-f.tolerance(a, b))
-				extreme[k].Add(far)
-				undefined[k].Add(none)
+				extreme[i].Add(far)
+				undefined[i].Add(none)
 			}
-			if moved != nil || k%1024 == 0 {
+			if moved != nil || i%1024 == 0 {
 				if err := batch.Interrupted(); err != nil {
 					return err
 				}
@@ -50,19 +84,21 @@ func (c Comparer) shufflePairs(f *family) ([]float64, error) {
 		}
 		return nil
 	})
-	p, someUndefined := make([]float64, len(extreme)), false
-	for k := range p {
-		p[k] = sampledP(float64(extreme[k].Load()), float64(c.Shuffles)-float64(undefined[k].Load()))
-		someUndefined = someUndefined || undefined[k].Load() > 0
+	for i, k := range pairs {
+		f.record(k, int(extreme[i].Load()), shuffles-int(undefined[i].Load()), shuffles)
 	}
-	if someUndefined {
-		f.warnUndefined()
-	}
-	return p, err
+	return err
 }
 
-func (f *family) warnUndefined() {
-	f.warnings = append(f.warnings, f.measure.Name+" is undefined in some shuffles; p counts only the others")
+// record sets a pair's p from the shuffles that were extreme, among those that gave a statistic.
+func (f *family) record(k, extreme, defined, shuffles int) {
+	if f.tallies == nil {
+		f.tallies = make([]tally, len(f.p))
+	}
+	f.p[k], f.tallies[k] = sampledP(float64(extreme), float64(defined)), tally{extreme: extreme, draws: defined}
+	if defined < shuffles {
+		f.warnings = joinWarnings(f.warnings, []string{f.measure.Name + " is undefined in some shuffles; p counts only the others"})
+	}
 }
 
 // extremeTotals counts the shuffles that are as extreme as the data, given what each side gives up in each.
@@ -93,10 +129,14 @@ func (p pairing) extremePooled(a, b, moved [][]float64, cut float64) (extreme, u
 	return extreme, undefined
 }
 
+func (f *family) tukeyCost() float64 {
+	return float64(f.length()) * float64(len(f.samples)) * float64(len(f.samples[0].columns))
+}
+
 // tukey sets each pair's difference against the range of all systems' values after
 // each item's counts are shuffled among the systems.
-func (c Comparer) tukey(f *family) ([]float64, error) {
-	f.test = fmt.Sprintf("randomised Tukey HSD test, %s, seed %d", counted(c.Shuffles, "shuffle"), c.Seed)
+func (c Comparer) tukey(f *family, shuffles int) error {
+	f.test = fmt.Sprintf("randomised Tukey HSD test, %s, seed %d", counted(shuffles, "shuffle"), c.Seed)
 	first, systems := f.samples[0], len(f.samples)
 	width, items := len(first.columns), first.Len()
 	rows := resample.Grid(items, systems*width)
@@ -115,7 +155,7 @@ func (c Comparer) tukey(f *family) ([]float64, error) {
 	sorted := slices.Clone(cuts)
 	slices.Sort(sorted)
 	byReach := make([]atomic.Int64, len(cuts)+1) // shuffles by the number of cuts that their range reaches
-	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: c.Shuffles, Batch: resample.BatchSize(items * systems * width), Serial: first.pooling.IsCustom()}
+	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: shuffles, Batch: resample.BatchSize(items * systems * width), Serial: first.pooling.IsCustom()}
 	err := job.RunWith(func() func(resample.Batch) error {
 		totals, order := make([]float64, systems*width), make([]int, systems)
 		return func(batch resample.Batch) error {
@@ -138,15 +178,11 @@ func (c Comparer) tukey(f *family) ([]float64, error) {
 	for reached := len(cuts); reached >= 0; reached-- {
 		atLeast[reached] = atLeast[reached+1] + float64(byReach[reached].Load())
 	}
-	if int(atLeast[0]) < c.Shuffles {
-		f.warnUndefined()
-	}
-	p := make([]float64, len(cuts))
 	for k, cut := range cuts {
 		position, _ := slices.BinarySearch(sorted, cut)
-		p[k] = sampledP(atLeast[position+1], atLeast[0])
+		f.record(k, int(atLeast[position+1]), int(atLeast[0]), shuffles)
 	}
-	return p, err
+	return err
 }
 
 // dealRows totals each system's counts after dealing each row's to the systems at random.

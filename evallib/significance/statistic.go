@@ -137,10 +137,19 @@ func oneSampleStatistic(s Statistic, custom func([]float64) float64) (name strin
 	return "your statistic", custom
 }
 
-func pick(values []float64, items []int32) []float64 {
-	picked := make([]float64, len(items))
+func pick[T any, Index int | int32](values []T, items []Index) []T {
+	picked := make([]T, len(items))
 	for i, item := range items {
 		picked[i] = values[item]
 	}
 	return picked
+}
+
+// upTo lists the numbers from 0 to n−1.
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

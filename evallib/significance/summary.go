@@ -100,8 +100,7 @@ func (f *family) baselineColumns() []column {
 	difference := column{f.measure.Name + " Δ", map[string]evallib.Cell{}}
 	adjusted := column{f.measure.Name + " p", map[string]evallib.Cell{}}
 	for k := range f.p {
-		a, b := f.pairs.at(k)
-		p := Pair{A: f.systems[a], Difference: f.difference(a, b), AdjustedP: f.adjusted[k], Significant: f.isSignificant(k)}
+		p := f.verdict(k)
 		cell := number(p.Difference)
 		cell.Format = "%+" + cell.Format[1:]
 		difference.cells[p.A], adjusted.cells[p.A] = cell, f.adjustedCell(p)
