@@ -20,6 +20,7 @@ func init() {
 		},
 		Formula:      formulaPooling,
 		OfRows:       Pooling.ofRows,
+		Standardize:  Pooling.standardize,
 		RenameCounts: Pooling.renameCounts,
 	}
 }

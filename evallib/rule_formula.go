@@ -73,6 +73,15 @@ func (p Pooling) ofRows() func(columns [][]float64) formula.Weighted {
 	}
 }
 
+// standardize puts a system's columns on the scale that all systems share, if the rule has one.
+func (p Pooling) standardize(columns [][]float64) [][]float64 {
+	standardize := p.rule.formula().Standardize
+	if standardize == nil || len(p.counts) != len(p.rule.Counts) {
+		return columns
+	}
+	return standardize(p.rule.Parameters, columns)
+}
+
 // formulaColumns repeats a column that the formula names twice.
 func (p Pooling) formulaColumns(columns [][]float64) [][]float64 {
 	position := positions(p.counts)

@@ -49,7 +49,11 @@ func NullDistribution(test *significance.Test) *Figure {
 	if null.Doubled {
 		p += ", twice the tail"
 	}
-	f.headline = fmt.Sprintf("p = %s;  %s of %s at least as extreme", p, ticks.Grouped(test.Extreme), count(test.Shuffles, shuffleName(test)))
+	relation := "="
+	if test.AtFloor {
+		relation = "<"
+	}
+	f.headline = fmt.Sprintf("p %s %s;  %s of %s at least as extreme", relation, p, ticks.Grouped(test.Extreme), count(test.Shuffles, shuffleName(test)))
 	f.note, f.warnings = sentences(test.Method), slices.Clone(test.Warnings)
 	f.numbers = func(*Figure) *evallib.Table {
 		t := evallib.NewTable(f.kind, "from", "to", "share", "in a tail")

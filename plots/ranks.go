@@ -33,11 +33,12 @@ func RankScatter(a, b evallib.Scores) *Figure {
 	}
 	work := progress.Start("ranking", 0)
 	defer work.Finish()
-	x := ranksOf(pairs, func(p pair) float64 { return p.a }, a.Measure())
+	bestFirst := hasDirection(a.Measure()) && hasDirection(b.Measure()) // as in significance.Kendall
+	x := ranksOf(pairs, func(p pair) float64 { return p.a }, bestFirst && a.Measure().LowerIsBetter)
 	if err := work.Add(1); err != nil {
 		return failed("RankScatter", err)
 	}
-	y := ranksOf(pairs, func(p pair) float64 { return p.b }, b.Measure())
+	y := ranksOf(pairs, func(p pair) float64 { return p.b }, bestFirst && b.Measure().LowerIsBetter)
 	if err := work.Add(1); err != nil {
 		return failed("RankScatter", err)
 	}
@@ -63,11 +64,8 @@ func RankScatter(a, b evallib.Scores) *Figure {
 	if shared != "" {
 		what += " (" + shared + ")"
 	}
-	if a.Measure().Descriptive || b.Measure().Descriptive || a.Measure().Name == "" || b.Measure().Name == "" {
+	if !bestFirst {
 		top = "highest"
-		if a.Measure().LowerIsBetter || b.Measure().LowerIsBetter {
-			top = "highest, or the lowest where lower is better"
-		}
 	}
 	f.note = sentences(what, "Rank 1 is the "+top+"; ties share their mean rank", pointsNote(points))
 	f.warnUndefined(undefined, a.ItemName())
@@ -83,6 +81,9 @@ func RankScatter(a, b evallib.Scores) *Figure {
 	}
 	return f.ofScores(a, b)
 }
+
+// hasDirection reports whether a measure says which of two scores is better. Plain numbers don't.
+func hasDirection(m evallib.Measure) bool { return m.LowerIsBetter || (m.Name != "" && !m.Descriptive) }
 
 // inOrder sorts ranks by x, which makes Kendall's τ of a million of them much quicker.
 func inOrder(x, y []float64) (a, b evallib.Scores) {
@@ -101,9 +102,9 @@ func coefficient(value float64) string {
 }
 
 // ranksOf ranks from the best down. Ties share their mean rank.
-func ranksOf(pairs []pair, value func(pair) float64, measure evallib.Measure) []float64 {
+func ranksOf(pairs []pair, value func(pair) float64, lowestFirst bool) []float64 {
 	order := ascending(len(pairs), func(i int) float64 {
-		if measure.LowerIsBetter {
+		if lowestFirst {
 			return value(pairs[i])
 		}
 		return -value(pairs[i])

@@ -35,21 +35,24 @@ func fewDiscordantInterval(x, y []float64, confidence float64) (low, high float6
 	return max(-1, centre-margin), min(1, centre+margin), s.greater+s.less < fewDiscordant
 }
 
+// mayBeProportion reports whether the value is a share of independent items, if their scores are 0 or 1.
+func (s *sample) mayBeProportion() bool { return s.pooling.IsMean() && s.clusters == nil }
+
 // fewDiffer warns where most items tie and the rest are too few for t or the bootstrap.
 func (p pairing) fewDiffer() []string {
 	const few = 10
 	differing := len(differingItems(p.gains()))
-	if differing == 0 || differing >= few || 2*differing > p.a.Len() {
+	if p.a.isOnRows() || differing == 0 || differing >= few || 2*differing > p.a.unitCount() {
 		return nil
 	}
 	return []string{fmt.Sprintf("the systems differ on only %d of the %s, so this method overstates the evidence; "+
-		"Randomization{Exact: true}.Paired doesn't", differing, names.Plural(p.a.ItemName()))}
+		"Randomization{Exact: true}.Paired doesn't", differing, names.Plural(p.a.unitName()))}
 }
 
 // againstMcNemar warns where an interval of two proportions' difference excludes 0 and the exact test doesn't.
 func (p pairing) againstMcNemar(i *Interval) []string {
 	x, y := p.a.columns[0], p.b.columns[0]
-	if (i.Low <= 0 && i.High >= 0) || !isBinary(x) || !isBinary(y) {
+	if (i.Low <= 0 && i.High >= 0) || p.a.clusters != nil || !isBinary(x) || !isBinary(y) {
 		return nil
 	}
 	s := countSigns(x, y, nil)

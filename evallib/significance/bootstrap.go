@@ -19,6 +19,7 @@ import (
 //
 // With few items its intervals are too narrow and its tests reject too often: at the
 // 5% level, about 10% of true null hypotheses with 10 items. It warns below 50.
+// Of Clustered results it draws whole clusters, and it is their number that counts.
 type Bootstrap struct {
 	Replicates int
 	Seed       uint64
@@ -67,6 +68,10 @@ func (b *Bootstrap) check() error {
 // ConfidenceInterval gives a system's value with its bootstrap interval.
 func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (result *Interval, _ error) {
 	defer func() { result.inherit(s) }()
+	return b.confidenceInterval(s)
+}
+
+func (b Bootstrap) confidenceInterval(s evallib.Scores) (*Interval, error) {
 	r, err := b.resampleOne(s)
 	if err != nil {
 		return nil, err
@@ -78,6 +83,10 @@ func (b Bootstrap) ConfidenceInterval(s evallib.Scores) (result *Interval, _ err
 // Both are computed on the same sample of items each time.
 func (b Bootstrap) DifferenceInterval(x, y evallib.Scores) (result *Interval, _ error) {
 	defer func() { result.inherit(x, y) }()
+	return b.differenceInterval(x, y)
+}
+
+func (b Bootstrap) differenceInterval(x, y evallib.Scores) (*Interval, error) {
 	r, err := b.resamplePair(x, y)
 	if err != nil {
 		return nil, err
@@ -134,7 +143,21 @@ func (b Bootstrap) Normal(x, y evallib.Scores) (result *Test, _ error) {
 	return t, nil
 }
 
-const fewForBootstrap = 50
+// fewToDraw words the number of units if they are too few for the bootstrap. Otherwise it gives "".
+func (s *sample) fewToDraw() string {
+	const few = 50
+	if s.clusters == nil && s.Len() < few {
+		return s.items()
+	}
+	return s.clusters.few(few)
+}
+
+func (s *sample) narrowBootstrap() []string {
+	if few := s.fewToDraw(); few != "" {
+		return []string{"with only " + few + " a bootstrap interval tends to be too narrow"}
+	}
+	return nil
+}
 
 func (r *resampling) how() string {
 	return fmt.Sprintf("%s, seed %d", counted(r.Replicates, "replicate"), r.Seed)
@@ -148,8 +171,8 @@ func (r *resampling) newTest(name string) *Test {
 	first := r.samples[0]
 	t := &Test{Name: name, Statistic: r.name, Observed: r.observed, Alternative: r.Alternative, Items: first.Len(),
 		Method: method(name, r.Alternative, first.items(), r.how()), settings: r.how(), Warnings: r.warnings}
-	if t.Items < fewForBootstrap {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("with only %s a bootstrap test rejects too often (at the 5%% level, about 10%% of the time with 10); prefer Randomization", first.items()))
+	if few := first.fewToDraw(); few != "" {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("with only %s a bootstrap test rejects too often (at the 5%% level, about 10%% of the time with 10); prefer Randomization", few))
 	}
 	if r.isFlat() && r.observed != 0 {
 		t.P = math.NaN()
@@ -178,9 +201,7 @@ func (r *resampling) interval() (*Interval, error) {
 		i.Low, i.High = 2*i.Value-i.High, 2*i.Value-i.Low
 	}
 	i.Method = fmt.Sprintf("%s %v bootstrap interval over %s; %s", percent(r.Confidence), kind.name(), first.items(), r.how())
-	if first.Len() < fewForBootstrap {
-		i.Warnings = append(i.Warnings, fmt.Sprintf("with only %s a bootstrap interval tends to be too narrow", first.items()))
-	}
+	i.Warnings = append(i.Warnings, first.narrowBootstrap()...)
 	if i.High-i.Low <= r.tolerance {
 		i.Warnings = append(i.Warnings, "the replicates hardly vary, so the interval has no width; that doesn't make the value certain")
 	} else if min(low, 1-high)*float64(len(r.replicates)+1) < 0.999 {

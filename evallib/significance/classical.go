@@ -25,6 +25,9 @@ type Classical struct {
 
 	// Pratt makes Wilcoxon rank the zero differences too, before it drops them.
 	Pratt bool
+
+	// Untuned makes PredictionPowered give the judge its full weight.
+	Untuned bool
 }
 
 // An Approximation replaces an exact p-value, to reproduce what other tools print.
@@ -124,12 +127,12 @@ func (c Classical) PairedT(a, b evallib.Scores) (result *Test, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.a.Len() < 2 {
-		return nil, fmt.Errorf("the t test needs 2 %s or more", names.Plural(p.a.ItemName()))
+	if p.a.unitCount() < 2 {
+		return nil, fmt.Errorf("the t test needs 2 %s or more", names.Plural(p.a.unitName()))
 	}
 	e := p.meanDifference()
 	p.warnings = append(p.warnings, p.fewDiffer()...)
-	t := c.newTest("paired t test", p.a.items(), fmt.Sprintf("%g degrees of freedom%s", e.degrees, p.a.logs()))
+	t := c.newTest(p.a.robust()+"paired t test", p.a.items(), fmt.Sprintf("%g degrees of freedom%s", e.degrees, p.a.logs()))
 	t.Items = p.a.Len()
 	return c.student(t, p, e), nil
 }
@@ -147,8 +150,8 @@ func (c Classical) WelchT(a, b evallib.Scores) (result *Test, _ error) {
 	if err := p.a.checkMean("the t test"); err != nil {
 		return nil, err
 	}
-	if min(p.a.Len(), p.b.Len()) < 2 || p.a.pooling.IsSum() {
-		return nil, fmt.Errorf("an unpaired t test needs two means, each of 2 %s or more", names.Plural(p.a.ItemName()))
+	if min(p.a.unitCount(), p.b.unitCount()) < 2 || p.a.pooling.IsSum() {
+		return nil, fmt.Errorf("an unpaired t test needs two means, each of 2 %s or more", names.Plural(p.a.unitName()))
 	}
 	p.warnIfPaired("PairedT")
 	x, y := p.a.mean(), p.b.mean()
@@ -161,10 +164,16 @@ func (c Classical) WelchT(a, b evallib.Scores) (result *Test, _ error) {
 	return c.student(t, p, e), nil
 }
 
-func (p pairing) groups() string { return commas(p.a.Len()) + " and " + p.b.items() }
+func (p pairing) groups() string {
+	if p.a.clusters != nil {
+		return p.a.items() + " and " + p.b.items()
+	}
+	return commas(p.a.Len()) + " and " + p.b.items()
+}
 
 func (c Classical) student(t *Test, p pairing, e estimate) *Test {
 	t.Statistic, t.Warnings = "t for the "+p.label(), p.warnings
+	t.Warnings = joinWarnings(t.Warnings, slices.Concat(p.a.fewClustersForT(), p.b.fewClustersForT()))
 	t.Interval = p.tInterval(e, c.Confidence)
 	if e.standardError == 0 {
 		t.Observed, t.P = math.NaN(), math.NaN()
@@ -180,6 +189,9 @@ func (c Classical) student(t *Test, p pairing, e estimate) *Test {
 func (c Classical) Wilcoxon(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
 	const mostExact = 500
+	if err := refuseClusters("Wilcoxon's test", usePaired, a, b); err != nil {
+		return nil, err
+	}
 	p, err := c.pairMeans("Wilcoxon's test", a, b)
 	if err != nil {
 		return nil, err
@@ -224,9 +236,15 @@ func (c Classical) Wilcoxon(a, b evallib.Scores) (result *Test, _ error) {
 // Sign is the function [Sign] with these settings.
 func (c Classical) Sign(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
+	if err := refuseClusters("the sign test", usePaired, a, b); err != nil {
+		return nil, err
+	}
 	s, items, warnings, err := itemSigns(a, b, c.CommonItems)
 	if err != nil {
 		return nil, err
+	}
+	if s.total() == 0 {
+		return nil, noOwnScores(a.ItemName(), a.Name(), b.Name())
 	}
 	counts := fmt.Sprintf("%d greater, %d tied, %d less", s.greater, s.ties, s.less)
 	if s.byErrors > 0 {

@@ -48,39 +48,92 @@ func Compare(results *evallib.Results, measures ...string) (*Comparison, error) 
 
 // Compare is the function [Compare] with these settings.
 func (c Comparer) Compare(results *evallib.Results, measures ...string) (*Comparison, error) {
-	if err := c.check(results); err != nil {
+	return c.compare(results, []part{{results: results}}, measures)
+}
+
+// A part is some results whose pairs are tested: all the items, or a slice.
+type part struct {
+	results *evallib.Results
+	where   string // begins a warning about a slice
+}
+
+// compare corrects each measure's tests over all the parts of whole.
+func (c Comparer) compare(whole *evallib.Results, parts []part, measures []string) (*Comparison, error) {
+	if err := c.check(whole); err != nil {
 		return nil, err
 	}
-	chosen, err := measureNames(results, measures)
+	chosen, err := measureNames(whole, measures)
 	if err != nil {
 		return nil, err
 	}
-	comparison := &Comparison{Baseline: c.Baseline, Level: c.Level, Warnings: results.Warnings(), notes: results.Notes()}
+	o := originOfAll(whole, chosen)
+	comparison := &Comparison{Baseline: c.Baseline, Level: c.Level, Warnings: o.warnings(), Diagnostics: o.diagnostics(), notes: whole.Notes()}
 	mayShuffleMore := c.Test == nil && c.Shuffles == 0
 	if c.Test == nil {
-		comparison.Warnings = append(comparison.Warnings, c.chooseShuffles(c.pairCount(len(results.Systems())))...)
+		comparison.Warnings = append(comparison.Warnings, c.chooseShuffles(len(parts)*c.pairCount(len(whole.Systems())))...)
 	}
 	var leftOut []error
 	for _, measure := range chosen {
-		f, err := c.newFamily(results, measure)
+		families, skipped, err := c.newFamilies(parts, measure)
+		if err == nil {
+			err = c.testFamilies(families, mayShuffleMore)
+		}
 		if errors.As(err, new(untestable)) && len(measures) == 0 {
 			leftOut, comparison.Warnings = append(leftOut, err), append(comparison.Warnings, err.Error()+"; it is left out")
 			continue
 		}
-		if err == nil {
-			err = c.testFamily(f, mayShuffleMore)
-		}
 		if err != nil {
 			return nil, err
 		}
-		comparison.Warnings = joinWarnings(comparison.Warnings, f.warnings)
-		comparison.families = append(comparison.families, f)
+		comparison.Warnings = joinWarnings(comparison.Warnings, append(skipped, warningsOf(families)...))
+		comparison.families = append(comparison.families, families...)
 	}
 	if len(comparison.families) == 0 {
 		return nil, fmt.Errorf("no measure can be compared: %w", errors.Join(leftOut...))
 	}
-	comparison.Method = markSimulated(c.describe(comparison.families), comparison.notes)
+	comparison.Method = o.mark(c.describe(comparison.families, len(parts)))
 	return comparison, nil
+}
+
+// newFamilies gives a measure's family in each part. It is an error only if no part can be tested.
+func (c Comparer) newFamilies(parts []part, measure string) (families []*family, skipped []string, err error) {
+	var last error
+	for i, part := range parts {
+		f, err := c.newFamily(part.results, measure)
+		if errors.As(err, new(untestable)) {
+			last, skipped = err, append(skipped, part.where+err.Error())
+			continue
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		f.part, f.where = i, part.where
+		families = append(families, f)
+	}
+	if families == nil {
+		return nil, nil, last
+	}
+	return families, skipped, nil
+}
+
+// warningsOf says once what holds for several slices.
+func warningsOf(families []*family) (warnings []string) {
+	where := map[string][]string{}
+	for _, f := range families {
+		for _, warning := range f.warnings {
+			if where[warning] == nil {
+				warnings = append(warnings, warning)
+			}
+			where[warning] = append(where[warning], f.where)
+		}
+	}
+	for i, warning := range warnings {
+		warnings[i] = where[warning][0] + warning
+		if others := len(where[warning]) - 1; others > 0 {
+			warnings[i] += " (and so in " + counted(others, "other slice") + ")"
+		}
+	}
+	return warnings
 }
 
 // untestable is the error for a measure that has no test, as opposed to faulty input.
@@ -163,29 +216,68 @@ func (c *Comparer) chooseShuffles(pairs int) (warnings []string) {
 	return nil
 }
 
-func (c Comparer) testFamily(f *family, mayShuffleMore bool) (err error) {
+// testFamilies tests one measure's families, and corrects their p-values together.
+func (c Comparer) testFamilies(families []*family, mayShuffleMore bool) error {
+	first, pairs := families[0], 0
+	for _, f := range families {
+		pairs += f.pairs.len()
+	}
 	// For a measure that is no mean, computing p takes an approximation, so shuffling is worth some seconds.
+	// A rule on rows has no such approximation.
 	const mostPoolings = 1e9
-	if pairs := f.pairs.len(); c.Shuffles == 0 && !f.samples[0].isMonotone() &&
-		c.drawsNeeded(pairs) <= mostShuffles && float64(pairs)*float64(c.usualShuffles(pairs)) <= mostPoolings {
+	isAffordable := c.drawsNeeded(pairs) <= mostShuffles && float64(pairs)*float64(c.usualShuffles(pairs)) <= mostPoolings
+	if c.Shuffles == 0 && !first.samples[0].isMonotone() && (isAffordable || first.samples[0].isOnRows()) {
 		c.Shuffles = c.usualShuffles(pairs)
 	}
-	if err := c.testPairs(f); err != nil {
+	if mayShuffleMore {
+		if err := c.checkRowsToShuffle(families); err != nil {
+			return err
+		}
+	}
+	for _, f := range families {
+		if err := c.testPairs(f); err != nil {
+			return err
+		}
+	}
+	if err := c.settleVerdicts(families, mayShuffleMore); err != nil {
 		return err
 	}
-	if err := c.settleVerdicts(f, mayShuffleMore); err != nil {
+	p, _ := joined(families)
+	adjusted, err := c.adjust(p)
+	if err != nil {
 		return err
 	}
-	if f.adjusted, err = c.adjust(f.p); err != nil {
-		return err
+	for _, f := range families {
+		f.adjusted, adjusted = adjusted[:len(f.p)], adjusted[len(f.p):]
+		c.warnOfFewUnits(f, pairs)
+		if err := f.prepareIntervals(c.Seed); err != nil {
+			return err
+		}
 	}
-	// Swapping no item, or all, is always as extreme as the data.
-	needed := 1 + math.Ceil(math.Log2(c.Correction.penalty(f.pairs.len())/c.Level))
-	if c.Test == nil && c.Correction != Tukey && float64(f.length()) < needed {
-		f.warnings = append(f.warnings, fmt.Sprintf("with %s and %s, %s; that takes %s or more",
-			f.items, counted(f.pairs.len(), "pair"), c.Correction.noneSignificant(), counted(int(min(needed, 1e4)), f.samples[0].ItemName())))
+	return nil
+}
+
+// checkRowsToShuffle refuses at once what would take the better part of an hour.
+func (c Comparer) checkRowsToShuffle(families []*family) error {
+	const mostRows = 1e11
+	rows := 0.0
+	for _, f := range families {
+		rows += float64(f.pairs.len()) * float64(f.length()) * float64(c.Shuffles)
 	}
-	return f.prepareIntervals(c.Seed)
+	if first := families[0]; first.samples[0].isOnRows() && rows > mostRows {
+		return untestable{fmt.Errorf("%s is computed again for each pair in each shuffle, which here would read %.0g rows, more than %g; "+
+			"set a Baseline, Shuffles, or a Test with a formula, such as Williams or DeLong", first.measure.Name, rows, float64(mostRows))}
+	}
+	return nil
+}
+
+// warnOfFewUnits says if no pair can be significant: swapping no unit, or all, is always as extreme as the data.
+func (c Comparer) warnOfFewUnits(f *family, pairs int) {
+	first, needed := f.samples[0], 1+math.Ceil(math.Log2(c.Correction.penalty(pairs)/c.Level))
+	if c.Test == nil && c.Correction != Tukey && float64(first.unitCount()) < needed {
+		f.warn(fmt.Sprintf("with %s and %s, %s; that takes %s or more",
+			f.items, counted(pairs, "pair"), c.Correction.noneSignificant(), counted(int(min(needed, 1e4)), first.unitName())))
+	}
 }
 
 func (c Comparer) testPairs(f *family) (err error) {
@@ -210,7 +302,9 @@ func (c Comparer) testPairs(f *family) (err error) {
 func (f *family) detached() (scores []evallib.Scores, err error) {
 	scores = make([]evallib.Scores, len(f.samples))
 	for i, s := range f.samples {
-		if scores[i], err = evallib.NewCountScores(s.System(), s.Items(), s.Counts(), s.Measure()); err != nil {
+		if s.clusters != nil { // only results can give clusters
+			scores[i] = s.Scores
+		} else if scores[i], err = evallib.NewCountScores(s.System(), s.Items(), s.Counts(), s.Measure()); err != nil {
 			return nil, err
 		}
 	}
@@ -267,12 +361,7 @@ func (t *Test) brief() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s, %v, %s", cmp.Or(t.Name, "your test"), t.Alternative, t.settings), ", ")
 }
 
-// warningsInFamily leaves out a doubt about p ≤ 0.05, since a family's verdicts are on adjusted p-values.
-func (t *Test) warningsInFamily() []string {
-	return slices.DeleteFunc(slices.Clone(t.Warnings), func(warning string) bool { return warning == t.doubt })
-}
-
-func (c Comparer) describe(families []*family) string {
+func (c Comparer) describe(families []*family, parts int) string {
 	distinct := func(of func(*family) string) string {
 		var all []string
 		for _, f := range families {
@@ -286,16 +375,20 @@ func (c Comparer) describe(families []*family) string {
 	if c.Baseline != "" {
 		scope += " with " + c.Baseline
 	}
+	items := distinct(func(f *family) string { return f.items })
+	if parts > 1 {
+		scope, items = scope+" in all the slices together", "each of "+counted(parts, "slice")
+	}
 	correction := fmt.Sprintf("%v over each measure's %s", c.Correction.name(), scope)
 	if c.Correction == Tukey {
 		correction = "it allows for all pairs of a measure"
 	}
-	test := capital(distinct(func(f *family) string { return f.test })) + ", on " + distinct(func(f *family) string { return f.items })
+	test := capital(distinct(func(f *family) string { return f.test })) + ", on " + items
 	var linearised []string
 	var misfits, mostShuffles int
 	for _, f := range families {
 		misfits, mostShuffles = misfits+f.shuffledMisfits, max(mostShuffles, f.mostShuffles)
-		if f.isLinearised {
+		if f.isLinearised && !slices.Contains(linearised, f.measure.Name) {
 			linearised = append(linearised, f.measure.Name)
 		}
 	}

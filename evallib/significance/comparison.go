@@ -19,6 +19,8 @@ type Comparison struct {
 	Method   string // the test and its settings, for a caption
 	Warnings []string
 
+	Diagnostics []evallib.Diagnostic // what the results said, as data
+
 	families []*family
 	notes    []string
 }
@@ -79,7 +81,10 @@ func (c *Comparison) Pair(a, b, measure string) Pair {
 	if k < 0 {
 		panic(fmt.Errorf("%s was not tested against %s; Pairs lists the pairs that were", a, b))
 	}
-	p := f.describe(k, k+1)[0]
+	return f.describe(k, k+1)[0].reversed()
+}
+
+func (p Pair) reversed() Pair {
 	p.A, p.B, p.Wins, p.Losses = p.B, p.A, p.Losses, p.Wins
 	p.Difference, p.Low, p.High = -p.Difference, -p.High, -p.Low
 	return p
@@ -116,7 +121,9 @@ func (f *family) pairTable(caption string) *evallib.Table {
 		t.Add(p.A, p.B, p.Difference, p.Low, p.High, pCell(p.P, p.AtFloor), f.adjustedCell(p), p.Wins, p.Ties, p.Losses)
 	}
 	t.Note(f.intervals + ". † significant.")
-	if slices.ContainsFunc(pairs, func(p Pair) bool { return p.Wins+p.Ties+p.Losses < f.length() }) {
+	if f.samples[0].isOnRows() && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Wins+p.Ties+p.Losses > 0 }) {
+		t.Note("An item has no " + f.measure.Name + " of its own, so there are no wins, ties or losses.")
+	} else if slices.ContainsFunc(pairs, func(p Pair) bool { return p.Wins+p.Ties+p.Losses < f.length() }) {
 		t.Note("Wins, ties and losses leave out the items on which a score is undefined, unless errors tell the systems apart.")
 	}
 	return t

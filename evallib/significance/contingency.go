@@ -119,7 +119,7 @@ func (r Randomization) contingency(table [][]int) (*Test, error) {
 	for cell, count := range c.cells {
 		test.Labels = append(test.Labels, slices.Repeat([]int{cell % len(c.columns)}, int(count))...)
 	}
-	test.Arrangement.Strata = r.stratify(t)
+	test.Arrangement.Strata = r.stratify(t, t.Items)
 	test.newStatistic = func() func([]int) float64 {
 		cells := make([]float64, len(c.cells))
 		return func(labels []int) float64 {

@@ -18,22 +18,22 @@ func (f *family) convolvePairs() (p []float64, misfits []int, err error) {
 	first := f.samples[0]
 	f.test = "paired randomization test, two-sided, computed over all arrangements of the items' rounded differences"
 	f.isLinearised = !first.isMonotone()
-	cost := 64 * f.length() * len(first.columns)
+	cost := 64 * first.unitCount() * len(first.columns)
 	p, isMisfit := make([]float64, f.pairs.len()), make([]bool, f.pairs.len())
 	job := resample.Job{Label: "Comparing " + f.measure.Name, Steps: len(p), Batch: resample.BatchSize(cost), Serial: first.pooling.IsCustom()}
 	err = job.RunWith(func() func(resample.Batch) error {
 		var test signflip.Test
-		parts := make([]float64, f.length())
+		parts := make([]float64, first.unitCount())
 		return func(batch resample.Batch) error {
 			for k := batch.From; k < batch.To; k++ {
 				a, b := f.pairs.at(k)
 				pair, observed := pairing{a: f.samples[a], b: f.samples[b]}, f.difference(a, b)
 				if f.isLinearised {
-					contribution := pair.contributor()
+					contribution := pair.contributor(pair.a.units, pair.b.units)
 					for i := range parts {
 						parts[i] = contribution(i)
 					}
-				} else if itemDifferences(parts, pair.a.columns[0], pair.b.columns[0]); observed != 0 {
+				} else if itemDifferences(parts, pair.a.units[0], pair.b.units[0]); observed != 0 {
 					observed = floats.Sum(parts)
 				}
 				p[k] = test.P(parts, observed)
@@ -52,13 +52,14 @@ func (f *family) convolvePairs() (p []float64, misfits []int, err error) {
 
 // contributor returns a function that gives the difference that an item would make if the two systems
 // were halfway between each other on all the rest. Swapping an item then only turns its own part's sign.
-func (p pairing) contributor() func(item int) float64 {
+// a and b are the sides' columns, by item or by unit.
+func (p pairing) contributor(a, b [][]float64) func(item int) float64 {
 	items, tolerance := float64(p.a.Len()), p.tolerance()
 	withA, withB := make([]float64, len(p.a.columns)), make([]float64, len(p.a.columns))
 	return func(i int) float64 {
 		differs := false
 		for c := range withA {
-			middle, half := (p.a.totals[c]+p.b.totals[c])/2, (p.a.columns[c][i]-p.b.columns[c][i])/2
+			middle, half := (p.a.totals[c]+p.b.totals[c])/2, (a[c][i]-b[c][i])/2
 			noise := roundoff * (p.a.sizes[c] + p.b.sizes[c])
 			withA[c], withB[c] = settle(middle+half, noise), settle(middle-half, noise)
 			differs = differs || half != 0
@@ -92,7 +93,7 @@ func (p pairing) isNearlySum(parts []float64, observed float64) bool {
 			}
 			sums[probe] -= part
 			for c := range moved {
-				moved[c][probe] += p.b.columns[c][i] - p.a.columns[c][i]
+				moved[c][probe] += p.b.units[c][i] - p.a.units[c][i]
 			}
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"pgregory.net/rapid"
 
 	"evalnb/evallib"
-	"evalnb/internal/wording"
 )
 
 func computed(f *family) []float64 {
@@ -188,32 +187,4 @@ func TestMediansWithoutEachValue(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestWhatTheResultsSayIsPassedOn(t *testing.T) {
-	system := func(name string, v ...float64) evallib.SystemCounts {
-		return evallib.SystemCounts{Name: name, Counts: evallib.Counts{"m": v}}
-	}
-	results := must(evallib.NewResults(evallib.Evaluation{
-		Items: []string{"1", "2", "3", "4"}, Measures: []evallib.Measure{{Name: "m", Pooling: evallib.Mean("m")}},
-		Systems: []evallib.SystemCounts{system("a", 1, 0, 1, 1), system("b", 0, 1, 0, 1), system("c", 0, 0, 0, 1)},
-		Notes:   []string{wording.Simulated}, Warnings: []string{"the gold looks cut off", "c looks like a gold standard"},
-	}))
-	a, b := results.Scores("a", "m"), results.Scores("b", "m")
-	check := func(method string, warnings []string) {
-		if all := strings.Join(warnings, "\n"); !strings.HasSuffix(method, "; simulated data") || strings.Count(method, "simulated") != 1 ||
-			strings.Count(all, "cut off") != 1 || strings.Contains(all, "c looks") {
-			t.Errorf("%s: %q", method, warnings)
-		}
-	}
-	for _, run := range []func(a, b evallib.Scores) (*Test, error){Randomization{}.Paired, Randomization{}.Unpaired, Randomization{}.Independence,
-		PairedT, WelchT, Wilcoxon, Sign, McNemar, Kendall, Spearman, Pearson, MonteCarlo{}.Test, Bootstrap{}.Shift, Bootstrap{}.Normal} {
-		test := must(run(a, b))
-		check(test.Method, test.Warnings)
-	}
-	for _, i := range []*Interval{must(ConfidenceInterval(a)), must(DifferenceInterval(a, b)), must(Bootstrap{}.ConfidenceInterval(a)), must(Bootstrap{}.DifferenceInterval(a, b))} {
-		check(i.Method, i.Warnings)
-	}
-	c := must(Comparer{Test: PairedT}.Compare(results))
-	check(c.Method, slices.DeleteFunc(c.Warnings, func(w string) bool { return strings.HasPrefix(w, "c ") }))
 }

@@ -29,7 +29,7 @@ func Kendall(x, y evallib.Scores) (*Test, error) { return Classical{}.Kendall(x,
 func Spearman(x, y evallib.Scores) (*Test, error) { return Classical{}.Spearman(x, y) }
 
 // Pearson gives Pearson's r as Observed: the covariance of x and y over the product of
-// their standard deviations. P assumes normal data; [Randomization.Independence] doesn't.
+// their standard deviations. P and Interval assume normal data; [Randomization.Independence] doesn't.
 // Measures are oriented as for [Kendall].
 func Pearson(x, y evallib.Scores) (*Test, error) { return Classical{}.Pearson(x, y) }
 
@@ -73,6 +73,9 @@ func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result
 	if err := c.check(); err != nil {
 		return nil, err
 	}
+	if err := refuseClusters("the test of "+string(coefficient), useUnclustered, x, y); err != nil {
+		return nil, err
+	}
 	v, err := pairVariables(x, y, c.CommonItems)
 	if err != nil {
 		return nil, err
@@ -105,11 +108,21 @@ func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result
 		t.P, t.Exact = c.Alternative.p(rank.SpearmanTails(v.x, v.y)), true
 	default:
 		t.P = c.approximateP(coefficient, t.Observed, v)
+		if coefficient == PearsonR && t.Items > 3 {
+			t.Interval = c.fisherInterval(t, v.items)
+		}
 		if t.Items < 10 {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("p is rough with only %s; Randomization{Exact: true}.Independence gives the exact one", v.items))
 		}
 	}
 	return t, nil
+}
+
+// fisherInterval takes atanh r to be normal, with the variance 1/(n − 3).
+func (c Classical) fisherInterval(t *Test, items string) *Interval {
+	z, margin := math.Atanh(t.Observed), distuv.UnitNormal.Quantile((1+c.Confidence)/2)/math.Sqrt(float64(t.Items-3))
+	return &Interval{Name: t.Statistic, Value: t.Observed, Low: math.Tanh(z - margin), High: math.Tanh(z + margin), Confidence: c.Confidence,
+		Method: fmt.Sprintf("%s interval by Fisher's z over %s", percent(c.Confidence), items)}
 }
 
 func (c Classical) approximateP(coefficient Statistic, r float64, v variables) float64 {

@@ -28,6 +28,9 @@ func Fisher(a, b, c, d int) (*Test, error) { return Classical{}.Fisher(a, b, c, 
 // McNemar is the function [McNemar] with these settings.
 func (c Classical) McNemar(a, b evallib.Scores) (result *Test, _ error) {
 	defer func() { result.inherit(a, b) }()
+	if err := refuseClusters("McNemar's test", usePaired, a, b); err != nil {
+		return nil, err
+	}
 	v, err := pairVariables(a, b, c.CommonItems)
 	if err != nil {
 		return nil, err

@@ -20,6 +20,8 @@ type family struct {
 	systems []string // best first
 	pairs   pairList
 	level   float64
+	part    int    // the slice, if the results were sliced
+	where   string // begins a warning about that slice
 
 	// These are by system.
 	samples            []*sample
@@ -85,8 +87,10 @@ func (c Comparer) newFamily(results *evallib.Results, measure string) (*family, 
 	switch {
 	case f.measure.Descriptive:
 		return nil, untestable{fmt.Errorf("%s describes the data and doesn't rank systems, so it has no test", measure)}
-	case !f.measure.Pooling.CanPool():
+	case !hasRule(f.measure.Pooling):
 		return nil, untestable{fmt.Errorf("%s is not pooled from its items, so they can't be shuffled", measure)}
+	case c.Correction == Tukey && !f.measure.Pooling.CanPool():
+		return nil, untestable{fmt.Errorf("%s is not pooled from totals, which the Tukey test needs; use another Correction", measure)}
 	}
 	for _, system := range results.Systems() {
 		switch s := results.Scores(system, measure); {
@@ -141,6 +145,8 @@ func (f *family) difference(a, b int) float64 {
 // isSignificant has a margin that keeps 3 × (1/60) from missing 0.05.
 func (f *family) isSignificant(k int) bool { return f.adjusted[k] <= f.level*(1+roundoff) }
 
+func (f *family) warn(warnings ...string) { f.warnings = joinWarnings(f.warnings, warnings) }
+
 func (f *family) pairName(k int) string {
 	a, b := f.pairs.at(k)
 	return f.systems[a] + " − " + f.systems[b]
@@ -158,34 +164,50 @@ func (f *family) verdict(k int) Pair {
 // prepareIntervals does the work that all pairs' intervals share.
 func (f *family) prepareIntervals(seed uint64) (err error) {
 	const replicates = 1999
-	switch confidence := 1 - f.level; {
-	case f.length() < 2:
-		f.intervals = "One item gives no interval"
-	case f.samples[0].isLinear():
-		f.intervals = percent(confidence) + " paired t intervals, not corrected"
-		if f.measure.Pooling.IsMean() && slices.ContainsFunc(f.itemValues, isBinary) {
+	switch first, confidence := f.samples[0], 1-f.level; {
+	case first.unitCount() < 2:
+		f.intervals = "One " + first.unitName() + " gives no interval"
+	case first.isLinear():
+		f.intervals = percent(confidence) + " " + first.robust() + "paired t intervals, not corrected"
+		if first.mayBeProportion() && slices.ContainsFunc(f.itemValues, isBinary) {
 			f.intervals += fmt.Sprintf("; Bonett-Price intervals where under %d items are right for only one system", fewDiscordant)
 		}
-		f.critical = numeric.StudentCritical(float64(f.length()-1), confidence)
+		f.critical = numeric.StudentCritical(float64(first.unitCount()-1), confidence)
+		if few := first.clusters.few(fewForRobustT); few != "" {
+			f.warn("with only " + few + " the intervals tend to be too narrow")
+		}
 	default:
 		f.intervals = fmt.Sprintf("%s percentile bootstrap intervals (%s replicates, seed %d), not corrected", percent(confidence), commas(replicates), seed)
 		f.replicates, err = f.bootstrap(seed, replicates)
+		if first.clusters != nil {
+			f.warn(first.narrowBootstrap()...)
+		}
 	}
 	return err
 }
 
 // bootstrap gives each system's value on the same samples of the items.
 func (f *family) bootstrap(seed uint64, replicates int) ([][]float64, error) {
+	first, pooled := f.samples[0], resample.Grid(len(f.samples), replicates)
+	newJob := func(cost int) resample.Job {
+		return resample.Job{Label: "Resampling", Steps: replicates, Batch: resample.BatchSize(cost), Serial: first.pooling.IsCustom()}
+	}
+	if first.isOnRows() {
+		values := weighed(f.samples)
+		return pooled, first.drawRows(newJob(4*len(values)*first.rowCost()), seed, func(i int, weights []float64) {
+			for s, valueOf := range values {
+				pooled[s][i] = valueOf(weights)
+			}
+		})
+	}
 	var columns [][]float64
 	for _, s := range f.samples {
-		columns = append(columns, s.columns...)
+		columns = append(columns, s.units...)
 	}
-	first, sampler := f.samples[0], resample.NewSampler(columns)
-	pooled, width := resample.Grid(len(f.samples), replicates), len(first.columns)
-	job := resample.Job{Label: "Resampling", Steps: replicates, Batch: resample.BatchSize(sampler.Cost()), Serial: first.pooling.IsCustom()}
-	return pooled, sampler.Run(job, seed, func(i int, totals []float64) {
+	width := len(first.columns)
+	return pooled, first.drawTotals(columns, newJob, seed, func(i int, totals []float64, items float64) {
 		for s := range pooled {
-			pooled[s][i] = first.pooling.Pool(totals[s*width:][:width], float64(first.Len()))
+			pooled[s][i] = first.pooling.Pool(totals[s*width:][:width], items)
 		}
 	})
 }
@@ -220,15 +242,15 @@ func (f *family) describe(from, to int) []Pair {
 }
 
 func (f *family) interval(a, b int, scratch *[]float64) (low, high float64) {
-	switch {
-	case f.length() < 2:
+	switch first := f.samples[0]; {
+	case first.unitCount() < 2:
 	case f.replicates == nil:
 		x, y := f.itemValues[a], f.itemValues[b]
-		if low, high, ok := fewDiscordantInterval(x, y, 1-f.level); ok && f.measure.Pooling.IsMean() {
+		if low, high, ok := fewDiscordantInterval(x, y, 1-f.level); ok && first.mayBeProportion() {
 			return low, high
 		}
 		*scratch = subtractInto(*scratch, x, y)
-		e, n := estimateMean(*scratch, roundoff*(magnitude(x)+magnitude(y))), 1.0
+		e, n := first.estimate(*scratch, roundoff*(magnitude(x)+magnitude(y))), 1.0
 		if f.measure.Pooling.IsSum() {
 			n = float64(f.length())
 		}

@@ -21,6 +21,8 @@ type Interval struct {
 
 	Method   string // for a caption
 	Warnings []string
+
+	Diagnostics []evallib.Diagnostic // what the results said of these systems, as data
 }
 
 func (i *Interval) headline() string {
@@ -40,6 +42,7 @@ func (i *Interval) MIMEBundle() (map[string][]byte, error) { return i.page().MIM
 // ConfidenceInterval gives a system's value with a 95% interval by the method that fits:
 // exact binomial for a proportion of items that are right or wrong, t for any other
 // mean or sum, and else the percentile bootstrap with seed 0. See also [Bootstrap.ConfidenceInterval].
+// For Clustered results a mean gets t with a cluster-robust standard error, and the bootstrap draws clusters.
 func ConfidenceInterval(s evallib.Scores) (*Interval, error) {
 	return Classical{}.ConfidenceInterval(s)
 }
@@ -85,7 +88,7 @@ func (c Classical) ConfidenceInterval(s evallib.Scores) (result *Interval, _ err
 		return nil, err
 	}
 	if !x.isLinear() {
-		return Bootstrap{Confidence: c.Confidence}.ConfidenceInterval(s)
+		return Bootstrap{Confidence: c.Confidence}.confidenceInterval(s)
 	}
 	if x.isRightOrWrong() {
 		i, err := c.BinomialInterval(int(x.totals[0]), x.Len())
@@ -115,14 +118,14 @@ func (c Classical) DifferenceInterval(a, b evallib.Scores) (result *Interval, _ 
 		return nil, err
 	}
 	if !p.a.isLinear() {
-		return Bootstrap{Confidence: c.Confidence, CommonItems: c.CommonItems}.DifferenceInterval(a, b)
+		return Bootstrap{Confidence: c.Confidence, CommonItems: c.CommonItems}.differenceInterval(a, b)
 	}
 	if err := p.a.checkSeveral(); err != nil {
 		return nil, err
 	}
 	i := p.tInterval(p.meanDifference(), c.Confidence)
 	low, high, areFew := fewDiscordantInterval(p.a.columns[0], p.b.columns[0], c.Confidence)
-	if areFew && p.a.pooling.IsMean() {
+	if areFew && p.a.mayBeProportion() {
 		i.Low, i.High, i.Warnings = low, high, nil
 		i.Method = fmt.Sprintf("%s Bonett-Price interval for paired proportions over %s", percent(c.Confidence), p.a.items())
 	} else {
@@ -133,14 +136,14 @@ func (c Classical) DifferenceInterval(a, b evallib.Scores) (result *Interval, _ 
 }
 
 func (s *sample) checkSeveral() error {
-	if s.Len() < 2 {
-		return fmt.Errorf("%s has one %s; it takes 2 %s or more to see how they vary", s.Name(), s.ItemName(), names.Plural(s.ItemName()))
+	if s.unitCount() < 2 {
+		return fmt.Errorf("%s has one %s; it takes 2 %s or more to see how they vary", s.Name(), s.unitName(), names.Plural(s.unitName()))
 	}
 	return nil
 }
 
 func (s *sample) isRightOrWrong() bool {
-	return isBinary(s.columns[0]) && s.pooling.IsMean() && s.Measure().Unit == evallib.Proportion
+	return isBinary(s.columns[0]) && s.mayBeProportion() && s.Measure().Unit == evallib.Proportion
 }
 
 // An estimate is a mean with its standard error.
@@ -151,10 +154,10 @@ func estimateMean(values []float64, noise float64) estimate {
 	return estimate{settle(mean(values), noise), settle(deviation(values), noise) / math.Sqrt(n), n - 1}
 }
 
-func (s *sample) mean() estimate { return estimateMean(s.columns[0], s.itemTolerance()) }
+func (s *sample) mean() estimate { return s.estimate(s.columns[0], s.itemTolerance()) }
 
 func (p pairing) meanDifference() estimate {
-	return estimateMean(subtract(p.a.columns[0], p.b.columns[0]), p.itemTolerance())
+	return p.a.estimate(subtract(p.a.columns[0], p.b.columns[0]), p.itemTolerance())
 }
 
 // itemTolerance is the rounding error that an item's score may carry.
@@ -168,9 +171,10 @@ func (s *sample) tInterval(e estimate, confidence float64) *Interval {
 		scale = float64(s.Len())
 	}
 	i := &Interval{Value: scale * e.value, Low: scale * (e.value - margin), High: scale * (e.value + margin), Confidence: confidence}
-	i.Method = fmt.Sprintf("%s t interval over %s%s", percent(confidence), s.items(), s.logs())
+	i.Method = fmt.Sprintf("%s %st interval over %s%s", percent(confidence), s.robust(), s.items(), s.logs())
+	i.Warnings = s.fewClustersForT()
 	if margin == 0 {
-		i.Warnings = []string{"the items don't vary, so the interval has no width; that doesn't make the value certain"}
+		i.Warnings = append(i.Warnings, "the items don't vary, so the interval has no width; that doesn't make the value certain")
 	}
 	return i
 }

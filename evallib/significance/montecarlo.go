@@ -38,6 +38,9 @@ func (m MonteCarlo) Test(sample, population evallib.Scores) (result *Test, _ err
 }
 
 func (m MonteCarlo) test(sample, population evallib.Scores) (*Test, error) {
+	if err := refuseClusters("a Monte Carlo test", "draw whole clusters with Simulate", sample, population); err != nil {
+		return nil, err
+	}
 	p, err := separate(sample, population)
 	if err = cmp.Or(m.check(), err); err != nil {
 		return nil, err
@@ -153,6 +156,13 @@ func (m MonteCarlo) run(t *Test, dataSize float64, cost int, custom bool, newDra
 }
 
 func (s *sample) poolItems(items []int32) float64 {
+	if s.isOnRows() {
+		drawn := make([][]float64, len(s.columns))
+		for c, column := range s.columns {
+			drawn[c] = pick(column, items)
+		}
+		return s.ofRows(drawn)(nil)
+	}
 	totals := make([]float64, len(s.columns))
 	for c, column := range s.columns {
 		for _, item := range items {

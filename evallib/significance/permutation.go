@@ -12,7 +12,7 @@ import (
 	"evalnb/evallib/significance/internal/resample"
 )
 
-// Unpaired tests whether two groups of different items differ. A shuffle deals all items
+// Unpaired tests whether two groups of different items differ. A shuffle deals all items, or clusters,
 // into two groups of the same sizes and pools each. Observed is a's value minus b's.
 // The null distribution need not be centred on 0, so a two-sided P is twice the smaller tail.
 func (r Randomization) Unpaired(a, b evallib.Scores) (result *Test, _ error) {
@@ -30,6 +30,11 @@ func (r Randomization) unpaired(a, b evallib.Scores) (*Test, error) {
 		return nil, err
 	}
 	p.warnIfPaired("Randomization.Paired")
+	if r.Strata != nil {
+		if err := refuseClusters("a test with Strata", "leave out one of the two", a, b); err != nil {
+			return nil, err
+		}
+	}
 	items := p.a.Len() + p.b.Len()
 	rows := upTo(items)
 	if !r.isPooled() {
@@ -43,8 +48,13 @@ func (r Randomization) unpaired(a, b evallib.Scores) (*Test, error) {
 	t := r.newTest("unpaired randomization test", p.groups(), shuffles)
 	t.Items, t.Warnings, t.Statistic = p.a.Len()+p.b.Len(), p.warnings, p.label()
 	test := permutation{Randomization: r, shuffles: shuffles, tolerance: p.tolerance(), custom: p.a.pooling.IsCustom(), newStatistic: p.regrouper}
-	test.Labels = slices.Concat(slices.Repeat([]int{0}, p.a.Len()), slices.Repeat([]int{1}, p.b.Len()))
-	test.Arrangement.Strata = r.stratify(t)
+	test.Labels = slices.Concat(slices.Repeat([]int{0}, p.a.unitCount()), slices.Repeat([]int{1}, p.b.unitCount()))
+	if p.a.isOnRows() {
+		test.newStatistic = p.regroupRows()
+	}
+	test.items = t.Items
+	t.Warnings = append(t.Warnings, p.fewClustersToDeal()...)
+	test.Arrangement.Strata = r.stratify(t, len(test.Labels))
 	if !r.isPooled() {
 		if err := test.splitValues(t, p); err != nil {
 			return nil, err
@@ -53,7 +63,7 @@ func (r Randomization) unpaired(a, b evallib.Scores) (*Test, error) {
 	return test.run(t)
 }
 
-// pairedStatistic treats each item as a stratum of two values.
+// pairedStatistic treats each unit as a stratum of two sides.
 func (r Randomization) pairedStatistic(t *Test, p pairing, shuffles int) (*Test, error) {
 	s, x, y, err := r.sides(t, p)
 	if err != nil {
@@ -61,16 +71,24 @@ func (r Randomization) pairedStatistic(t *Test, p pairing, shuffles int) (*Test,
 	}
 	test := permutation{Randomization: r, shuffles: shuffles, custom: s.custom, dataSize: max(magnitude(x), magnitude(y))}
 	test.symmetric = !s.custom || test.isOneTailed(t, func() bool { return isDistance(s.of, x, y) })
+	differs := make([]bool, p.a.unitCount())
 	for i := range x {
-		if test.Labels = append(test.Labels, 0, 1); x[i] != y[i] {
-			test.Arrangement.Strata = append(test.Arrangement.Strata, []int{2 * i, 2*i + 1})
+		if x[i] != y[i] {
+			differs[p.a.clusters.unitOf(i)] = true
+		}
+	}
+	test.Labels, test.items = slices.Repeat([]int{0, 1}, len(differs)), 2*len(x)
+	for unit := range differs {
+		if differs[unit] {
+			test.Arrangement.Strata = append(test.Arrangement.Strata, []int{2 * unit, 2*unit + 1})
 		}
 	}
 	test.newStatistic = func() func([]int) float64 {
 		sides := resample.Grid(2, len(x))
 		return func(labels []int) float64 {
 			for i := range x {
-				sides[labels[2*i]][i], sides[labels[2*i+1]][i] = x[i], y[i]
+				side := labels[2*p.a.clusters.unitOf(i)]
+				sides[side][i], sides[1-side][i] = x[i], y[i]
 			}
 			return s.of(sides[0], sides[1])
 		}
@@ -104,14 +122,15 @@ func (test *permutation) splitValues(t *Test, p pairing) error {
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(x, y)
+	all, unitOf := slices.Concat(x, y), p.unitsApart()
 	test.symmetric = test.isOneTailed(t, func() bool { return isDistance(s.of, x, y) })
 	test.custom, test.tolerance, test.dataSize = s.custom, 0, magnitude(all)
 	test.newStatistic = func() func([]int) float64 {
 		var groups [2][]float64
 		return func(labels []int) float64 {
 			groups[0], groups[1] = groups[0][:0], groups[1][:0]
-			for i, group := range labels {
+			for i, unit := range unitOf {
+				group := labels[unit]
 				groups[group] = append(groups[group], all[i])
 			}
 			return s.of(groups[0], groups[1])
@@ -120,22 +139,33 @@ func (test *permutation) splitValues(t *Test, p pairing) error {
 	return nil
 }
 
-// regrouper returns a function that pools each group of items, labelled 0 and 1, and subtracts.
+// regrouper returns a function that pools each group of units, labelled 0 and 1, and subtracts.
 func (p pairing) regrouper() func(labels []int) float64 {
 	totals := resample.Grid(2, len(p.a.columns))
+	sizesOfA, sizesOfB := p.a.unitSizes(), p.b.unitSizes()
+	isClustered := p.a.clusters != nil || p.b.clusters != nil
 	return func(labels []int) float64 {
-		for c := range p.a.columns {
-			var sums [2]float64
-			for i, count := range p.a.columns[c] {
-				sums[labels[i]&1] += count
-			}
-			for i, count := range p.b.columns[c] {
-				sums[labels[p.a.Len()+i]&1] += count
-			}
-			totals[0][c], totals[1][c] = sums[0], sums[1]
+		for c := range p.a.units {
+			totals[0][c], totals[1][c] = sumByLabel(labels, p.a.units[c], p.b.units[c])
 		}
-		return p.a.pooling.Pool(totals[0], float64(p.a.Len())) - p.a.pooling.Pool(totals[1], float64(p.b.Len()))
+		first, second := float64(p.a.Len()), float64(p.b.Len())
+		if isClustered {
+			first, second = sumByLabel(labels, sizesOfA, sizesOfB)
+		}
+		return p.a.pooling.Pool(totals[0], first) - p.a.pooling.Pool(totals[1], second)
 	}
+}
+
+// sumByLabel takes a label, 0 or 1, for each of a's values and then for each of b's.
+func sumByLabel(labels []int, a, b []float64) (first, second float64) {
+	var sums [2]float64
+	for i, count := range a {
+		sums[labels[i]&1] += count
+	}
+	for i, count := range b {
+		sums[labels[len(a)+i]&1] += count
+	}
+	return sums[0], sums[1]
 }
 
 // Independence tests whether two variables of the same items are unrelated, by
@@ -157,6 +187,9 @@ func (r Randomization) independence(x, y evallib.Scores) (*Test, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseClusters("a test of independence", useUnclustered, x, y); err != nil {
+		return nil, err
+	}
 	v, err := pairVariables(x, y, r.CommonItems)
 	if err != nil {
 		return nil, err
@@ -172,7 +205,7 @@ func (r Randomization) independence(x, y evallib.Scores) (*Test, error) {
 	t.Items, t.Warnings, t.Statistic = len(v.x), v.warnings, s.name+" of "+v.names
 	v.x, v.y = prepare(v.x), prepare(v.y)
 	test := permutation{Randomization: r, shuffles: shuffles, custom: s.custom, dataSize: max(magnitude(v.x), magnitude(v.y))}
-	test.Arrangement.Strata = r.stratify(t)
+	test.Arrangement.Strata = r.stratify(t, t.Items)
 	test.symmetric = r.isOneTailed(t, func() bool { return isStrength(s.of, v.x, v.y) })
 	if !s.custom && t.Items > 1 { // the error of a correlation follows the data's size over their spread
 		test.tolerance = roundoff * (magnitude(v.x)/deviation(v.x) + magnitude(v.y)/deviation(v.y))
@@ -221,13 +254,13 @@ func (r Randomization) strataOf(rows []int, items int) (strata [][]string, err e
 }
 
 // stratify groups the test's items by their labels in Strata, and says so in its method.
-func (r Randomization) stratify(t *Test) [][]int {
+func (r Randomization) stratify(t *Test, units int) [][]int {
 	for _, labels := range r.Strata {
 		t.Warnings = append(t.Warnings, names.LookAlikes("stratum label", labels)...)
 	}
 	var strata [][]int
 	position := map[string]int{}
-	for item := range t.Items {
+	for item := range units {
 		var key []byte
 		for _, labels := range r.Strata {
 			key = strconv.AppendQuote(key, labels[item])
@@ -249,6 +282,7 @@ type permutation struct {
 	Randomization
 	resample.Arrangement
 	shuffles int
+	items    int // that the statistic reads, if they are more than the labels
 
 	newStatistic func() func(labels []int) float64 // each has its own working space
 	custom       bool                              // it calls a user's function
@@ -259,7 +293,7 @@ type permutation struct {
 }
 
 func (test permutation) run(t *Test) (*Test, error) {
-	cost := 8 * len(test.Labels)
+	cost := 8 * max(len(test.Labels), test.items)
 	if test.custom {
 		cost *= interpretedCost
 	}

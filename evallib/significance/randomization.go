@@ -82,6 +82,8 @@ func capital(text string) string {
 // Paired tests whether two systems differ on the same items. A shuffle swaps each
 // item's counts between a and b with chance 1/2 and pools them again, so it suits F
 // as well as a mean. Observed is a's value minus b's; two-sided, both tails count.
+// Clusters are swapped whole. For AUC or a correlation, each system's scores are first
+// put on a common scale, such as ranks, which leaves its value as it is.
 //
 // If a beats b on each of 5 items, 2 of the 32 arrangements are as extreme: the exact p is 0.0625.
 func (r Randomization) Paired(a, b evallib.Scores) (result *Test, _ error) {
@@ -117,23 +119,28 @@ func (r Randomization) paired(a, b evallib.Scores) (*Test, error) {
 		p.warnings = append(p.warnings, warnings...)
 	}
 	t := r.newTest("paired randomization test", p.a.items(), shuffles)
-	t.Items, t.Warnings = p.a.Len(), p.warnings
+	t.Items, t.Warnings = p.a.Len(), append(p.warnings, p.a.fewClustersToSwap()...)
 	if !r.isPooled() {
 		return r.pairedStatistic(t, p, shuffles)
 	}
 	t.Statistic, t.Observed = p.label(), p.difference()
 	t.drawCost = int(p.a.swapCost(1, 1)) + 2
 	gains, tallies := p.gains(), t.tallies(p.tolerance(), true)
-	if r.Exact {
+	switch {
+	case p.a.isOnRows() && r.Exact:
+		err = p.swapRows(0, 0, tallies)
+	case p.a.isOnRows():
+		err = p.swapRows(r.Seed, shuffles, tallies)
+	case r.Exact:
 		differing := differingItems(gains)
 		if err := checkArrangements(float64(len(differing))); err != nil {
 			return nil, err
 		}
-		if len(differing) < t.Items {
+		if len(differing) < p.a.unitCount() {
 			t.Method += fmt.Sprintf(" of the %d that differ", len(differing))
 		}
 		err = p.enumerateSwaps(gains, differing, tallies)
-	} else {
+	default:
 		err = p.sampleSwaps(gains, r.Seed, shuffles, tallies)
 	}
 	if err != nil {
@@ -143,11 +150,11 @@ func (r Randomization) paired(a, b evallib.Scores) (*Test, error) {
 	return t, nil
 }
 
-// gains is what a gains of each count when an item is swapped.
+// gains is what a gains of each count when a unit is swapped.
 func (p pairing) gains() [][]float64 {
 	gains := make([][]float64, len(p.a.columns))
 	for c := range gains {
-		gains[c] = subtract(p.b.columns[c], p.a.columns[c])
+		gains[c] = subtract(p.b.units[c], p.a.units[c])
 	}
 	return gains
 }

@@ -16,10 +16,11 @@ type resampling struct {
 	samples []*sample
 	name    string
 
-	// A pooled statistic is a function of the totals of columns; any other, of the items' values.
-	columns  [][]float64
-	ofTotals func(totals []float64, items float64) float64
-	values   [][]float64
+	// A pooled statistic is a function of the totals of columns, or of the items' weights; any other, of their values.
+	columns   [][]float64 // by unit
+	ofTotals  func(totals []float64, items float64) float64
+	ofWeights func(weights []float64) float64
+	values    [][]float64
 
 	observed, tolerance float64
 	replicates          []float64 // ascending, without the undefined ones
@@ -39,7 +40,7 @@ func (b Bootstrap) resampleOne(s evallib.Scores) (*resampling, error) {
 		}
 	}
 	r := &resampling{Bootstrap: b, samples: []*sample{x}, name: s.Name(), warnings: warnings,
-		columns: x.columns, ofTotals: x.pooling.Pool, observed: x.value(), tolerance: x.tolerance()}
+		columns: x.units, ofTotals: x.pooling.Pool, observed: x.value(), tolerance: x.tolerance()}
 	if !r.isPooled() {
 		r.name = r.statisticName() + " of " + s.Name()
 	}
@@ -62,9 +63,9 @@ func (b Bootstrap) resamplePair(x, y evallib.Scores) (*resampling, error) {
 	r := &resampling{Bootstrap: b, samples: []*sample{p.a, p.b}, name: p.label(), warnings: p.warnings,
 		observed: p.difference(), tolerance: p.tolerance()}
 	if pool, half := p.a.pooling.Pool, len(p.a.columns); p.a.isLinear() {
-		r.columns, r.ofTotals = [][]float64{subtract(p.a.columns[0], p.b.columns[0])}, pool
+		r.columns, r.ofTotals = [][]float64{subtract(p.a.units[0], p.b.units[0])}, pool
 	} else {
-		r.columns = slices.Concat(p.a.columns, p.b.columns)
+		r.columns = slices.Concat(p.a.units, p.b.units)
 		r.ofTotals = func(totals []float64, items float64) float64 {
 			return pool(totals[:half], items) - pool(totals[half:], items)
 		}
@@ -82,8 +83,9 @@ func (b Bootstrap) statisticName() string {
 	return name
 }
 
-// ofItems is a statistic that is not pooled, on some of the items.
-func (r *resampling) ofItems(items []int32) float64 {
+// ofUnits is a statistic that is not pooled, on some of the units.
+func (r *resampling) ofUnits(units []int32) float64 {
+	items := r.samples[0].clusters.itemsOf(units)
 	var sides [2]float64
 	_, of := oneSampleStatistic(r.Statistic, r.Custom)
 	for side, values := range r.values {
@@ -92,12 +94,12 @@ func (r *resampling) ofItems(items []int32) float64 {
 	return sides[0] - sides[1]
 }
 
-func (r *resampling) allItems() []int32 {
-	items := make([]int32, r.samples[0].Len())
-	for i := range items {
-		items[i] = int32(i)
+func (r *resampling) allUnits() []int32 {
+	units := make([]int32, r.samples[0].unitCount())
+	for i := range units {
+		units[i] = int32(i)
 	}
-	return items
+	return units
 }
 
 func (r *resampling) job(label string, steps, cost int) resample.Job {
@@ -122,6 +124,8 @@ func (r *resampling) run() error {
 	draw := r.drawTotals
 	if !r.isPooled() {
 		draw = r.drawValues
+	} else if r.samples[0].isOnRows() {
+		draw = r.drawRows
 	}
 	if err := draw(); err != nil {
 		return err
@@ -148,25 +152,55 @@ func (r *resampling) drawTotals() error {
 	if err := r.samples[0].checkDefined(); err != nil {
 		return err
 	}
-	sampler, items := resample.NewSampler(r.columns), float64(r.samples[0].Len())
-	return sampler.Run(r.job("Resampling", r.Replicates, sampler.Cost()), r.Seed, func(i int, totals []float64) {
+	newJob := func(cost int) resample.Job { return r.job("Resampling", r.Replicates, cost) }
+	return r.samples[0].drawTotals(r.columns, newJob, r.Seed, func(i int, totals []float64, items float64) {
 		r.replicates[i] = r.ofTotals(totals, items)
 	})
+}
+
+// drawTotals passes visit the totals of some columns by unit over each bootstrap sample, and its number of items.
+func (s *sample) drawTotals(columns [][]float64, newJob func(cost int) resample.Job, seed uint64,
+	visit func(replicate int, totals []float64, items float64)) error {
+	width, items := len(columns), float64(s.Len())
+	if s.clusters != nil {
+		columns = append(slices.Clip(columns), s.unitSizes())
+	}
+	sampler := resample.NewSampler(columns)
+	return sampler.Run(newJob(sampler.Cost()), seed, func(i int, totals []float64) {
+		if s.clusters != nil {
+			visit(i, totals[:width], totals[width])
+		} else {
+			visit(i, totals, items)
+		}
+	})
+}
+
+func (r *resampling) drawRows() error {
+	first, sides := r.samples[0], weighed(r.samples)
+	if err := first.checkDefined(); err != nil {
+		return err
+	}
+	r.ofWeights = sides[0]
+	if len(sides) == 2 {
+		r.ofWeights = func(weights []float64) float64 { return sides[0](weights) - sides[1](weights) }
+	}
+	job := r.job("Resampling", r.Replicates, 8*first.rowCost())
+	return first.drawRows(job, r.Seed, func(i int, weights []float64) { r.replicates[i] = r.ofWeights(weights) })
 }
 
 func (r *resampling) drawValues() error {
 	for _, s := range r.samples {
 		r.values = append(r.values, s.Values())
 	}
-	if r.observed = r.ofItems(r.allItems()); isUndefined(r.observed) {
+	if r.observed = r.ofUnits(r.allUnits()); isUndefined(r.observed) {
 		return fmt.Errorf("%s is %v on the real data", r.name, number(r.observed))
 	}
 	items := r.samples[0].Len()
 	err := r.job("Resampling", r.Replicates, 16*items).Run(func(batch resample.Batch) error {
-		drawn := make([]int32, items)
+		drawn := make([]int32, r.samples[0].unitCount())
 		for i := batch.From; i < batch.To; i++ {
 			resample.Draw(r.Seed, i, drawn)
-			r.replicates[i] = r.ofItems(drawn)
+			r.replicates[i] = r.ofUnits(drawn)
 		}
 		return nil
 	})
@@ -186,20 +220,24 @@ func statisticTolerance(observed float64, others []float64, dataSize float64) fl
 	return max(roundoff*typical, min(2*roundoff*dataSize, 1e-7*typical))
 }
 
-// jackknife gives the statistic without each item in turn.
+// jackknife gives the statistic without each unit in turn.
 func (r *resampling) jackknife() ([]float64, error) {
-	all := r.allItems()
+	first := r.samples[0]
+	if r.ofWeights != nil {
+		return first.jackknifeRows(r.ofWeights)
+	}
+	all := r.allUnits()
 	without := make([]float64, len(all))
-	if r.Statistic == Median {
+	if r.Statistic == Median && first.clusters == nil {
 		for side, values := range r.values {
 			addMediansWithout(without, values, float64(1-2*side))
 		}
 		return without, nil
 	}
 	if !r.isPooled() {
-		return without, r.job("Leaving out each item", len(all), 16*len(all)).Run(func(batch resample.Batch) error {
+		return without, r.job("Leaving out each "+first.unitName(), len(all), 16*first.Len()).Run(func(batch resample.Batch) error {
 			for i := batch.From; i < batch.To; i++ {
-				without[i] = r.ofItems(slices.Concat(all[:i], all[i+1:]))
+				without[i] = r.ofUnits(slices.Concat(all[:i], all[i+1:]))
 			}
 			return nil
 		})
@@ -210,11 +248,11 @@ func (r *resampling) jackknife() ([]float64, error) {
 			totals[c] += count
 		}
 	}
-	for i := range without {
+	for i, size := range first.unitSizes() {
 		for c, column := range r.columns {
 			rest[c] = totals[c] - column[i]
 		}
-		without[i] = r.ofTotals(rest, float64(len(all)-1))
+		without[i] = r.ofTotals(rest, float64(first.Len())-size)
 	}
 	return without, nil
 }

@@ -71,14 +71,17 @@ type Test struct {
 	Shuffles, Extreme int
 
 	Null     *NullDistribution // nil if a formula gave P
-	Interval *Interval         // of the difference, for the t tests; else nil
+	Interval *Interval         // of the difference for the t tests, and of r for Pearson; else nil
 
 	Method   string // the test and its settings, for a caption
 	Warnings []string
 
-	settings string // shuffles and seed, for the caption of a Comparison
-	drawCost int    // the work of one shuffle, in the steps of roundBudget
-	doubt    string // the warning, if any, that P is within sampling error of 0.05
+	Diagnostics []evallib.Diagnostic // what the results said of the systems tested, as data
+
+	inherited []string // the warnings among those
+	settings  string   // shuffles and seed, for the caption of a Comparison
+	drawCost  int      // the work of one shuffle, in the steps of roundBudget
+	doubt     string   // the warning, if any, that P is within sampling error of 0.05
 }
 
 // A NullDistribution is what the statistic would be if only chance were at work.

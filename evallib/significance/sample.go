@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/formula"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // roundoff is the share of the data's size within which two results tie. It has to
@@ -21,18 +23,26 @@ const largestScore = 1e150
 type sample struct {
 	evallib.Scores
 	pooling evallib.Pooling
-	columns [][]float64 // in the order that pooling takes them
+	columns [][]float64 // by item, in the order that pooling takes them
 	totals  []float64
 	sizes   []float64 // each column's Σ|count|
+
+	clusters *clustering
+	units    [][]float64 // the columns, summed by cluster if there are any
+
+	ofRows func(columns [][]float64) formula.Weighted // nil if totals give the value
 }
+
+// hasRule reports whether a measure's value can be computed again from some of its items.
+func hasRule(p evallib.Pooling) bool { return p.CanPool() || task.OfRows(p) != nil }
 
 func newSample(s evallib.Scores) (*sample, error) {
 	pooling := s.Measure().Pooling
-	if !pooling.CanPool() {
+	if !hasRule(pooling) {
 		return nil, fmt.Errorf("%s is not pooled from its %s (it is a measure of a whole ranking, or its own rule was not saved), so it has no such test or interval",
 			cmp.Or(s.Name(), "an empty Scores"), names.Plural(s.ItemName()))
 	}
-	x := &sample{Scores: s, pooling: pooling}
+	x := &sample{Scores: s, pooling: pooling, ofRows: task.OfRows(pooling)}
 	counts := s.Counts()
 	for _, name := range pooling.Counts() {
 		var total, size float64
@@ -44,6 +54,7 @@ func newSample(s evallib.Scores) (*sample, error) {
 		}
 		x.columns, x.totals, x.sizes = append(x.columns, counts[name]), append(x.totals, total), append(x.sizes, size)
 	}
+	x.cluster(newClustering(s.Clusters()))
 	return x, nil
 }
 
@@ -95,7 +106,8 @@ func pair(a, b evallib.Scores, common bool) (p pairing, err error) {
 		return p, err
 	}
 	p.warnings = warnings
-	return p, p.check()
+	err = cmp.Or(p.check(), p.shareClusters())
+	return p, err
 }
 
 // separate is pair for samples of different items.
@@ -106,7 +118,8 @@ func separate(a, b evallib.Scores) (p pairing, err error) {
 	if p.b, err = single(b); err != nil {
 		return p, err
 	}
-	return p, p.check()
+	err = cmp.Or(p.check(), p.checkSeparateClusters())
+	return p, err
 }
 
 // warnIfPaired is for a test of two groups, which throws away what pairing the items would tell.
@@ -134,7 +147,12 @@ func (s *sample) checkDefined() error {
 	return nil
 }
 
-func (s *sample) value() float64 { return s.pooling.Pool(s.totals, float64(s.Len())) }
+func (s *sample) value() float64 {
+	if s.isOnRows() {
+		return s.Value()
+	}
+	return s.pooling.Pool(s.totals, float64(s.Len()))
+}
 
 // isLinear reports whether the pooled value is a multiple of one total.
 func (s *sample) isLinear() bool { return s.pooling.IsMean() || s.pooling.IsSum() }
@@ -144,10 +162,18 @@ func (s *sample) tolerance() float64 {
 	if s.isLinear() {
 		return roundoff * s.pooling.Pool(s.sizes, float64(s.Len()))
 	}
+	if s.isOnRows() { // a correlation near 0 carries the error of terms near 1
+		return 10 * roundoff * max(1, math.Abs(s.value()))
+	}
 	return 10 * roundoff * math.Abs(s.value())
 }
 
-func (s *sample) items() string { return counted(s.Len(), s.ItemName()) }
+func (s *sample) items() string {
+	if s.clusters != nil {
+		return counted(s.Len(), s.ItemName()) + " in " + counted(s.unitCount(), "cluster")
+	}
+	return counted(s.Len(), s.ItemName())
+}
 
 func counted(n int, noun string) string {
 	if n != 1 {

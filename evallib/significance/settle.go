@@ -109,35 +109,76 @@ func (c Comparer) inDoubt(p []float64, tallies []tally) (doubtful []int, err err
 	return doubtful, nil
 }
 
+// joined lists the p-values of families that are corrected together. tallies is nil if none was sampled.
+func joined(families []*family) (p []float64, tallies []tally) {
+	if len(families) == 1 {
+		return families[0].p, families[0].tallies
+	}
+	for _, f := range families {
+		own := make([]tally, len(f.p))
+		copy(own, f.tallies)
+		p, tallies = append(p, f.p...), append(tallies, own...)
+	}
+	return p, tallies
+}
+
 // settleVerdicts shuffles the pairs whose verdict is in doubt again, and warns of those that stay so.
-func (c Comparer) settleVerdicts(f *family, mayShuffle bool) error {
+func (c Comparer) settleVerdicts(families []*family, mayShuffle bool) error {
 	for round := 0; ; round++ {
-		doubtful, err := c.inDoubt(f.p, f.tallies)
+		doubtful, err := c.inDoubt(joined(families))
 		if err != nil || doubtful == nil {
 			return err
 		}
-		most := 0
-		for _, k := range doubtful {
-			most = max(most, f.tallies[k].draws)
+		byFamily := splitAmong(families, doubtful)
+		shuffles, cost := c.nextRound(families, byFamily)
+		isLast := !mayShuffle || round == furtherRounds || float64(shuffles)*cost > roundBudget
+		for i, f := range families {
+			switch pairs := byFamily[i]; {
+			case pairs == nil:
+			case isLast:
+				f.warnOfDoubt(pairs)
+			case c.Correction == Tukey:
+				err = c.tukey(f, shuffles)
+			default:
+				f.mostShuffles = shuffles
+				err = f.shufflePairs(pairs, shuffles, c.Seed)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		shuffles, cost := tenTimes(max(most, c.Shuffles)), f.shuffleCost(doubtful)
-		if c.Correction == Tukey {
-			cost = f.tukeyCost()
-		}
-		if !mayShuffle || round == furtherRounds || float64(shuffles)*cost > roundBudget {
-			f.warnOfDoubt(doubtful)
+		if isLast {
 			return nil
 		}
-		if c.Correction == Tukey {
-			err = c.tukey(f, shuffles)
-		} else {
-			err = f.shufflePairs(doubtful, shuffles, c.Seed)
-			f.mostShuffles = max(f.mostShuffles, shuffles)
+	}
+}
+
+// splitAmong turns ascending places in the [joined] families into each family's own.
+func splitAmong(families []*family, places []int) [][]int {
+	own, start := make([][]int, len(families)), 0
+	for i, f := range families {
+		for ; len(places) > 0 && places[0] < start+len(f.p); places = places[1:] {
+			own[i] = append(own[i], places[0]-start)
 		}
-		if err != nil {
-			return err
+		start += len(f.p)
+	}
+	return own
+}
+
+// nextRound gives the shuffles for each family's pairs in doubt, and the work of one shuffle of them all.
+func (c Comparer) nextRound(families []*family, doubtful [][]int) (shuffles int, cost float64) {
+	most := c.Shuffles
+	for i, f := range families {
+		for _, k := range doubtful[i] {
+			most = max(most, f.tallies[k].draws)
+		}
+		if c.Correction == Tukey {
+			cost += f.tukeyCost()
+		} else if doubtful[i] != nil {
+			cost += f.shuffleCost(doubtful[i])
 		}
 	}
+	return tenTimes(most), cost
 }
 
 func (f *family) warnOfDoubt(doubtful []int) {
@@ -145,10 +186,6 @@ func (f *family) warnOfDoubt(doubtful []int) {
 	for i, k := range doubtful {
 		pairs[i] = f.pairName(k)
 	}
-	f.warnings = append(f.warnings, doubtWarning(f.measure.Name, pairs))
-}
-
-func doubtWarning(measure string, pairs []string) string {
-	return fmt.Sprintf("%s: the verdict on %s is within sampling error, so another seed may change it; more Shuffles may settle it",
-		measure, names.List(pairs, 3))
+	f.warn(fmt.Sprintf("%s: the verdict on %s is within sampling error, so another seed may change it; more Shuffles may settle it",
+		f.measure.Name, names.List(pairs, 3)))
 }

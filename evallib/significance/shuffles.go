@@ -39,23 +39,28 @@ func (f *family) shuffleCost(pairs []int) float64 {
 func (s *sample) swapCost(systems, pairs int) float64 {
 	pooling := 4.0
 	switch {
+	case s.isOnRows():
+		return float64(pairs) * 4 * float64(s.rowCost())
 	case s.isMonotone():
 		pooling = 0.5
 	case s.pooling.IsCustom():
 		pooling = interpretedCost
 	}
-	return float64(len(s.columns)) * (float64(systems)*float64(s.Len()/64+1) + float64(pairs)*pooling)
+	return float64(len(s.columns)) * (float64(systems)*float64(s.unitCount()/64+1) + float64(pairs)*pooling)
 }
 
 // shufflePairs gives some pairs the p of [Randomization.Paired] with the same seed. All pairs
 // swap the same items, so the sums over those items are needed only once per system.
 func (f *family) shufflePairs(pairs []int, shuffles int, seed uint64) error {
+	if f.samples[0].isOnRows() {
+		return f.swapRowsOfPairs(pairs, shuffles, seed)
+	}
 	systems, place := f.systemsOf(pairs)
 	first := f.samples[systems[0]]
 	var columns [][]float64
 	for _, s := range systems {
-		for i, column := range f.samples[s].columns {
-			columns = append(columns, subtract(column, first.columns[i])) // the zeros that this leaves cost nothing
+		for i, column := range f.samples[s].units {
+			columns = append(columns, subtract(column, first.units[i])) // the zeros that this leaves cost nothing
 		}
 	}
 	width := len(first.columns)
@@ -97,7 +102,7 @@ func (f *family) record(k, extreme, defined, shuffles int) {
 	}
 	f.p[k], f.tallies[k] = sampledP(float64(extreme), float64(defined)), tally{extreme: extreme, draws: defined}
 	if defined < shuffles {
-		f.warnings = joinWarnings(f.warnings, []string{f.measure.Name + " is undefined in some shuffles; p counts only the others"})
+		f.warn(f.measure.Name + " is undefined in some shuffles; p counts only the others")
 	}
 }
 
@@ -130,7 +135,7 @@ func (p pairing) extremePooled(a, b, moved [][]float64, cut float64) (extreme, u
 }
 
 func (f *family) tukeyCost() float64 {
-	return float64(f.length()) * float64(len(f.samples)) * float64(len(f.samples[0].columns))
+	return float64(f.samples[0].unitCount()) * float64(len(f.samples)) * float64(len(f.samples[0].columns))
 }
 
 // tukey sets each pair's difference against the range of all systems' values after
@@ -138,10 +143,10 @@ func (f *family) tukeyCost() float64 {
 func (c Comparer) tukey(f *family, shuffles int) error {
 	f.test = fmt.Sprintf("randomised Tukey HSD test, %s, seed %d", counted(shuffles, "shuffle"), c.Seed)
 	first, systems := f.samples[0], len(f.samples)
-	width, items := len(first.columns), first.Len()
+	width, items := len(first.columns), first.unitCount()
 	rows := resample.Grid(items, systems*width)
 	for s, sample := range f.samples {
-		for i, column := range sample.columns {
+		for i, column := range sample.units {
 			for item, count := range column {
 				rows[item][s*width+i] = count
 			}
@@ -163,7 +168,7 @@ func (c Comparer) tukey(f *family, shuffles int) error {
 				dealRows(resample.NewStream(c.Seed, shuffle), rows, order, totals)
 				low, high := math.Inf(1), math.Inf(-1)
 				for own := range slices.Chunk(totals, width) {
-					value := first.pooling.Pool(own, float64(items))
+					value := first.pooling.Pool(own, float64(first.Len()))
 					low, high = min(low, value), max(high, value)
 				}
 				if spread := high - low; !isUndefined(spread) {

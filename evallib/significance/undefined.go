@@ -23,7 +23,7 @@ func definedRows(scores ...evallib.Scores) (rows []int, warnings []string, err e
 		values := s.Values()
 		if slices.ContainsFunc(values, math.IsNaN) {
 			whose = append(whose, s.Name())
-			if s.Measure().Pooling.CanPool() {
+			if hasRule(s.Measure().Pooling) {
 				if _, err := newSample(s); err != nil {
 					return nil, nil, err
 				}
@@ -43,13 +43,17 @@ func definedRows(scores ...evallib.Scores) (rows []int, warnings []string, err e
 	}
 	switch lost := first.Len() - len(rows); {
 	case len(rows) == 0:
-		return nil, nil, fmt.Errorf("there is no %s with a score of its own under %s; test the pooled value with Randomization{}.Paired",
-			first.ItemName(), names.List(whose, 2))
+		return nil, nil, noOwnScores(first.ItemName(), whose...)
 	case lost > 0:
 		warnings = []string{fmt.Sprintf("a score is undefined on %s of %s (%s), which are left out",
 			commas(lost), counted(first.Len(), first.ItemName()), names.List(whose, 2))}
 	}
 	return rows, warnings, nil
+}
+
+func noOwnScores(itemName string, whose ...string) error {
+	return fmt.Errorf("there is no %s with a score of its own under %s; test the pooled value with Randomization{}.Paired",
+		itemName, names.List(whose, 2))
 }
 
 // definedValues gives the items' own scores on the rows that [definedRows] lists.
@@ -76,6 +80,9 @@ func keepDefined(samples ...*sample) (rows []int, warnings []string, err error) 
 		narrowed, err := newSample(s.Subset(itemIDs(s.Scores, rows)...))
 		if err != nil {
 			return nil, nil, err
+		}
+		if s.clusters != nil { // they may be those of the other side
+			narrowed.cluster(newClustering(pick(s.clusters.names, pick(s.clusters.of, rows))))
 		}
 		*s = *narrowed
 	}
@@ -143,12 +150,12 @@ func countSigns(x, y []float64, byErrors func(item int) float64) (s signs) {
 
 // byErrors returns a function for an item on which one side has all the other's counts and more,
 // as when it invents two entities where the other invents none. It gives what the item adds to
-// a's pooled value minus b's, and 0 for any other item. For a mean it returns nil.
+// a's pooled value minus b's, and 0 for any other item. For a mean or a rule on rows it returns nil.
 func (p pairing) byErrors() func(item int) float64 {
-	if p.a == nil || p.b == nil || p.a.isMonotone() {
+	if p.a == nil || p.b == nil || p.a.isMonotone() || p.a.isOnRows() {
 		return nil
 	}
-	contribution := p.contributor()
+	contribution := p.contributor(p.a.columns, p.b.columns)
 	return func(item int) float64 {
 		var aHasMore, bHasMore bool
 		for c, column := range p.a.columns {

@@ -22,6 +22,10 @@ type Formula struct {
 	// WithoutEach may go with OfRows. It gives the value with each row left out in turn,
 	// which otherwise takes quadratic time.
 	WithoutEach func(parameters []float64, columns [][]float64) []float64
+
+	// Standardize goes with an OfRows that ignores the scale of a system's scores. It gives columns with
+	// the same value on a scale that all systems share, such as ranks, so that a test can swap their rows.
+	Standardize func(parameters []float64, columns [][]float64) [][]float64
 }
 
 // Weighted gives the value that the rows would have if row i occurred weights[i] times,

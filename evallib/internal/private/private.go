@@ -22,6 +22,7 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 
 	Formula      func(name string, parameters []float64, counts []string) Pooling
 	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
+	Standardize  func(p Pooling, columns [][]float64) [][]float64
 	RenameCounts func(p Pooling, rename func(count string) string) Pooling
 }
 

@@ -22,6 +22,11 @@ func Formula(name string, parameters []float64, counts ...string) evallib.Poolin
 // OfRows is nil unless p is a rule on rows. What it gives takes a column for each of p.Counts().
 func OfRows(p evallib.Pooling) func(columns [][]float64) formula.Weighted { return core.OfRows(p) }
 
+// Standardize applies the formula.Formula's Standardize of a rule on rows, if it has one.
+func Standardize(p evallib.Pooling, columns [][]float64) [][]float64 {
+	return core.Standardize(p, columns)
+}
+
 // TrialOf gives the trial behind a system's results, and where res.Items() are among the trial's items.
 // It fails for another task's results, and for those from a file.
 func TrialOf[Trial any](res *evallib.Results, system string) (trial Trial, items []int, ok bool) {

@@ -25,6 +25,13 @@ func Swap(job Job, columns [][]float64, seed uint64, use func(batch Batch, sums 
 	})
 }
 
+// Toss gives the coins of one of [Swap]'s shuffles, a bit for each item.
+func Toss(seed uint64, shuffle int, words []uint64) {
+	for i := range words {
+		words[i] = NewStream(seed, i).at(shuffle)
+	}
+}
+
 // addHeads tosses 64 items with one random word, each of whose bytes looks up the sum of eight.
 func addHeads(sums, columns [][]float64, seed uint64, batch Batch) error {
 	tosses := make([]uint64, batch.Len())
