@@ -16,6 +16,7 @@ import (
 	"evalnb/evallib/coref"
 	"evalnb/evallib/dependency"
 	"evalnb/evallib/extraction"
+	"evalnb/evallib/generation"
 	"evalnb/evallib/gramrel"
 	"evalnb/evallib/ner"
 	"evalnb/evallib/qa"
@@ -34,6 +35,7 @@ func measureFeatures() (features []string) {
 		"extraction measure": extraction.Measures(), "gramrel measure": gramrel.Measures(), "ner measure": ner.Measures(),
 		"qa measure": qa.Measures(), "retrieval measure": retrieval.Measures(), "temporal measure": temporal.Measures(),
 		"translation measure": translation.Measures(),
+		"generation measure":  generation.Measures(),
 	} {
 		for row := range table.Len() {
 			spellings := table.Cell(row, table.Columns()[0]).Text + " " + table.Cell(row, "also written").Text

@@ -85,6 +85,10 @@ func (t *Table) rowsUnder(separator textfile.Separator, lines []string) (rows in
 
 // settleQuotes lets a quote among tokens be a word, unless fields are quoted as R or pandas write them.
 func (t *Table) settleQuotes(lines []string) {
+	if t.file.Verbatim && t.Separator == textfile.Tab {
+		t.Quoted = !slices.ContainsFunc(lines, hasBareQuote)
+		return
+	}
 	if t.Quoted = !t.spec.Tokens || t.Separator != textfile.Tab && t.Separator != textfile.Spaces; t.Quoted {
 		return
 	}
@@ -98,6 +102,24 @@ func (t *Table) settleQuotes(lines []string) {
 		}
 	}
 	t.Quoted = t.Quoted || 2*enclosing > len(lines)
+}
+
+// hasBareQuote finds a quote that no program that quotes its fields would write, so that the file's quotes are text.
+// It passes over the first field, which may go on from the line above.
+func hasBareQuote(line string) bool {
+	for _, field := range strings.Split(line, "\t")[1:] {
+		inner, isOpened := strings.CutPrefix(strings.TrimSpace(field), `"`)
+		if isOpened {
+			inner = strings.TrimSuffix(strings.ReplaceAll(inner, `""`, ""), `"`)
+		}
+		if strings.Contains(inner, `"`) {
+			return true
+		}
+		if isOpened && strings.Count(field, `"`)%2 == 1 { // what follows is within the quotes
+			return false
+		}
+	}
+	return false
 }
 
 func (t *Table) allowsOneColumn() bool {

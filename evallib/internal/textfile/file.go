@@ -40,7 +40,7 @@ type File struct {
 	Call   Call
 	Layout Layout
 	// Verbatim, if set before reading, leaves accents uncomposed and JSON's strings untrimmed,
-	// so that character offsets hold.
+	// so that character offsets hold. Among lines that end in "\n", it takes a lone "\r" for text.
 	Verbatim bool
 
 	binaryFormat string

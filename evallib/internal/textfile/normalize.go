@@ -20,7 +20,7 @@ const byteOrderMark = "\uFEFF"
 func (f *File) normalize(data []byte, firstLine int) ([]byte, error) {
 	lineAt := func(offset int) int { return firstLine + bytes.Count(data[:offset], []byte("\n")) }
 	if bytes.IndexByte(data, '\r') >= 0 {
-		data = unifyLineEnds(data)
+		data = unifyLineEnds(data, f.Verbatim && hasInnerLineFeed(data))
 	}
 	data = blankLines(data, f.Layout.Skip-firstLine+1)
 	if at := bytes.IndexByte(data, 0); at >= 0 {
@@ -72,8 +72,12 @@ func blankLines(data []byte, n int) []byte {
 }
 
 // unifyLineEnds works in place. "\r\r\n", which a CSV writer on Windows leaves, is one line end.
-func unifyLineEnds(data []byte) []byte {
-	out := data[:0]
+// A "\r" that no "\n" follows is one too, unless keepsLone.
+func unifyLineEnds(data []byte, keepsLone bool) []byte {
+	out, lone := data[:0], byte('\n')
+	if keepsLone {
+		lone = '\r'
+	}
 	for {
 		at := bytes.IndexByte(data, '\r')
 		if at < 0 {
@@ -84,11 +88,16 @@ func unifyLineEnds(data []byte) []byte {
 		out = append(out, data[:at]...)
 		if len(rest) == 0 || rest[0] != '\n' {
 			for range returns {
-				out = append(out, '\n')
+				out = append(out, lone)
 			}
 		}
 		data = rest
 	}
+}
+
+// hasInnerLineFeed tells lines that end in "\n" from a block that does only because its last line was given one.
+func hasInnerLineFeed(data []byte) bool {
+	return data[len(data)-1] == '\n' && bytes.IndexByte(data[:len(data)-1], '\n') >= 0
 }
 
 func firstBeyondASCII(data []byte) int {

@@ -23,7 +23,7 @@ func SystemFiles(patterns ...string) ([]SystemFile, error) {
 	var paths []string
 	seen := map[string]bool{}
 	for _, pattern := range patterns {
-		matches, err := expand(pattern)
+		matches, err := Expand(pattern)
 		if err != nil {
 			return nil, err
 		}
@@ -37,7 +37,8 @@ func SystemFiles(patterns ...string) ([]SystemFile, error) {
 	return nameSystems(paths)
 }
 
-func expand(pattern string) ([]string, error) {
+// Expand gives the files that a pattern matches, sorted, or the one file that a path names.
+func Expand(pattern string) ([]string, error) {
 	path := userpath.Expand(pattern)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; for the files in it write %q", pattern, filepath.ToSlash(filepath.Join(pattern, "*")))

@@ -1,0 +1,155 @@
+package generation
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"evalnb/evallib"
+	"evalnb/evallib/generation/internal/edit"
+	"evalnb/evallib/internal/marked"
+	"evalnb/evallib/internal/view"
+)
+
+// explain shows a segment as each of the measures saw it.
+func (t *trial) explain(system string, segment int) evallib.View {
+	page := &view.Page{}
+	page.Heading(system + ", segment " + t.gold.ids[segment])
+	for _, a := range t.gold.attributes {
+		if strings.EqualFold(a.Name, "source") || strings.EqualFold(a.Name, "src") {
+			addText(page, "source", a.Value(segment))
+		}
+	}
+	references, output := t.gold.references[segment], t.outputs[segment]
+	for r, reference := range references {
+		addText(page, referenceLabel(r, len(references)), reference)
+	}
+	addText(page, "output", output)
+	w := &workspace{longest: math.MaxInt64} // it has been scored, so it is within the limit
+	for _, f := range t.used {
+		f.explain(page, w, references, output)
+	}
+	return page
+}
+
+func referenceLabel(r, references int) string {
+	return either(references == 1, "reference", fmt.Sprint("reference ", r+1))
+}
+
+const (
+	labelWidth = len("reference 1  ")
+	markLegend = "A mark's number is the length of the longest matched n-gram that its tokens lie in."
+	rowStyle   = `<div style="max-width:70em;text-align:left;line-height:1.8;padding-left:6.5em;text-indent:-6.5em">`
+)
+
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-view.Width(text)))
+}
+
+// addRow adds a labelled text, whose HTML the caller has escaped. It may run from right to left.
+func addRow(page *view.Page, label, text, html string) {
+	page.Raw(padded(label, labelWidth)+text, rowStyle+
+		`<i style="display:inline-block;width:6.5em;text-indent:0;opacity:0.7">`+label+`</i><span dir="auto">`+html+"</span></div>")
+}
+
+func addText(page *view.Page, label, text string) {
+	const longest = 10 * marked.MostShown
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + " …"
+	}
+	text = strings.ReplaceAll(text, "\n", " ↵ ")
+	addRow(page, label, view.Clean(text), view.HTML(text))
+}
+
+func more(hidden int) string {
+	if hidden <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" … (%d more)", hidden)
+}
+
+// spaced puts a space after each token.
+func spaced(tokens []string) []string {
+	for i := range tokens[:min(len(tokens), marked.MostShown)] {
+		tokens[i] += " "
+	}
+	return tokens
+}
+
+// addMatches shows pieces of text, and marks each run that lies in matched n-grams of one length, up to order.
+func addMatches(page *view.Page, label string, pieces []string, lengths []int, order int) {
+	var text, html strings.Builder
+	shown := min(len(pieces), marked.MostShown)
+	for start, end := 0, 0; start < shown; start = end {
+		length := lengths[start]
+		for end < shown && lengths[end] == length {
+			end++
+		}
+		whole := strings.Join(pieces[start:end], "")
+		run := strings.TrimRight(whole, " ")
+		gap := whole[len(run):]
+		if length == 0 {
+			text.WriteString(view.Clean(run) + gap)
+			html.WriteString(view.HTML(run) + gap)
+			continue
+		}
+		number := either(order > 1, fmt.Sprint(length), "")
+		fmt.Fprintf(&text, "[%s]%s%s", view.Clean(run), number, gap)
+		fmt.Fprintf(&html, `<span style="padding:0.1em 0.15em;border-radius:3px;background-color:rgba(0,158,115,%.2f)">%s`+
+			`<sub style="font-size:65%%;opacity:0.7">%s</sub></span>%s`,
+			0.06+0.3*float64(length)/float64(order), view.HTML(run), number, gap)
+	}
+	rest := more(len(pieces) - shown)
+	addRow(page, label, strings.TrimRight(text.String(), " ")+rest, html.String()+rest)
+}
+
+// addAlignment shows the output under the reference, with S, D or I under each substitution, deletion and insertion.
+func addAlignment(page *view.Page, label string, reference, output []string, ops []edit.Op, gap string) {
+	const lineWidth = 100
+	shown := ops[:min(len(ops), marked.MostShown)]
+	labels := [3]string{label, "output", ""}
+	var text, html strings.Builder
+	var lines [3]string
+	flush := func() {
+		for i, line := range lines {
+			text.WriteString(strings.TrimRight(padded(labels[i], labelWidth)+line, " ") + "\n")
+		}
+		lines = [3]string{}
+	}
+	html.WriteString(`<div style="max-width:70em;text-align:left;line-height:1.4;padding-left:6.5em">`)
+	html.WriteString(`<i style="display:inline-block;vertical-align:top;width:6.5em;margin-left:-6.5em;opacity:0.7">` +
+		label + "<br>output</i>")
+	for s := range steps(shown, reference, output) {
+		cells := s.cells()
+		width := max(view.Width(cells[0]), view.Width(cells[1]), 1)
+		if lines[0] != "" && view.Width(lines[0])+width > lineWidth {
+			flush()
+		}
+		for i, cell := range cells {
+			lines[i] += padded(cell, width) + gap
+		}
+		html.WriteString(s.html() + gap)
+	}
+	flush()
+	rest := more(len(ops) - len(shown))
+	page.Raw(text.String()+rest, html.String()+rest+"</div>")
+}
+
+// cells gives the three lines of a step: the reference, the output and the letter of the edit.
+func (s step) cells() [3]string {
+	show := func(token string) string {
+		if token == " " && s.op != edit.Hit {
+			return "␣"
+		}
+		return either(token == "", "*", view.Clean(token))
+	}
+	return [3]string{show(s.reference), show(s.output), [...]string{"", "S", "D", "I"}[s.op]}
+}
+
+func (s step) html() string {
+	background := [...]string{"transparent", view.PartialBackground, view.BadBackground, view.BadBackground}[s.op]
+	cells := s.cells()
+	return fmt.Sprintf(`<span style="display:inline-block;vertical-align:top;text-align:center;white-space:pre;`+
+		`margin-bottom:0.5em;border-radius:3px;background-color:%s">%s<br>%s<br><b style="font-size:70%%">%s</b></span>`,
+		background, view.HTML(cells[0]), view.HTML(cells[1]), cells[2])
+}
