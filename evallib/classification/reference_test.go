@@ -16,8 +16,11 @@ from sklearn import metrics
 answers = []
 for gold, system in json.load(open(sys.argv[1])):
     used = sorted(set(gold + system) - {""})
-    row = {"accuracy": metrics.accuracy_score(gold, system)}
-    for prefix, average, labels in ("micro_", "micro", used), ("macro_", "macro", used), ("", "micro", ["a"]):
+    row = {"accuracy": metrics.accuracy_score(gold, system), "mcc": metrics.matthews_corrcoef(gold, system),
+           "balanced_accuracy": metrics.balanced_accuracy_score(gold, system)}
+    if len(set(gold + system)) > 1:
+        row["kappa"] = metrics.cohen_kappa_score(gold, system)
+    for prefix, average, labels in ("micro_", "micro", used), ("macro_", "macro", used), ("weighted_", "weighted", used), ("", "micro", ["a"]):
         for name, beta in ("f1", 1), ("fbeta", 0.5):
             p, r, f, _ = metrics.precision_recall_fscore_support(gold, system, beta=beta, labels=labels, average=average, zero_division=0)
             row.update({prefix + "precision": p, prefix + "recall": r, prefix + name: f})

@@ -244,6 +244,10 @@ func (t *Table) readObject(object node) error {
 	switch {
 	case len(members) <= 4 && isList(member("columns").text) && isList(member("data").text):
 		return t.readSplit(member("columns"), member("index"), member("data"))
+	case len(members) == 3 && member("name").text != "" && isList(member("index").text) && isList(member("data").text):
+		index, data := member("index"), member("data") // of a Series
+		index.key, data.key = "", t.valueHeading()
+		return t.readColumns([]node{index, data})
 	case all(isObject) && t.areColumns(members, namesRole), all(isList) && t.areListColumns(members, namesRole):
 		return t.readColumns(members)
 	case namesRole:

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -11,7 +12,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"codeberg.org/sbinet/npyio/npy/float16"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"evalnb/evallib/internal/textfile"
@@ -58,8 +61,10 @@ func (t *Table) readParquet(content []byte) (err error) {
 	}
 	// Like an archive, the file may expand a hundredfold, or to the limit on expansion.
 	budget := min(max(100*int64(len(content)), textfile.ExpansionLimit.Value()), textfile.SizeLimit.Value())
-	if claimedSize(file.Metadata(), len(leaves)) > float64(budget) {
+	if claimed, err := claimedSize(content, file.Metadata(), len(leaves)); claimed > float64(budget) {
 		return t.tooLarge(budget)
+	} else if err != nil {
+		return t.damaged(err)
 	}
 	if file.NumRows() <= 0 || len(leaves) == 0 {
 		return t.file.Errorf(0, "the file has no rows")
@@ -90,18 +95,41 @@ func (t *Table) readParquet(content []byte) (err error) {
 }
 
 // bytesPerValue is what a value counts towards the limits, beside its text.
-const bytesPerValue = 4
+const bytesPerValue = 16
 
-// claimedSize is the size of the unpacked file, by its own account.
-func claimedSize(metadata *format.FileMetaData, columns int) float64 {
-	unpacked, values := 0.0, 0.0
+// claimedSize is the size of the unpacked file by its own account. The library allocates what the
+// header of each page claims, so those count, and not the footer's sums.
+func claimedSize(content []byte, metadata *format.FileMetaData, columns int) (float64, error) {
+	ofRows := bytesPerValue * float64(metadata.NumRows) * float64(columns)
+	unpacked, values, stored := 0.0, 0.0, int64(0)
 	for _, group := range metadata.RowGroups {
 		for _, chunk := range group.Columns {
-			unpacked += math.Abs(float64(chunk.MetaData.TotalUncompressedSize))
-			values += math.Abs(float64(chunk.MetaData.NumValues))
+			start, size := chunk.MetaData.DataPageOffset, chunk.MetaData.TotalCompressedSize
+			if chunk.MetaData.DictionaryPageOffset > 0 {
+				start = chunk.MetaData.DictionaryPageOffset
+			}
+			if stored += size; start < 0 || size < 0 || max(start+size, stored) > int64(len(content)) {
+				return ofRows, errors.New("a column lies outside the file")
+			}
+			for pages := bytes.NewBuffer(content[start : start+size]); pages.Len() > 0; {
+				var page format.PageHeader
+				if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(pages)).Decode(&page); err != nil {
+					return ofRows, err
+				}
+				if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > pages.Len() {
+					return ofRows, errors.New("a page lies outside its column")
+				}
+				pages.Next(int(page.CompressedPageSize))
+				unpacked += math.Abs(float64(page.UncompressedPageSize))
+				values += math.Abs(float64(valuesIn(page)))
+			}
 		}
 	}
-	return max(unpacked, bytesPerValue*values, bytesPerValue*float64(metadata.NumRows)*float64(columns))
+	return max(ofRows, unpacked, bytesPerValue*values), nil
+}
+
+func valuesIn(page format.PageHeader) int32 {
+	return max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
 }
 
 func (t *Table) tooLarge(budget int64) error {
@@ -157,9 +185,12 @@ func (l leaf) field(value parquet.Value) (field string, isText bool) {
 	if logical := l.Type().LogicalType(); logical != nil {
 		switch kind := logical.Value.(type) {
 		case *format.DateType:
-			return time.Unix(value.Int64()*24*60*60, 0).UTC().Format(time.DateOnly), true
+			return time.Unix(int64(value.Int32())*24*60*60, 0).UTC().Format(time.DateOnly), true
 		case *format.TimestampType:
 			return timeOf(value.Int64(), kind).UTC().Format("2006-01-02 15:04:05.999999999"), true
+		case *format.Float16Type:
+			half := float16.Float16Frombits(binary.LittleEndian.Uint16(value.ByteArray()))
+			return floatField(float64(half.Float32()), 32), false
 		case *format.DecimalType:
 			return decimalOf(value, kind), false
 		case *format.IntType:
@@ -197,9 +228,12 @@ func timeOf(ticks int64, kind *format.TimestampType) time.Time {
 func decimalOf(value parquet.Value, kind *format.DecimalType) string {
 	const mostDecimals = 80
 	var digits *big.Int
-	if value.Kind() == parquet.Int32 || value.Kind() == parquet.Int64 {
+	switch value.Kind() {
+	case parquet.Int32:
+		digits = big.NewInt(int64(value.Int32()))
+	case parquet.Int64:
 		digits = big.NewInt(value.Int64())
-	} else { // two's complement
+	default: // two's complement
 		stored := value.ByteArray()
 		if digits = new(big.Int).SetBytes(stored); len(stored) > 0 && stored[0] >= 0x80 {
 			digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(stored))))

@@ -57,18 +57,33 @@ func (t *Table) guessSeparator(lines []string) {
 			}
 		}
 	}
-	if t.spec.IsRow == nil && best == textfile.Spaces && len(lines) > 0 { // as the lines of long quoted texts may suggest
-		for _, other := range []textfile.Separator{textfile.Tab, textfile.Comma, textfile.Semicolon} {
-			header, _ := other.Split(nil, lines[0])
-			if t.named(Row{Fields: header}) > max(1, t.named(Row{Fields: strings.Fields(lines[0])})) {
-				best = other
-			}
-		}
+	if t.spec.IsRow == nil && len(lines) > 1 {
+		best = t.separatorOfHeader(lines[0], lines[1], best)
 	}
 	t.Separator = best
 	if best == textfile.Spaces && t.spec.IsRow == nil && t.allowsOneColumn() && t.arePhrases(lines) {
 		t.Separator = textfile.WholeLine
 	}
+}
+
+// separatorOfHeader overrules the evenest separator where that leaves a header in one piece, as the
+// commas, spaces and line breaks in quoted texts can.
+func (t *Table) separatorOfHeader(first, next string, evenest textfile.Separator) textfile.Separator {
+	if fields, _ := evenest.Split(nil, first); len(fields) > 1 || t.named(Row{Fields: fields}) > 0 {
+		return evenest
+	}
+	for _, s := range []textfile.Separator{textfile.Tab, textfile.Comma, textfile.Semicolon, textfile.Bar, textfile.Spaces} {
+		header, _ := s.Split(nil, first)
+		row, _ := s.Split(nil, next)
+		fits := len(row) > 1
+		if s == textfile.Spaces { // which a title has too
+			fits = strings.Contains(next, `"`) && (len(row) == len(header) || len(row) == len(header)+1)
+		}
+		if fits && len(header) > 1 && t.named(Row{Fields: header}) > 0 {
+			return s
+		}
+	}
+	return evenest
 }
 
 func (t *Table) rowsUnder(separator textfile.Separator, lines []string) (rows int) {

@@ -66,7 +66,7 @@ func (s Separator) Split(dst []string, line string) (fields []string, open bool)
 		field, rest, quoted := "", "", false
 		if strings.HasPrefix(line, `"`) {
 			var closed bool
-			field, rest, closed = unquote(line)
+			field, rest, closed = s.unquote(line)
 			open = open || !closed
 			if s != Spaces {
 				rest = s.trimPadding(rest)
@@ -103,17 +103,33 @@ func (s Separator) index(text string) int {
 	return strings.IndexByte(text, byte(s))
 }
 
-func unquote(text string) (field, rest string, closed bool) {
+// unquote knows CSV's "" for a quote and, between spaces or tabs, the \" of R's write.table.
+func (s Separator) unquote(text string) (field, rest string, closed bool) {
+	escaped := false
 	for i := 1; i < len(text); i++ {
 		switch {
 		case text[i] != '"':
+		case text[i-1] == '\\' && s.escapesQuote(text, i):
+			escaped = true
 		case i+1 < len(text) && text[i+1] == '"':
 			i++
+		case escaped:
+			return strings.ReplaceAll(text[1:i], `\"`, `"`), text[i+1:], true
 		default:
 			return strings.ReplaceAll(text[1:i], `""`, `"`), text[i+1:], true
 		}
 	}
 	return "", "", false
+}
+
+// escapesQuote tells R's escape, before the quote at i, from a backslash that ends the field.
+func (s Separator) escapesQuote(text string, i int) bool {
+	after := text[i+1:]
+	if s != Spaces && s != Tab || after == "" || after[0] == '\t' || after[0] == '\n' {
+		return false
+	}
+	isWholeField := i == len(`"\`) && after[0] == ' '
+	return !isWholeField && strings.Contains(after, `"`)
 }
 
 // IsBlank reports whether a line holds only spaces and tabs.
@@ -129,7 +145,7 @@ func (s Separator) SplitAcrossLines(text string) (fields []string, rowEnd int, o
 	ends := string(rune(s)) + "\n"
 	for rest := text; ; rest = rest[1:] {
 		if rest = s.trimPadding(rest); rest[0] == '"' {
-			field, after, closed := unquote(rest)
+			field, after, closed := s.unquote(rest)
 			if after = s.trimPadding(after); closed && strings.ContainsAny(after[:1], ends) {
 				rest = after
 			} else if !closed || strings.Contains(field, "\n") {
