@@ -167,7 +167,7 @@ func (t *Table) rowsOf(column int, itemName string, items []string) (rows []int,
 		return rows, nil, nil
 	}
 	unused := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, ok := rowOf[id]; return !ok })
-	hint := names.NearMiss(missing, unused)
+	hint := names.NearMissBetween("the results'", missing, "the table's", unused)
 	if hint == "" && slices.Contains(unused, "0") && len(missing) == 1 && missing[0] == strconv.Itoa(len(items)) {
 		return nil, nil, fmt.Errorf("the table's column %q counts from 0, and the %s count from 1; give the table their ids",
 			t.columns[column], names.Plural(itemName))

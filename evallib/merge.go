@@ -74,7 +74,7 @@ func (r *Results) inOrderOf(other *Results) (*Results, error) {
 	extra := slices.Sorted(maps.Keys(position))
 	return nil, fmt.Errorf("they lack %s of the first (%s) and have %d more (%s); %s",
 		names.Count(len(missing), other.e.ItemName), cmp.Or(names.List(missing, 3), "none"), len(extra), cmp.Or(names.List(extra, 3), "none"),
-		cmp.Or(names.NearMiss(missing, extra), "Subset can make their items the same"))
+		cmp.Or(names.NearMissBetween("the first's", missing, "their", extra), "Subset can make their items the same"))
 }
 
 func (m *merger) addMeasures(part *Results, place int) error {

@@ -149,7 +149,7 @@ func RankByColumn(gold *Gold, columns ...string) ([]*System, error) {
 		}
 		systems[i] = &System{name: textfile.Composed(name), ids: gold.ids, scores: scores, source: derivedFrom("the gold's column " + name)}
 		if isLowerBetter(name) {
-			systems[i].source.Diagnostics = diag.Warnings(diag.OddContent, name+" puts the highest values first; if it holds ranks or p-values, its list is upside down, so negate the column")
+			systems[i].source.Diagnostics = diag.Warnings(diag.OddContent, "puts the highest values first; if it holds ranks or p-values, its list is upside down, so negate the column")
 		}
 	}
 	return systems, nil

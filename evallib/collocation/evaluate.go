@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A Scorer holds settings. Its zero value scores all candidates.
@@ -22,6 +25,11 @@ type Scorer struct {
 	// Custom holds your own ways to score a ranking, by name. Each gets the labels from the
 	// top of the list down. For an association measure of your own, see [RankBy].
 	Custom map[string]func(labels []bool) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or combines several:
+	//
+	//	{Name: "miss_rate", Pooling: evallib.Ratio("misses", "true"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // Evaluate scores each system's ranking of the gold's candidates, with measures such as "P_100",
@@ -33,61 +41,87 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return nil, err
-	}
-	st, err := s.stratum(gold)
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := s.measures(measures, len(st.ids))
-	if err != nil {
-		return nil, err
-	}
-	lists, warnings := make([]list, len(systems)), make([][]string, len(systems))
-	err = task.Parallel("ranking candidates", len(systems), func(i int) (err error) {
-		lists[i], warnings[i], err = systems[i].rankIn(st)
-		return err
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (plan task.Plan[System, trial], err error) {
+		st, err := s.stratum(gold)
+		if err != nil {
+			return plan, err
+		}
+		s.describe(st, report)
+		return task.Plan[System, trial]{
+			Task: taskName, ItemName: "candidate", Items: st.ids, Gold: gold.source, Settings: s.settings(gold),
+			Interpolation: "textbook interpolation", Attributes: st.attributes(),
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair: func(system *System, report *task.Report) (trial, error) {
+				l, err := system.rankIn(st, report)
+				return trial{st, l}, err
+			},
+			Menu:  func([]trial) task.Menu { return menu(len(st.ids)) },
+			Count: trial.count,
+			Custom: task.PerSystem(s.Custom, s.CustomMeasures, func(measure func([]bool) float64, t trial) float64 {
+				return measure(slices.Clone(t.list.labels))
+			}),
+			Explain: func(t trial, name string, item int) evallib.View { return t.stratum.explain(name, t.list, item) },
+			Narrow:  trial.narrow,
+		}, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	e := s.describe(st, chosen)
-	for i, system := range systems {
-		task.AddInput(&e, system.name, system.source)
-		e.Systems = append(e.Systems, lists[i].score(system.name, chosen))
-		e.Warnings = append(append(e.Warnings, warnings[i]...), lists[i].tieWarnings(system.name, chosen)...)
-	}
-	e.Explain = func(system, item int) evallib.View { return st.explain(e.Systems[system].Name, lists[system], item) }
-	return evallib.NewResults(e)
 }
 
-func (l list) score(system string, measures []measure) evallib.SystemCounts {
-	values := map[string]float64{}
-	for _, m := range measures {
-		values[m.Name] = m.score(l)
-	}
-	return evallib.SystemCounts{Name: system, Counts: l.counts(), Values: values, Ranking: l.ranking()}
+// A trial is a system's ranking of a stratum.
+type trial struct {
+	stratum *stratum
+	list    list
 }
 
-func (l list) tieWarnings(system string, measures []measure) (warnings []string) {
-	var lengths []int
-	for _, m := range measures {
-		if m.Name == "Rprec" {
-			m.n = len(l.hits)
-		}
-		if m.n > 0 && !slices.Contains(lengths, m.n) {
-			lengths, warnings = append(lengths, m.n), append(warnings, l.tieWarning(system, m.n)...)
-		}
-		if m.Name == "AP" {
-			// Nearly every ranking has some ties; only those that could show in a paper are worth a warning.
-			const visible = 0.005
-			if low, high := averagePrecision(l.withTies(false)), averagePrecision(l.withTies(true)); high-low >= visible {
-				warnings = append(warnings, fmt.Sprintf("%s %s: other orders than the file's would give an AP from %.4f to %.4f", system, tiedScores, low, high))
-			}
+// narrow ranks some of the candidates among themselves, in the order that they had.
+func (t trial) narrow(items []int) (trial, error) {
+	whole := t.stratum
+	part := &stratum{gold: whole.gold, rows: task.Pick(whole.rows, items), ids: task.Pick(whole.ids, items), labels: task.Pick(whole.labels, items)}
+	renumbered := slices.Repeat([]int{-1}, len(whole.ids))
+	for i, item := range items {
+		renumbered[item] = i
+	}
+	var entries []scoredItem
+	for rank, item := range t.list.items {
+		if renumbered[item] >= 0 {
+			entries = append(entries, scoredItem{item: renumbered[item], score: t.list.scores[rank]})
 		}
 	}
-	return warnings
+	return trial{part, listOf(entries, part.labels)}, nil
+}
+
+func (t trial) count(measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	l, values := t.list, map[string]float64{}
+	for _, chosen := range measures {
+		m, err := findMeasure(chosen.Name)
+		if err != nil {
+			return evallib.SystemCounts{}, err
+		}
+		// A slice may have fewer candidates than the n-best list.
+		if values[m.Name] = math.NaN(); m.n <= len(l.items) {
+			values[m.Name] = m.score(l)
+			report.Add(l.tieWarnings(m)...)
+		}
+	}
+	return evallib.SystemCounts{Counts: l.counts(), Values: values, Ranking: l.ranking()}, nil
+}
+
+func (l list) tieWarnings(m measure) []diag.Diagnostic {
+	if m.Name == "Rprec" {
+		m.n = len(l.hits)
+	}
+	if m.n > 0 {
+		return l.tieWarning("", m.n)
+	}
+	if m.Name != "AP" {
+		return nil
+	}
+	// Nearly every ranking has some ties; only those that could show in a paper are worth a warning.
+	const visible = 0.005
+	low, high := averagePrecision(l.withTies(false)), averagePrecision(l.withTies(true))
+	if !(high-low >= visible) {
+		return nil
+	}
+	return []diag.Diagnostic{diag.Warnf(diag.Ties, "has tied scores: other orders than the file's would give an AP from %.4f to %.4f", low, high)}
 }
 
 // withTies gives the hits when the true candidates come first, or last, in each tie.
@@ -166,29 +200,36 @@ func (s Scorer) frequencies() string {
 	return fmt.Sprintf("from %d to %d", s.MinFrequency, s.MaxFrequency)
 }
 
-func (s Scorer) describe(st *stratum, measures []measure) evallib.Evaluation {
-	e := evallib.Evaluation{
-		Task: taskName, ItemName: "candidate", Items: st.ids, Interpolation: "textbook interpolation",
-		Settings: map[string]string{"MinFrequency": fmt.Sprint(s.MinFrequency), "MaxFrequency": fmt.Sprint(s.MaxFrequency)},
+func (s Scorer) settings(gold *Gold) map[string]string {
+	settings := map[string]string{"MinFrequency": fmt.Sprint(s.MinFrequency), "MaxFrequency": fmt.Sprint(s.MaxFrequency)}
+	if gold.labelColumn != "" {
+		settings["labels"] = gold.labelColumn
 	}
-	for _, m := range measures {
-		e.Measures = append(e.Measures, m.Measure)
-	}
-	task.AddInput(&e, "gold", st.gold.source)
-	if st.gold.simulated {
-		e.Notes = append(e.Notes, simulatedNote)
-	}
+	return settings
+}
+
+func (s Scorer) describe(st *stratum, report *task.Report) {
 	if st.gold.labelColumn != "" {
-		e.Settings["labels"] = st.gold.labelColumn
-		e.Notes = append(e.Notes, fmt.Sprintf("The labels are the column %s.", st.gold.labelColumn))
+		report.Notef("The labels are the column %s.", st.gold.labelColumn)
 	}
 	if s.MinFrequency != 0 || s.MaxFrequency != 0 {
-		e.Notes = append(e.Notes, fmt.Sprintf("Only candidates with a frequency %s are ranked.", s.frequencies()))
+		report.Notef("Only candidates with a frequency %s are ranked.", s.frequencies())
 	}
 	if n := countTrue(st.labels); n == 0 || n == len(st.labels) {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("the gold labels all %s %v, so every ranking scores the same", names.Count(len(st.labels), "candidate"), n > 0))
+		report.Warnf(diag.OddContent, "the gold labels all %s %v, so every ranking scores the same", names.Count(len(st.labels), "candidate"), n > 0)
 	}
-	return e
+}
+
+func (st *stratum) attributes() (all []task.Attribute) {
+	if t := st.gold.table; t != nil {
+		for _, column := range t.Spare() {
+			all = append(all, task.Attribute{Name: column.Name(), Value: func(item int) string { return column.Value(t.Rows[st.rows[item]]) }})
+		}
+	}
+	if st.gold.counts != nil {
+		all = append(all, task.Number("frequency", func(item int) int { return int(st.gold.counts[st.rows[item]].F) }))
+	}
+	return all
 }
 
 // explain shows a candidate among its neighbours in a list.
@@ -216,8 +257,8 @@ func (st *stratum) explain(system string, l list, item int) *evallib.Table {
 		}
 		t.Add(row...)
 	}
-	if st.gold.simulated {
-		t.Note(simulatedNote)
+	if st.gold.source.Simulated {
+		t.Note(wording.Simulated)
 	}
 	if math.IsNaN(l.scores[at]) {
 		t.Note("Candidates without a score are ranked last.")

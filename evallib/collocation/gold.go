@@ -3,11 +3,11 @@ package collocation
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -21,7 +21,6 @@ type Gold struct {
 	table       *table // nil unless it was read
 	labelColumn string
 	source      textfile.Source
-	simulated   bool
 }
 
 // A Candidate is a pair of words with its label and its [Counts].
@@ -30,44 +29,6 @@ type Candidate struct {
 	ID           string  // "strong tea"
 	True         bool    // whether it is a collocation
 	F, F1, F2, N float64 // as in Counts
-}
-
-// LoadGold reads a table with a header and a row for each candidate: its words, a column
-// "label" of 1 and 0, and optionally the counts f, f1, f2 and N (or O11, O12, O21 and O22)
-// and columns of ready scores.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-var format = task.Format[Gold, System]{Gold: readGold, System: readSystem}
-
-func readGold(open task.Opener) (g *Gold, err error) {
-	g = &Gold{}
-	g.source, err = open(g.parse)
-	return g, err
-}
-
-func (g *Gold) parse(f *textfile.File) (err error) {
-	if g.table, err = readTable(f); err != nil {
-		return err
-	}
-	column, err := g.table.labelColumn()
-	if err != nil {
-		return err
-	}
-	g.labelColumn = g.table.header.Fields[column]
-	if g.labels, err = g.table.labels(column); err != nil {
-		return err
-	}
-	idColumns := g.table.idColumns()
-	if g.ids, err = g.table.ids(idColumns); err != nil {
-		return err
-	}
-	if g.counts, g.complete, err = g.table.counts(); err == nil {
-		g.warnOfMistakes(f, idColumns)
-	}
-	return err
 }
 
 // NewGold takes candidates typed in a cell. Ties in a ranking keep this order.
@@ -113,7 +74,9 @@ func (g *Gold) WithLabels(column string) (*Gold, error) {
 		return nil, err
 	}
 	relabelled := *g
-	relabelled.labelColumn = g.table.header.Fields[at]
+	// The note on the file's columns names the labels that it was loaded with.
+	relabelled.source.Diagnostics = slices.DeleteFunc(slices.Clone(g.source.Diagnostics), func(d diag.Diagnostic) bool { return d.Kind == diag.Columns })
+	relabelled.labelColumn = at.Name()
 	if relabelled.labels, err = g.table.labels(at); err != nil {
 		return nil, err
 	}
@@ -139,7 +102,7 @@ func (g *Gold) String() string {
 		return "no candidates"
 	}
 	summary := fmt.Sprintf("%s, of which %d true", names.Count(len(g.ids), "candidate"), countTrue(g.labels))
-	if g.simulated {
+	if g.source.Simulated {
 		summary += " (simulated)"
 	}
 	return summary
@@ -170,19 +133,15 @@ func (g *Gold) checkCounts(complete bool) error {
 	return nil
 }
 
-func (g *Gold) column(name string) (int, error) {
+func (g *Gold) column(name string) (tabular.Column, error) {
 	if g.table == nil {
-		return 0, fmt.Errorf("there is no column %q, since the gold was not read from a table", name)
+		return tabular.Column{}, fmt.Errorf("there is no column %q, since the gold was not read from a table", name)
 	}
-	name = textfile.Composed(name)
-	column := slices.Index(g.table.header.Fields, name)
-	if column < 0 {
-		column = g.table.header.Find(name)
+	found := g.table.Lookup(name)
+	if len(found) != 1 {
+		return tabular.Column{}, g.table.File().Errorf(0, "%w", names.Unknown("column", name, g.table.Header.Fields))
 	}
-	if column < 0 {
-		return 0, fmt.Errorf("%s: %w", g.table.name, names.Unknown("column", name, g.table.header.Fields))
-	}
-	return column, nil
+	return found[0], nil
 }
 
 // derivedFrom is the source of a system that comes from a part of the gold.

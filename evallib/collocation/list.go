@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // The counts that results keep for each candidate. NBest and Compare work from them alone.
@@ -19,7 +21,6 @@ const (
 
 const (
 	taskName   = "collocation"
-	tiedScores = "has tied scores"
 	confidence = 0.95
 )
 
@@ -38,27 +39,33 @@ type scoredItem struct {
 }
 
 // rankIn puts candidates that have no score last, tied with each other.
-func (s *System) rankIn(st *stratum) (l list, warnings []string, err error) {
-	entries, warnings, err := s.scoresIn(st)
+func (s *System) rankIn(st *stratum, report *task.Report) (l list, err error) {
+	entries, err := s.scoresIn(st, report)
 	if err != nil {
-		return l, nil, err
+		return l, err
 	}
 	slices.SortFunc(entries, func(a, b scoredItem) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), a.tieOrder-b.tieOrder) // Compare puts NaN lowest
 	})
+	l = listOf(entries, st.labels)
+	if n := len(entries); n > 1 && l.firstTied[n-1] == 1 {
+		report.Warnf(diag.OddContent, "gives all candidates the same score, so its list is just the order of the file")
+	}
+	return l, nil
+}
+
+// listOf takes entries that are in order, and each item's label.
+func listOf(entries []scoredItem, labels []bool) list {
 	n := len(entries)
-	l = list{items: make([]int, n), labels: make([]bool, n), firstTied: make([]int, n), scores: make([]float64, n)}
+	l := list{items: make([]int, n), labels: make([]bool, n), firstTied: make([]int, n), scores: make([]float64, n)}
 	for i, e := range entries {
-		l.items[i], l.labels[i], l.scores[i], l.firstTied[i] = e.item, st.labels[e.item], e.score, i+1
+		l.items[i], l.labels[i], l.scores[i], l.firstTied[i] = e.item, labels[e.item], e.score, i+1
 		if i > 0 && cmp.Compare(e.score, entries[i-1].score) == 0 {
 			l.firstTied[i] = l.firstTied[i-1]
 		}
 	}
 	l.findHits()
-	if n > 1 && l.firstTied[n-1] == 1 {
-		warnings = append(warnings, s.name+" gives all candidates the same score, so its list is just the order of the file")
-	}
-	return l, warnings, nil
+	return l
 }
 
 func (l *list) findHits() {
@@ -69,7 +76,7 @@ func (l *list) findHits() {
 	}
 }
 
-func (s *System) scoresIn(st *stratum) (entries []scoredItem, warnings []string, err error) {
+func (s *System) scoresIn(st *stratum, report *task.Report) (entries []scoredItem, err error) {
 	entries = make([]scoredItem, len(st.ids))
 	for item := range entries {
 		entries[item] = scoredItem{item, item, math.NaN()}
@@ -102,20 +109,23 @@ func (s *System) scoresIn(st *stratum) (entries []scoredItem, warnings []string,
 		} else if st.gold.table != nil && unscored == nil && slices.Equal(s.ids[len(s.ids)-len(unlabelled):], unlabelled) {
 			hint = "; is the gold's file cut off?"
 		}
-		warnings = append(warnings, fmt.Sprintf("%s has %s that the gold doesn't label (%s); they are left out of its list%s", s.name, names.Count(len(unlabelled), "candidate"), names.List(unlabelled, 3), hint))
+		report.Warnf(diag.ExtraItems, "has %s that the gold doesn't label (%s); they are left out of its list%s",
+			names.Count(len(unlabelled), "candidate"), names.List(unlabelled, 3), hint)
 	}
 	switch {
 	case len(unlabelled) == len(s.ids):
-		return nil, nil, fmt.Errorf("%s has no candidate in common with the gold: it has %s, and the gold %s%s", s.name, names.List(s.ids, 2), names.List(st.ids, 2), hint)
+		return nil, fmt.Errorf("%s has no candidate in common with the gold: it has %s, and the gold %s%s", s.name, names.List(s.ids, 2), names.List(st.ids, 2), hint)
 	case len(unscored) == len(entries):
-		return nil, nil, fmt.Errorf("%s has a score for none of the %s", s.name, names.Count(len(entries), "candidate"))
+		return nil, fmt.Errorf("%s has a score for none of the %s", s.name, names.Count(len(entries), "candidate"))
 	case unscored != nil:
-		warnings = append(warnings, fmt.Sprintf("%s has no score, or an undefined one, for %s (%s); they are ranked last", s.name, names.Count(len(unscored), "candidate"), names.List(unscored, 3)))
-		if s.source.WasRead() && unlabelled == nil && len(s.ids) < len(st.gold.ids) && slices.Equal(s.ids, st.gold.ids[:len(s.ids)]) {
-			warnings[len(warnings)-1] += "; is its file cut off?"
+		hint = ""
+		if s.source.WasRead() && len(s.ids) < len(st.gold.ids) && slices.Equal(s.ids, st.gold.ids[:len(s.ids)]) {
+			hint = "; is its file cut off?"
 		}
+		report.Add(diag.Warnf(diag.MissingItems, "has no score, or an undefined one, for %s (%s); they are ranked last%s",
+			names.Count(len(unscored), "candidate"), names.List(unscored, 3), hint).On(unscored))
 	}
-	return entries, warnings, nil
+	return entries, nil
 }
 
 func (l list) counts() evallib.Counts {
@@ -183,11 +193,14 @@ func (l list) tiesAt(n int) tieRange {
 }
 
 // tieWarning is empty if the order of ties makes no difference to the top n.
-func (l list) tieWarning(system string, n int) []string {
-	if r := l.tiesAt(n); r.fewest < r.most {
-		return []string{fmt.Sprintf("%s %s at rank %d: the file's order puts %d true in its %d best, and other orders %d to %d", system, tiedScores, n, l.found(n), n, r.fewest, r.most)}
+func (l list) tieWarning(system string, n int) []diag.Diagnostic {
+	r := l.tiesAt(n)
+	if r.fewest == r.most {
+		return nil
 	}
-	return nil
+	warning := diag.Warnf(diag.Ties, "has tied scores at rank %d: the file's order puts %d true in its %d best, and other orders %d to %d",
+		n, l.found(n), n, r.fewest, r.most)
+	return []diag.Diagnostic{warning.Of(system)}
 }
 
 func (l list) ranking() *evallib.Ranking {

@@ -2,7 +2,6 @@ package collocation
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,44 +59,42 @@ func Measures() *evallib.Table {
 	return t
 }
 
-func (s Scorer) measures(wanted []string, candidates int) (measures []measure, err error) {
-	var own []measure
-	for _, name := range slices.Sorted(maps.Keys(s.Custom)) {
-		score := s.Custom[name]
-		if _, err := findMeasure(name, nil); err == nil || strings.TrimSpace(name) == "" || score == nil {
-			return nil, fmt.Errorf("your measure %q needs a function, and a name that no built-in measure has", name)
-		}
-		own = append(own, measure{Definition: task.Definition{Measure: evallib.Measure{Name: name}}, score: func(l list) float64 { return score(slices.Clone(l.labels)) }})
-	}
+// A menu finds the measures for a list of that many candidates.
+type menu int
+
+func (candidates menu) Select(wanted []string) (measures []evallib.Measure, err error) {
 	if len(wanted) == 0 {
 		for _, n := range []int{100, 500, 1000} {
-			if n < candidates {
+			if n < int(candidates) {
 				wanted = append(wanted, "P_"+strconv.Itoa(n))
 			}
 		}
-		wanted = slices.Concat(wanted, []string{"AP", "baseline"}, slices.Sorted(maps.Keys(s.Custom)))
+		wanted = append(wanted, "AP", "baseline")
 	}
 	for _, name := range wanted {
-		m, err := findMeasure(name, own)
+		m, err := findMeasure(name)
 		if err != nil {
 			return nil, err
-		} else if m.n > candidates {
-			return nil, fmt.Errorf("measure %s: %w", m.Name, checkLength(m.n, candidates))
+		} else if m.n > int(candidates) {
+			return nil, fmt.Errorf("measure %s: %w", m.Name, checkLength(m.n, int(candidates)))
 		}
-		if !slices.ContainsFunc(measures, func(other measure) bool { return other.Name == m.Name }) {
-			measures = append(measures, m)
-		}
+		measures = append(measures, m.Measure)
 	}
 	return measures, nil
 }
 
-func findMeasure(name string, own []measure) (measure, error) {
+func (menu) Reserves(name string) bool {
+	_, err := findMeasure(name)
+	return err == nil
+}
+
+func findMeasure(name string) (measure, error) {
 	key := names.MeasureKey(name)
 	n, err := strconv.Atoi(key[strings.LastIndex(key, "_")+1:])
 	if err != nil || n < 1 {
 		n = 100
 	}
-	known := append(measuresAt(n), own...)
+	known := measuresAt(n)
 	found, err := catalog(known).Select([]string{name})
 	if err != nil {
 		if _, notAssociation := findAssociation(name); notAssociation == nil {

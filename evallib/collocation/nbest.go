@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/numeric"
 )
 
@@ -46,7 +46,7 @@ func NBest(results *evallib.Results, n int) (*evallib.Table, error) {
 		t.Note("Ties keep the file's order. Fewest, most and expected count the true candidates under other orders.")
 	}
 	t.Note(results.Notes()...)
-	t.Warn(inputWarnings(results)...)
+	t.Warn(diag.Render(ofInput(results), diag.Warning)...)
 	return t, nil
 }
 
@@ -100,9 +100,11 @@ func Compare(results *evallib.Results, a, b string, n int) (*Comparison, error) 
 	c := &Comparison{
 		A: a, B: b, N: n, PrecisionA: ratio(first.found(n), n), PrecisionB: ratio(second.found(n), n),
 		Observed: ratio(first.found(n)-second.found(n), n), TrueA: first.found(n), TrueB: second.found(n),
-		Method:   "Fisher's exact test, two-sided, on the candidates that the lists don't share",
-		Warnings: slices.Concat(inputWarnings(results), first.tieWarning(a, n), second.tieWarning(b, n)), notes: results.Notes(),
+		Method: "Fisher's exact test, two-sided, on the candidates that the lists don't share",
+		notes:  results.Notes(),
 	}
+	said := slices.Concat(diag.About(ofInput(results), a, b), first.tieWarning(a, n), second.tieWarning(b, n))
+	c.Warnings = diag.Render(said, diag.Warning)
 	inFirst := make([]bool, len(first.items))
 	for _, item := range first.items[:n] {
 		inFirst[item] = true
@@ -140,7 +142,12 @@ func (c *Comparison) String() string { return c.table().String() }
 // MIMEBundle shows the test as a table.
 func (c *Comparison) MIMEBundle() (map[string][]byte, error) { return c.table().MIMEBundle() }
 
-// inputWarnings leaves out those about ties, which are for the measures that Evaluate was given.
-func inputWarnings(results *evallib.Results) []string {
-	return slices.DeleteFunc(results.Warnings(), func(warning string) bool { return strings.Contains(warning, tiedScores) })
+// ofInput leaves out the warnings of ties, which are for the measures that Evaluate was given.
+func ofInput(results *evallib.Results) (said []diag.Diagnostic) {
+	for _, d := range results.Diagnostics() {
+		if d.Kind != diag.Ties {
+			said = append(said, diag.Diagnostic(d))
+		}
+	}
+	return said
 }

@@ -5,18 +5,20 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
 
 // warnOfMistakes is for a table that reads well but has wrong counts, or was cut off at the end of a line.
-func (g *Gold) warnOfMistakes(f *textfile.File, idColumns []int) {
+func (g *Gold) warnOfMistakes(f *textfile.File, idColumns []tabular.Column) {
 	for _, alike := range names.LookAlikes("candidate", g.ids) {
-		f.Warnf(0, "%s", alike)
+		f.Report(0, diag.Warnf(diag.LookAlike, "%s", alike))
 	}
 	for _, column := range idColumns {
 		if word, early := g.table.endsEarlyInTheAlphabet(column); early {
-			f.Warnf(0, "the column %q is in alphabetical order and stops at %q; is the file cut off?", g.table.header.Fields[column], word)
+			f.Report(0, diag.Warnf(diag.CutOff, "the column %q is in alphabetical order and stops at %q; is the file cut off?", column.Name(), word))
 			break
 		}
 	}
@@ -34,15 +36,15 @@ func (g *Gold) warnOfMistakes(f *textfile.File, idColumns []int) {
 	}
 	for _, m := range []margin{first, second} {
 		if m.conflict > 0 {
-			row := g.table.rows[m.conflict]
-			w := m.words[wordInSample{row.Fields[m.column], g.counts[m.conflict].N}]
+			row := g.table.Rows[m.conflict]
+			w := m.words[wordInSample{m.column.Text(row), g.counts[m.conflict].N}]
 			f.Warnf(row.Line, "%q has the frequency %.0f here, but %.0f on line %d; f1 and f2 must count all pairs with the word, this one included",
-				row.Fields[m.column], m.of(g.counts[m.conflict]), w.stated, w.line)
+				m.column.Text(row), m.of(g.counts[m.conflict]), w.stated, w.line)
 			return
 		}
 	}
 	if lost := max(g.lostPairs(first), g.lostPairs(second)); lost > 0 {
-		f.Warnf(0, "the table lists every pair of its words, but the counts show that %.0f more should follow; is the file cut off?", lost)
+		f.Report(0, diag.Warnf(diag.CutOff, "the table lists every pair of its words, but the counts show that %.0f more should follow; is the file cut off?", lost))
 	}
 }
 
@@ -54,14 +56,14 @@ func (g *Gold) warnOfSampleSize(f *textfile.File) {
 	}
 	if odd := slices.IndexFunc(g.counts, func(c Counts) bool { return rows[c.N] == 1 }); odd >= 0 && len(g.counts) > 2 {
 		other := slices.IndexFunc(g.counts, func(c Counts) bool { return c.N != g.counts[odd].N })
-		f.Warnf(g.table.rows[odd].Line, "the number of all pairs, N, is %.0f here but %.0f on line %d; scores compare only within one sample",
-			g.counts[odd].N, g.counts[other].N, g.table.rows[other].Line)
+		f.Warnf(g.table.Rows[odd].Line, "the number of all pairs, N, is %.0f here but %.0f on line %d; scores compare only within one sample",
+			g.counts[odd].N, g.counts[other].N, g.table.Rows[other].Line)
 	}
 }
 
 // A margin is what a table says of the words in one column.
 type margin struct {
-	column   int
+	column   tabular.Column
 	of       func(Counts) float64
 	words    map[wordInSample]wordCounts
 	conflict int // the first row that gives a word another frequency, or 0
@@ -77,10 +79,10 @@ type wordCounts struct {
 	line           int
 }
 
-func (g *Gold) marginOf(column int, of func(Counts) float64) margin {
+func (g *Gold) marginOf(column tabular.Column, of func(Counts) float64) margin {
 	m := margin{column: column, of: of, words: map[wordInSample]wordCounts{}}
-	for i, row := range g.table.rows {
-		key := wordInSample{row.Fields[column], g.counts[i].N}
+	for i, row := range g.table.Rows {
+		key := wordInSample{column.Text(row), g.counts[i].N}
 		w, seen := m.words[key]
 		if !seen {
 			w = wordCounts{stated: of(g.counts[i]), line: row.Line}
@@ -99,7 +101,7 @@ func (g *Gold) marginOf(column int, of func(Counts) float64) margin {
 func (g *Gold) lostPairs(m margin) float64 {
 	const fewWords, manyWords = 4, 20
 	last := len(g.counts) - 1
-	lastWord, listed := wordInSample{g.table.rows[last].Fields[m.column], g.counts[last].N}, 0.0
+	lastWord, listed := wordInSample{m.column.Text(g.table.Rows[last]), g.counts[last].N}, 0.0
 	for word, w := range m.words {
 		if listed += w.listed; w.listed != w.stated && word != lastWord {
 			return 0
@@ -117,24 +119,24 @@ func (g *Gold) lostPairs(m margin) float64 {
 }
 
 // endsEarlyInTheAlphabet is true of many words in order that begin by c and don't get to s.
-func (t *table) endsEarlyInTheAlphabet(column int) (lastWord string, early bool) {
+func (t *table) endsEarlyInTheAlphabet(column tabular.Column) (lastWord string, early bool) {
 	const manyWords, manyInitials = 100, 3
 	initial := func(row textfile.Row) rune {
-		r, _ := utf8.DecodeRuneInString(row.Fields[column])
+		r, _ := utf8.DecodeRuneInString(column.Text(row))
 		return unicode.ToLower(r)
 	}
 	words, rises, falls := 1, 0, 0
-	for i, row := range t.rows[1:] {
-		if row.Fields[column] != t.rows[i].Fields[column] {
+	for i, row := range t.Rows[1:] {
+		if column.Text(row) != column.Text(t.Rows[i]) {
 			words++
 		}
-		if initial(row) > initial(t.rows[i]) {
+		if initial(row) > initial(t.Rows[i]) {
 			rises++
-		} else if initial(row) < initial(t.rows[i]) {
+		} else if initial(row) < initial(t.Rows[i]) {
 			falls++
 		}
 	}
-	last := t.rows[len(t.rows)-1]
+	last := t.Rows[len(t.Rows)-1]
 	inOrder := rises >= manyInitials-1 && 5*falls <= rises // accents and capitals are sorted in several ways
-	return last.Fields[column], inOrder && words >= manyWords && initial(t.rows[0]) <= 'c' && initial(last) >= 'a' && initial(last) < 's'
+	return column.Text(last), inOrder && words >= manyWords && initial(t.Rows[0]) <= 'c' && initial(last) >= 'a' && initial(last) < 's'
 }

@@ -13,8 +13,6 @@ import (
 	"evalnb/evallib/progress"
 )
 
-const simulatedNote = "The data is simulated."
-
 // A Simulator makes up labelled candidates to practise on, from a corpus of five million pairs.
 // True collocations occur more often than their words predict, but so, less strongly, do many
 // free combinations, and so do a few rare names and phrases, which mislead MI.
@@ -34,7 +32,7 @@ func (s Simulator) Simulate() (*Gold, error) {
 	} else if !(share > 0 && share < 1) {
 		return nil, fmt.Errorf("the Share of true candidates must lie between 0 and 1, not %v", share)
 	}
-	g := &Gold{complete: true, simulated: true, source: textfile.Source{Path: fmt.Sprintf("(simulated with seed %d)", s.Seed)}}
+	g := &Gold{complete: true, source: textfile.Source{Simulated: true, Path: fmt.Sprintf("(simulated with seed %d)", s.Seed)}}
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	work := progress.Start("simulating candidates", int64(n))
 	defer work.Finish()

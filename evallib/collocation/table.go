@@ -8,97 +8,81 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
 
 // A table is a file of candidates. A gold keeps it, so that any column can be used later.
-type table struct {
-	name    string
-	header  textfile.Row
-	rows    []textfile.Row
-	numbers textfile.NumberStyle
-}
+type table struct{ *tabular.Table }
 
-func readTable(f *textfile.File) (*table, error) {
-	read, err := f.ReadTable()
+func readTable(f *textfile.File, spec tabular.Spec) (*table, error) {
+	read, err := tabular.Read(f, spec)
 	if err != nil {
 		return nil, err
 	}
-	header, err := read.TakeHeader()
-	if err != nil {
-		return nil, err
+	t := &table{read}
+	if name, found := names.Duplicate(slices.DeleteFunc(slices.Clone(t.Header.Fields), func(h string) bool { return h == "" })); found {
+		return nil, t.errorf(t.Header, "two columns are called %q", name)
 	}
-	t := &table{name: f.Name, header: header, rows: read.Rows}
-	for _, row := range t.rows {
-		for _, field := range row.Fields {
-			t.numbers.Observe(field)
-		}
-	}
-	if slices.ContainsFunc(header.Fields, textfile.IsNumber) {
-		return nil, t.errorf(header, "the first row must name the columns, but it holds a number")
-	}
-	if name, found := names.Duplicate(slices.DeleteFunc(slices.Clone(header.Fields), func(h string) bool { return h == "" })); found {
-		return nil, t.errorf(header, "two columns are called %q", name)
+	if !t.IsStated("Candidate") {
+		t.Assign("Candidate", t.candidateColumns()...)
 	}
 	return t, nil
 }
 
-func (t *table) errorf(row textfile.Row, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", t.name, row.Line, fmt.Errorf(format, args...))
+func (t *table) errorf(row tabular.Row, format string, args ...any) error {
+	return t.File().Errorf(row.Line, format, args...)
 }
 
-// mostly reports whether over half of a column's first fields pass a test, so that
-// one slip is reported as a slip and doesn't change what the column is taken for.
-func (t *table) mostly(column int, test func(string) bool) bool {
-	const sampleRows = 1000
-	passed, sample := 0, t.rows[:min(len(t.rows), sampleRows)]
-	for _, row := range sample {
-		if test(row.Fields[column]) {
-			passed++
-		}
-	}
-	return 2*passed > len(sample)
+func isLabel(field string) bool {
+	_, ok := parseLabel(field)
+	return ok
 }
 
-func isWord(field string) bool {
-	_, isLabel := parseLabel(field)
+func isScore(field string) bool {
 	_, isInfinite := parseInfinity(field)
-	return !isLabel && !isInfinite && !textfile.IsNumber(field) && !textfile.IsMissing(field)
+	return isInfinite || tabular.IsNumber(field)
 }
 
-// idColumns finds what names a candidate: columns with the usual headings, else the
+func isWord(field string) bool { return !isLabel(field) && !isScore(field) }
+
+// candidateColumns finds what names a candidate: columns with the usual headings, else the
 // first columns of words, else a column "id".
-func (t *table) idColumns() (columns []int) {
+func (t *table) candidateColumns() (columns []tabular.Column) {
 	for _, pair := range [][2]string{{"word1", "word2"}, {"w1", "w2"}, {"l1", "l2"}} {
-		if first, second := t.header.Find(pair[0]), t.header.Find(pair[1]); first >= 0 && second >= 0 {
-			return []int{first, second}
+		if first, second := t.Find(pair[0]), t.Find(pair[1]); first.Found() && second.Found() {
+			return []tabular.Column{first, second}
 		}
 	}
-	if column := t.header.Find("candidate", "pair", "bigram"); column >= 0 {
-		return []int{column}
+	if column := t.Find("candidate", "pair", "bigram"); column.Found() {
+		return []tabular.Column{column}
 	}
-	for column := range t.header.Fields {
-		if t.mostly(column, isWord) {
+	spare := t.Spare()
+	for _, column := range t.Columns() {
+		isSpare := column.IsIndex() || slices.ContainsFunc(spare, func(c tabular.Column) bool { return c.At == column.At })
+		// Most fields are enough, so that one slip is reported as a slip.
+		if isSpare && column.Share(isWord) > 0.5 {
 			columns = append(columns, column)
 		} else if columns != nil {
 			break
 		}
 	}
-	if column := t.header.Find("id"); columns == nil && column >= 0 {
-		return []int{column}
+	if column := t.Find("id"); columns == nil && column.Found() {
+		return []tabular.Column{column}
 	}
 	return columns
 }
 
-// ids joins each row's id columns with spaces. Without any, rows are numbered.
-func (t *table) ids(columns []int) ([]string, error) {
-	ids, lines := make([]string, len(t.rows)), make(map[string]int, len(t.rows))
+// ids joins each row's words with spaces. Without any, rows are numbered.
+func (t *table) ids() ([]string, error) {
+	columns := t.Several("Candidate")
+	ids, lines := make([]string, len(t.Rows)), make(map[string]int, len(t.Rows))
 	words := make([]string, len(columns))
-	for i, row := range t.rows {
+	for i, row := range t.Rows {
 		for w, column := range columns {
-			words[w] = row.Fields[column]
+			words[w] = column.Text(row)
 		}
-		if ids[i] = strings.Join(words, " "); columns == nil {
+		if ids[i] = strings.Join(words, " "); len(columns) == 0 {
 			ids[i] = strconv.Itoa(i + 1)
 		}
 		if strings.TrimSpace(ids[i]) == "" {
@@ -122,68 +106,71 @@ func parseLabel(field string) (label, ok bool) {
 	return value == 1, isNumber && (value == 0 || value == 1)
 }
 
-func (t *table) labelColumn() (int, error) {
-	isLabel := func(field string) bool { _, ok := parseLabel(field); return ok }
-	if column := t.header.Find("label", "is_colloc", "is.colloc", "is_collocation", "b.TP", "TP", "gold"); column >= 0 {
+func (t *table) labelColumn() (tabular.Column, error) {
+	if column := t.Column("Label"); column.Found() {
 		return column, nil
 	}
-	var found []string
-	for column, heading := range t.header.Fields {
-		if t.mostly(column, isLabel) && !t.isCountColumn(column) && t.header.Find("score", "rank") != column {
-			found = append(found, heading)
-		}
-	}
-	switch len(found) {
+	ranking := t.Find("score", "rank")
+	fitting := slices.DeleteFunc(t.Fitting("Label"), func(c tabular.Column) bool { return c.At == ranking.At })
+	switch len(fitting) {
 	case 0:
-		return 0, t.errorf(t.header, `no column holds labels; add one called "label", with 1 or 0 for each candidate (if this is a system's list, load it with LoadSystems)`)
+		return tabular.Column{}, t.errorf(t.Header, `no column holds labels; add one called "label", with 1 or 0 for each candidate (if this is a system's list, load it with LoadSystems)`)
 	case 1:
-		return slices.Index(t.header.Fields, found[0]), nil
+		t.Assign("Label", fitting[0])
+		return fitting[0], nil
 	}
-	return 0, t.errorf(t.header, `several columns may hold the labels (%s); call one of them "label", and choose another later with WithLabels`, names.List(found, 5))
+	return tabular.Column{}, t.errorf(t.Header, "several columns may hold the labels; use %s", t.Cures("Label", fitting...))
 }
 
-func (t *table) labels(column int) ([]bool, error) {
-	labels := make([]bool, len(t.rows))
-	for i, row := range t.rows {
+func (t *table) labels(column tabular.Column) ([]bool, error) {
+	labels := make([]bool, len(t.Rows))
+	for i, row := range t.Rows {
 		var ok bool
-		if labels[i], ok = parseLabel(row.Fields[column]); !ok {
-			return nil, t.errorf(row, "the label in column %q is %s; write 1 or 0, true or false, or yes or no", t.header.Fields[column], textfile.Excerpt(row.Fields[column]))
+		if labels[i], ok = parseLabel(column.Value(row)); !ok {
+			return nil, t.errorf(row, "the label in column %q is %s; write 1 or 0, true or false, or yes or no", column.Name(), textfile.Excerpt(column.Value(row)))
 		}
 	}
 	return labels, nil
 }
 
-// countColumns gives the columns of f, f1, f2 and N, or else of the four cells; -1 for each that is absent.
-func (t *table) countColumns() (columns [4]int, areCells bool) {
-	h := t.header
-	if cells := [4]int{h.Find("o11"), h.Find("o12"), h.Find("o21"), h.Find("o22")}; slices.Min(cells[:]) >= 0 {
-		return cells, true
+// countColumns gives the four cells, or else f, f1, f2 and N, or else f alone, or none.
+func (t *table) countColumns() (columns []tabular.Column, areCells bool) {
+	isLacking := func(c tabular.Column) bool { return !c.Found() }
+	cells := []tabular.Column{t.Find("o11"), t.Find("o12"), t.Find("o21"), t.Find("o22")}
+	if t.IsStated("Cells") {
+		cells = t.Several("Cells")
 	}
-	return [4]int{h.Find("f", "freq", "frequency", "f12", "o11", "count"), h.Find("f1", "freq1"), h.Find("f2", "freq2"), h.Find("N")}, false
-}
-
-func (t *table) isCountColumn(column int) bool {
-	columns, _ := t.countColumns()
-	return slices.Contains(columns[:], column)
+	margins := []tabular.Column{t.Column("F"), t.Column("F1"), t.Column("F2"), t.Column("N")}
+	switch {
+	case len(cells) > 0 && !slices.ContainsFunc(cells, isLacking) && !t.IsStated("F"):
+		for _, role := range []string{"F", "F1", "F2", "N"} {
+			t.Assign(role)
+		}
+		t.Assign("Cells", cells...)
+		return cells, true
+	case !margins[0].Found():
+		return nil, false
+	case slices.ContainsFunc(margins, isLacking):
+		return margins[:1], false
+	}
+	return margins, false
 }
 
 // counts gives nil if there are no frequencies, and only F unless complete.
 func (t *table) counts() (counts []Counts, complete bool, err error) {
 	columns, areCells := t.countColumns()
-	if columns[0] < 0 {
+	complete = len(columns) == 4
+	if areCells && !complete {
+		return nil, false, t.errorf(t.Header, "Cells needs the four columns O11, O12, O21 and O22, not %d", len(columns))
+	} else if columns == nil {
 		return nil, false, nil
 	}
-	read := columns[:1]
-	if complete = slices.Min(columns[:]) >= 0; complete {
-		read = columns[:]
-	}
-	counts = make([]Counts, len(t.rows))
-	for i, row := range t.rows {
+	counts = make([]Counts, len(t.Rows))
+	for i, row := range t.Rows {
 		var n [4]float64
-		for k, column := range read {
-			n[k], err = t.count(row.Fields[column])
-			if err != nil {
-				return nil, false, t.errorf(row, "column %q: %w", t.header.Fields[column], err)
+		for k, column := range columns {
+			if n[k], err = countIn(column, row); err != nil {
+				return nil, false, t.errorf(row, "column %q: %w", column.Name(), err)
 			}
 		}
 		if counts[i] = (Counts{n[0], n[1], n[2], n[3]}); areCells {
@@ -198,13 +185,17 @@ func (t *table) counts() (counts []Counts, complete bool, err error) {
 	return counts, complete, nil
 }
 
-// count refuses 2.000, which is more likely two thousand than two.
-func (t *table) count(field string) (float64, error) {
-	n, err := t.numbers.Parse(field)
-	if mark := len(field) - len(".000"); err == nil && mark >= 1 && mark <= 3 && field[0] != '0' && strings.Contains(".,", field[mark:mark+1]) && !strings.ContainsAny(field, "eE") {
-		return 0, fmt.Errorf("%q may be a number of thousands; write counts without a separator or decimals", field)
-	} else if err != nil {
+// countIn refuses 2.000, which is more likely two thousand than two.
+func countIn(column tabular.Column, row tabular.Row) (float64, error) {
+	field := column.Value(row)
+	n, err := column.ParseNumber(field)
+	if err != nil {
 		return 0, err
+	}
+	mark := len(field) - len(".000")
+	hasThreeDecimals := mark >= 1 && mark <= 3 && strings.Contains(".,", field[mark:mark+1]) && !strings.ContainsAny(field, "eE")
+	if hasThreeDecimals && field[0] != '0' {
+		return 0, fmt.Errorf("%q may be a number of thousands; write counts without a separator or decimals", field)
 	}
 	return n, checkCount(n)
 }
@@ -221,16 +212,16 @@ func parseInfinity(field string) (float64, bool) {
 }
 
 // scores gives NaN for a missing one.
-func (t *table) scores(column int) (scores []float64, err error) {
-	scores = make([]float64, len(t.rows))
-	for i, row := range t.rows {
-		field := row.Fields[column]
+func (t *table) scores(column tabular.Column) (scores []float64, err error) {
+	scores = make([]float64, len(t.Rows))
+	for i, row := range t.Rows {
+		field := column.Value(row)
 		if infinity, ok := parseInfinity(field); ok {
 			scores[i] = infinity
-		} else if textfile.IsMissing(field) {
+		} else if column.IsMissing(row) {
 			scores[i] = math.NaN()
-		} else if scores[i], err = t.numbers.Parse(field); err != nil {
-			return nil, t.errorf(row, "column %q: %w", t.header.Fields[column], err)
+		} else if scores[i], err = column.ParseNumber(field); err != nil {
+			return nil, t.errorf(row, "column %q: %w", column.Name(), err)
 		}
 	}
 	return scores, nil

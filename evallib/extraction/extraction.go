@@ -15,9 +15,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -47,23 +47,6 @@ func (g *Gold) String() string { return "gold standard: " + g.summary() }
 // String gives the name, and the number of messages, templates and fills.
 func (s *System) String() string { return "system " + s.name + ": " + s.summary() }
 
-// LoadGold reads a table with a row for each [Fill], under a header:
-//
-//	message,template,slot,value
-//	m1,1,company,Burns Fry Ltd. | Burns Fry
-//	m2,-,-,-
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// LoadSystems reads one system from each file that the patterns match, and names it after the file.
-// The format is that of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
 // NewGold makes a gold standard from its fills. For a slice of them, write NewGold(fills...).
 func NewGold(fills ...Fill) (*Gold, error) {
 	b := builder{isGold: true}
@@ -83,21 +66,6 @@ func NewSystem(name string, fills ...Fill) (*System, error) {
 	return &System{name, b.finish()}, nil
 }
 
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (_ *Gold, err error) {
-		b := builder{isGold: true}
-		if b.source, err = open(b.parse); err != nil {
-			return nil, err
-		}
-		return b.gold()
-	},
-	System: func(name string, open task.Opener) (_ *System, err error) {
-		var b builder
-		b.source, err = open(b.parse)
-		return &System{name, b.finish()}, err
-	},
-}
-
 var errNoGold = errors.New("the gold standard has no fills")
 
 func clean(text string) string { return textfile.Composed(strings.TrimSpace(text)) }
@@ -106,11 +74,10 @@ type corpus struct {
 	source   textfile.Source
 	ids      []string
 	messages [][]template
-	slots    []string // sorted
-	hasBars  bool     // some value has the mark of alternatives
-	caveats  []string // warnings, each to follow the name of the gold or system
-
-	simulated bool
+	slots    []string          // sorted
+	hasBars  bool              // some value has the mark of alternatives
+	caveats  []diag.Diagnostic // each to follow the name of the gold or system
+	spare    []task.Attribute
 }
 
 // A template's fills are sorted by slot and value.

@@ -4,18 +4,21 @@ import (
 	"fmt"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // pairMessages gives the system's templates for each of the gold's messages.
-func pairMessages(gold *Gold, system *System) (responses [][]template, warnings []string, err error) {
-	responses = make([][]template, len(gold.ids))
+func pairMessages(gold *Gold, system *System, report *task.Report) ([][]template, error) {
+	responses := make([][]template, len(gold.ids))
 	if len(system.ids) == 0 {
-		return responses, []string{system.name + " has no fills, so all of the gold's are missing"}, nil
+		report.Warnf(diag.MissingItems, "has no fills, so all of the gold's are missing")
+		return responses, nil
 	}
-	positions, _, err := names.Pair(system.name, "message", gold.ids, system.ids)
+	positions, err := task.NewReport(system.name).PairIDs("message", gold.ids, system.ids, "")
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	// Leaving out a message that has nothing to extract is right, and needs no warning.
 	answered := slices.Clone(system.ids)
@@ -26,36 +29,36 @@ func pairMessages(gold *Gold, system *System) (responses [][]template, warnings 
 			answered = append(answered, gold.ids[i])
 		}
 	}
-	_, warnings, err = names.Pair(system.name, "message", gold.ids, answered)
-	for _, caveat := range system.caveats {
-		warnings = append(warnings, system.name+" "+caveat)
-	}
+	_, err = report.PairIDs("message", gold.ids, answered, "costs recall")
+	report.Add(system.caveats...)
 	if system.hasBars {
-		warnings = append(warnings, system.name+" has values with | in them, read as plain text: only the gold gives alternatives, so check that the two are not swapped")
+		report.Warnf(diag.Swapped, "has values with | in them, read as plain text: only the gold gives alternatives, so check that the two are not swapped")
 	}
-	return responses, warnings, err
+	return responses, err
 }
 
-func compareSlots(gold *Gold, system *System) (warnings []string, err error) {
+func compareSlots(gold *Gold, system *System, report *task.Report) error {
 	unknown := slices.DeleteFunc(slices.Clone(system.slots), gold.has)
 	if len(unknown) == 0 {
-		return nil, nil
+		return nil
 	}
 	hint := names.Likeness("slot", gold.slots, unknown)
 	if hint != "" {
 		hint = "; " + hint
 	}
 	if len(unknown) == len(system.slots) {
-		return nil, fmt.Errorf("%s has no slot in common with the gold: it has %s, and the gold has %s%s", system.name, names.List(unknown, 4), names.List(gold.slots, 4), hint)
+		return fmt.Errorf("%s has no slot in common with the gold: it has %s, and the gold has %s%s", system.name, names.List(unknown, 4), names.List(gold.slots, 4), hint)
 	}
 	if hint == "" && len(system.slots)-len(unknown) == len(gold.slots) {
 		hint = "; it fills all of the gold's too, so check that the two are not swapped"
 	}
-	return []string{fmt.Sprintf("%s has %s that the gold never fills (%s), whose fills are spurious%s", system.name, names.Count(len(unknown), "slot"), names.List(unknown, 4), hint)}, nil
+	report.Warnf(diag.OddContent, "has %s that the gold never fills (%s), whose fills are spurious%s",
+		names.Count(len(unknown), "slot"), names.List(unknown, 4), hint)
+	return nil
 }
 
-// nearMisses warns of fills that are incorrect only for the way that they are written.
-func nearMisses(system string, messages [][]pairing) []string {
+// reportNearMisses warns of fills that are incorrect only for the way that they are written.
+func reportNearMisses(messages trial, report *task.Report) {
 	var found names.NearAnswers
 	for _, pairings := range messages {
 		for _, p := range pairings {
@@ -70,5 +73,5 @@ func nearMisses(system string, messages [][]pairing) []string {
 			}
 		}
 	}
-	return found.Warnings(system, "fill", "Scorer.Judge")
+	report.Add(found.Diagnostics("fill", "Scorer.Judge")...)
 }

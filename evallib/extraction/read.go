@@ -1,166 +1,106 @@
 package extraction
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+	"io"
 
-	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/records"
+	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
-type builder struct {
-	isGold bool
-	corpus
-	fills  map[string]map[string][]fill // by message and template
-	blanks int                          // values such as NA
-
-	tightBars string // the first of the gold's values that may have been meant as alternatives
+// A Loader says how files are laid out. A role takes a heading, a dotted path in JSON, or a column's
+// number from 1. What you leave unset is worked out from the file.
+//
+//	extraction.Loader{Message: "doc", Value: "span.text"}.LoadSystems("out/*.jsonl")
+type Loader struct {
+	Message, Slot, Value string
+	Template             string // "none" gives each message one template
+	Layout               evallib.Layout
 }
 
+// LoadGold reads a table with a row for each [Fill], under a header:
+//
+//	message,template,slot,value
+//	m1,1,company,Burns Fry Ltd. | Burns Fry
+//	m2,-,-,-
+func LoadGold(path string) (*Gold, error) { return Loader{}.LoadGold(path) }
+
+// ReadGold is [LoadGold] for a reader.
+func ReadGold(r io.Reader) (*Gold, error) { return Loader{}.ReadGold(r) }
+
+// LoadSystems reads one system from each file that the patterns match, and names it after the file.
+// The format is that of [LoadGold].
+func LoadSystems(patterns ...string) ([]*System, error) { return Loader{}.LoadSystems(patterns...) }
+
+// ReadSystem reads one system from a reader.
+func ReadSystem(name string, r io.Reader) (*System, error) { return Loader{}.ReadSystem(name, r) }
+
+// LoadGold is the package's [LoadGold] with these settings.
+func (l Loader) LoadGold(path string) (*Gold, error) { return format.With(l).LoadGold(path) }
+
+// ReadGold is the package's [ReadGold] with these settings.
+func (l Loader) ReadGold(r io.Reader) (*Gold, error) { return format.With(l).ReadGold(r) }
+
+// LoadSystems is the package's [LoadSystems] with these settings.
+func (l Loader) LoadSystems(patterns ...string) ([]*System, error) {
+	return format.With(l).LoadSystems(patterns)
+}
+
+// ReadSystem is the package's [ReadSystem] with these settings.
+func (l Loader) ReadSystem(name string, r io.Reader) (*System, error) {
+	return format.With(l).ReadSystem(name, r)
+}
+
+// MIMEBundle shows the file's first rows under their roles.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.String(), g.source) }
+
+// MIMEBundle shows the file's first rows under their roles.
+func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
+
+var format = task.Format[Gold, System]{
+	Gold: func(open task.Opener) (_ *Gold, err error) {
+		b := builder{isGold: true}
+		if b.source, err = open(b.parse); err != nil {
+			return nil, err
+		}
+		return b.gold()
+	},
+	System: func(name string, open task.Opener) (_ *System, err error) {
+		var b builder
+		b.source, err = open(b.parse)
+		return &System{name, b.finish()}, err
+	},
+}
+
+var spec = tabular.Spec{Roles: []tabular.Role{
+	{Name: "Message", Headings: []string{"message", "message id", "document", "doc id", "doc", "id"}},
+	{Name: "Template", Headings: []string{"template", "template id", "event", "event id"}, Optional: true},
+	{Name: "Slot", Headings: []string{"slot", "role", "field"}},
+	{Name: "Value", Headings: []string{"value", "fill", "filler"}, Answer: true},
+}}
+
 func (b *builder) parse(f *textfile.File) error {
-	columns := []records.Column{
-		records.Required("message", "message id", "document", "doc id", "doc", "id"), records.Optional("template", "template id", "event", "event id"),
-		records.Required("slot", "role", "field"), records.Answer("value", "fill", "filler"),
-	}
-	author := textfile.System
-	if b.isGold {
-		author = textfile.Annotators
-		columns = append(columns, records.OfOtherSide("a system", "confidence", "score", "probability"))
-	}
-	rows, err := records.Read(f, author, columns...)
+	t, err := tabular.Read(f, spec)
 	if err != nil {
 		return err
 	}
-	for _, row := range rows {
-		if err := b.add(Fill{row.Text("message"), row.Text("template"), row.Text("slot"), row.Text("value")}); err != nil {
-			return f.Errorf(row.Line(), "%w", err)
+	message, template, slot, value := t.Column("Message"), t.Column("Template"), t.Column("Slot"), t.Column("Value")
+	for _, row := range t.Rows {
+		if err := b.add(Fill{message.Text(row), template.Text(row), slot.Value(row), value.Value(row)}); err != nil {
+			return f.Errorf(row.Line, "%w", err)
 		}
+	}
+	scores := t.Find("confidence", "score", "probability")
+	if b.isGold && scores.Found() {
+		f.Report(t.Header.Line, diag.Warnf(diag.Swapped, "the column %q belongs to a system, and is ignored; check that the gold and the system are not swapped", scores.Heading))
+	}
+	// A column that is the same throughout a message can't tell its templates apart.
+	b.spare = task.SpareColumns(t, message)
+	varying := len(t.Spare()) - len(b.spare)
+	if varying > 1 || varying == 1 && !scores.Found() {
+		task.DoubtUnnamed(t, "Template", "each message has one template")
 	}
 	return nil
-}
-
-func (b *builder) addAll(origin string, fills []Fill) error {
-	for i, f := range fills {
-		if err := b.add(Fill{clean(f.Message), clean(f.Template), clean(f.Slot), clean(f.Value)}); err != nil {
-			return fmt.Errorf("%s, fill %d: %w", origin, i+1, err)
-		}
-	}
-	return nil
-}
-
-func (b *builder) gold() (*Gold, error) {
-	c := b.finish()
-	if len(c.slots) == 0 {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(c.source.Path, "NewGold"), errNoGold)
-	}
-	return &Gold{c}, nil
-}
-
-func isEmpty(field string) bool { return field == "" || field == "-" }
-
-func (b *builder) add(f Fill) error {
-	if f.Message == "" {
-		return errors.New("the message's id is empty; every row needs one")
-	}
-	if b.fills == nil {
-		b.fills = map[string]map[string][]fill{}
-	}
-	if b.fills[f.Message] == nil {
-		b.fills[f.Message], b.ids = map[string][]fill{}, append(b.ids, f.Message)
-	}
-	switch {
-	case isEmpty(f.Value):
-		return nil
-	case textfile.IsMissing(f.Value):
-		if !isEmpty(f.Slot) && !textfile.IsMissing(f.Slot) {
-			b.blanks++
-		}
-		return nil
-	case isEmpty(f.Slot):
-		return fmt.Errorf("the value %s has no slot", textfile.Excerpt(f.Value))
-	}
-	alternatives := []string{f.Value}
-	if strings.Contains(f.Value, "|") {
-		split := strings.Split(strings.Join(strings.Fields(f.Value), " "), " | ")
-		if b.hasBars = b.hasBars || len(split) > 1; b.isGold {
-			alternatives = split
-		}
-	}
-	next := fill{slot: f.Slot, value: f.Value}
-	for _, text := range alternatives {
-		if b.isGold && strings.Contains(text, "|") {
-			b.tightBars = cmp.Or(b.tightBars, f.Value)
-		}
-		if strings.TrimSpace(text) != "" {
-			next.forms = append(next.forms, formOf(text))
-		}
-	}
-	b.fills[f.Message][f.Template] = append(b.fills[f.Message][f.Template], next)
-	return nil
-}
-
-func formOf(text string) form {
-	fields := strings.Fields(strings.ToLower(text))
-	folded := strings.Join(fields, " ")
-	for i, field := range fields {
-		fields[i] = cmp.Or(strings.Trim(field, `.,;:!?()[]"'“”‘’«»`), field)
-	}
-	return form{strings.TrimSpace(text), folded, " " + strings.Join(fields, " ") + " "}
-}
-
-func compareFills(a, b fill) int {
-	return cmp.Or(cmp.Compare(a.slot, b.slot), cmp.Compare(a.value, b.value))
-}
-
-// finish sorts by content, so that neither the order of rows nor the names of templates can settle a tie.
-func (b *builder) finish() corpus {
-	slots := map[string]int{}
-	var repeats, partlyNamed, alike []string
-	for _, id := range b.ids {
-		var message []template
-		for name, fills := range b.fills[id] {
-			slices.SortFunc(fills, compareFills)
-			t := template{name, fills, map[string]int{}}
-			for i, f := range fills {
-				if i > 0 && compareFills(f, fills[i-1]) == 0 {
-					repeats = append(repeats, id)
-				}
-				t.sizes[f.slot]++
-			}
-			maps.Copy(slots, t.sizes)
-			message = append(message, t)
-		}
-		if len(message) > 1 && b.fills[id][""] != nil {
-			partlyNamed = append(partlyNamed, id)
-		}
-		if len(message) > 1 && alike == nil {
-			alike = names.LookAlikes("template name", slices.Collect(maps.Keys(b.fills[id])))
-			for _, warning := range alike {
-				b.caveats = append(b.caveats, "may have split a template of message "+id+": "+warning)
-			}
-		}
-		slices.SortFunc(message, func(s, t template) int {
-			return cmp.Or(slices.CompareFunc(s.fills, t.fills, compareFills), cmp.Compare(s.name, t.name))
-		})
-		b.messages = append(b.messages, message)
-	}
-	if repeats != nil {
-		b.caveats = append(b.caveats, "repeats a fill within a template (in "+names.List(slices.Compact(repeats), 3)+"), and each copy counts")
-	}
-	if partlyNamed != nil {
-		b.caveats = append(b.caveats, "names the template of only some fills (in "+names.List(partlyNamed, 3)+"); the others count as one more template")
-	}
-	if b.blanks > 0 {
-		b.caveats = append(b.caveats, "has "+names.Count(b.blanks, "value")+" such as NA, read as no fill")
-	}
-	if b.tightBars != "" {
-		b.caveats = append(b.caveats, "has | without a space on each side, as in "+textfile.Excerpt(b.tightBars)+", which is read as plain text and not as alternatives")
-	}
-	b.slots = slices.Sorted(maps.Keys(slots))
-	return b.corpus
 }

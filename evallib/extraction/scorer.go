@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
-	"evalnb/internal/wording"
 )
 
 // NoCredit is the [Scorer.PartialCredit] that gives a partial match nothing.
@@ -59,6 +60,11 @@ type Scorer struct {
 
 	// Custom adds measures by name. Each scores one message from its verdicts, and the scores are averaged.
 	Custom map[string]func(Tally) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // Evaluate aligns each system's templates with the gold's, one to one and for the most credit, and scores their fills.
@@ -72,47 +78,44 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	err := cmp.Or(task.CheckArguments(gold, systems), s.checkNumbers())
-	if err != nil {
-		return nil, err
-	}
-	if s, err = s.settled(gold, systems); err != nil {
-		return nil, err
-	}
-	e := evallib.Evaluation{Task: "extraction", ItemName: "message", Items: gold.ids,
-		Warnings: slices.Concat(names.LookAlikes("gold slot", gold.slots), names.LookAlikes("gold message", gold.ids))}
-	if e.Measures, err = s.measures(measures); err != nil {
-		return nil, err
-	}
-	s.describe(&e)
-	if gold.simulated || slices.ContainsFunc(systems, func(system *System) bool { return system.simulated }) {
-		e.Notes = append(e.Notes, wording.Simulated)
-	}
-	task.AddInput(&e, "gold", gold.source)
-	for _, caveat := range gold.caveats {
-		e.Warnings = append(e.Warnings, "the gold "+caveat)
-	}
-	work := progress.Start("aligning templates", int64(len(systems))*int64(len(gold.ids)))
-	defer work.Finish()
-	m, pairings := newMatcher(s, work), make([][][]pairing, len(systems))
-	for i, system := range systems {
-		if pairings[i], err = m.alignSystem(&e, gold, system); err != nil {
-			return nil, err
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (plan task.Plan[System, trial], err error) {
+		if s, err = s.settled(gold, systems); err != nil {
+			return plan, err
 		}
-		e.Systems = append(e.Systems, evallib.SystemCounts{Name: system.name, Counts: s.count(e.Measures, pairings[i])})
-	}
-	err = task.CountCustom(&e, s.Custom, func(measure func(Tally) float64, system, message int) float64 {
-		tally, _ := s.countMessage(pairings[system][message])
-		return measure(tally)
+		gold.describe(report)
+		return task.Plan[System, trial]{
+			Task: "extraction", ItemName: "message", Items: gold.ids, Gold: gold.source, Settings: s.settings(),
+			Attributes: append(slices.Clone(gold.spare), task.Number("templates", func(item int) int { return len(gold.messages[item]) })),
+			Identify:   func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair:       func(system *System, report *task.Report) (trial, error) { return s.alignSystem(gold, system, report) },
+
+			PairsSerially: s.Judge != nil,
+
+			Menu:      func([]trial) task.Menu { return s.catalog() },
+			Review:    s.review,
+			Count:     s.count,
+			Custom:    task.PerItem(s.Custom, s.CustomMeasures, s.callCustom),
+			Explain:   func(t trial, name string, item int) evallib.View { return s.explain(name, gold.ids[item], t[item]) },
+			Breakdown: func(t trial, name string, items []int) *evallib.Table { return s.breakdown(name, task.Pick(t, items)) },
+		}, nil
 	})
-	if err != nil {
-		return nil, err
+}
+
+// A trial has a system's templates aligned with the gold's, for each of the gold's messages.
+type trial [][]pairing
+
+func (g *Gold) describe(report *task.Report) {
+	alike := slices.Concat(names.LookAlikes("gold slot", g.slots), names.LookAlikes("gold message", g.ids))
+	report.Add(diag.Warnings(diag.LookAlike, alike...)...)
+	for _, caveat := range g.caveats {
+		caveat.Text = "the gold " + caveat.Text
+		report.Add(caveat)
 	}
-	e.Explain = func(system, message int) evallib.View {
-		return s.explain(e.Systems[system].Name, gold.ids[message], pairings[system][message])
-	}
-	e.Breakdown = func(system int) *evallib.Table { return s.breakdown(e.Systems[system].Name, pairings[system]) }
-	return evallib.NewResults(e)
+}
+
+func (s Scorer) callCustom(measure func(Tally) float64, t trial, message int) float64 {
+	tally, _ := s.countMessage(t[message])
+	return measure(tally)
 }
 
 func (s Scorer) credit() float64 { return max(0, cmp.Or(s.PartialCredit, 0.5)) }
@@ -131,6 +134,9 @@ func (s Scorer) checkNumbers() error {
 
 // settled checks the settings, and gives a copy that later changes to the user's maps don't reach.
 func (s Scorer) settled(gold *Gold, systems []*System) (Scorer, error) {
+	if err := s.checkNumbers(); err != nil {
+		return s, err
+	}
 	switch s.Templates = cmp.Or(s.Templates, AllTemplates); {
 	case len(gold.slots) == 0:
 		return s, errNoGold
@@ -164,59 +170,54 @@ func (c *corpus) has(slot string) bool {
 	return found
 }
 
-func (s Scorer) measures(wanted []string) ([]evallib.Measure, error) {
-	all, err := task.WithCustom(s.catalog(), s.Custom)
-	if err != nil {
-		return nil, err
-	}
-	measures, err := all.Select(wanted)
+func (s Scorer) review(_ []trial, measures []evallib.Measure, report *task.Report) error {
 	if s.Beta == 0 && slices.ContainsFunc(measures, func(m evallib.Measure) bool { return m.Name == "fbeta" }) {
-		return nil, errors.New("fbeta needs a β, as in Scorer{Beta: 2}")
+		return errors.New("fbeta needs a β, as in Scorer{Beta: 2}")
 	}
-	return measures, err
+	report.Notef("%s Scored: %s.", s.creditNote(), s.Templates)
+	if s.Judge != nil {
+		report.Notef("Values were compared by a custom judge.")
+	}
+	if s.Beta > 0 {
+		report.Notef("β is %g.", s.Beta)
+	}
+	return nil
 }
 
-func (s Scorer) describe(e *evallib.Evaluation) {
-	e.Settings = map[string]string{
+func (s Scorer) settings() map[string]string {
+	settings := map[string]string{
 		"PartialCredit": fmt.Sprint(s.credit()), "ExactSlots": fmt.Sprintf("%q", s.ExactSlots), "SlotValues": fmt.Sprint(s.SlotValues),
 		"Templates": string(s.Templates), "Beta": fmt.Sprint(s.Beta), "Judge": "built in",
 	}
-	e.Notes = []string{fmt.Sprintf("%s Scored: %s.", s.creditNote(), s.Templates)}
 	if s.Judge != nil {
-		e.Settings["Judge"], e.Notes = "custom", append(e.Notes, "Values were compared by a custom judge.")
+		settings["Judge"] = "custom"
 	}
-	if s.Beta > 0 {
-		e.Notes = append(e.Notes, fmt.Sprintf("β is %g.", s.Beta))
-	}
+	return settings
 }
 
-func (m *matcher) alignSystem(e *evallib.Evaluation, gold *Gold, system *System) ([][]pairing, error) {
-	task.AddInput(e, system.name, system.source)
-	responses, warnings, err := pairMessages(gold, system)
-	if err != nil {
+func (s Scorer) alignSystem(gold *Gold, system *System, report *task.Report) (trial, error) {
+	responses, err := pairMessages(gold, system, report)
+	if err = cmp.Or(err, compareSlots(gold, system, report)); err != nil {
 		return nil, err
 	}
-	slotWarnings, err := compareSlots(gold, system)
-	if err != nil {
-		return nil, err
-	}
-	e.Warnings = append(append(e.Warnings, warnings...), slotWarnings...)
-	pairings := make([][]pairing, len(gold.ids))
+	work := progress.Start("aligning templates", int64(len(gold.ids)))
+	defer work.Finish()
+	m, pairings := newMatcher(s, work), make(trial, len(gold.ids))
 	for i, key := range gold.messages {
 		if pairings[i], err = m.align(key, responses[i]); err != nil {
 			return nil, fmt.Errorf("%s, message %s: %w", system.name, gold.ids[i], err)
 		}
-		if err := m.work.Add(1); err != nil {
+		if err := work.Add(1); err != nil {
 			return nil, err
 		}
 	}
-	if m.Judge == nil {
-		e.Warnings = append(e.Warnings, nearMisses(system.name, pairings)...)
+	if s.Judge == nil {
+		reportNearMisses(pairings, report)
 	}
 	return pairings, nil
 }
 
-func (s Scorer) count(measures []evallib.Measure, messages [][]pairing) evallib.Counts {
+func (s Scorer) count(messages trial, measures []evallib.Measure, _ *task.Report) (evallib.SystemCounts, error) {
 	columns := evallib.Counts{}
 	for _, m := range measures {
 		for _, name := range m.Pooling.Counts() {
@@ -229,5 +230,5 @@ func (s Scorer) count(measures []evallib.Measure, messages [][]pairing) evallib.
 			column[i] = counts[name]
 		}
 	}
-	return columns
+	return evallib.SystemCounts{Counts: columns}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
 )
 
@@ -48,7 +49,7 @@ func simulateGold(messages int, seed uint64) (*Gold, error) {
 		{"duration", "ten minutes", "two hours", "half a day", "three days", "one week"},
 	}
 	random := task.Random(seed, "gold")
-	b := builder{isGold: true, corpus: corpus{simulated: true}}
+	b := builder{isGold: true, corpus: corpus{source: textfile.Source{Simulated: true}}}
 	work := progress.Start("simulating messages", int64(messages))
 	defer work.Finish()
 	for i := range messages {
@@ -85,7 +86,7 @@ func simulateSystem(name string, gold *Gold, quality float64, seed uint64) (*Sys
 		}
 	}
 	random := task.Random(seed, "system "+name)
-	b := builder{corpus: corpus{simulated: true}}
+	b := builder{corpus: corpus{source: textfile.Source{Simulated: true}}}
 	work := progress.Start("simulating "+name, int64(len(gold.ids)))
 	defer work.Finish()
 	for i, id := range gold.ids {

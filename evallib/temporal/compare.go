@@ -54,8 +54,8 @@ func Compare(a, b *Annotation) (*Comparison, error) {
 		c.Warnings = append(c.Warnings, "the annotations share no relation, so their distance is undefined")
 	}
 	inA, inB := a.intervals(), b.intervals()
-	if hint := names.NearMiss(without(inA, inB), without(inB, inA)); hint != "" {
-		c.Warnings = append(c.Warnings, "the annotations name different intervals; "+strings.NewReplacer(`the gold's "`, `A's "`, `the system's "`, `B's "`).Replace(hint))
+	if hint := names.NearMissBetween("A's", without(inA, inB), "B's", without(inB, inA)); hint != "" {
+		c.Warnings = append(c.Warnings, "the annotations name different intervals; "+hint)
 	} else {
 		c.Warnings = append(c.Warnings, names.LookAlikes("interval", slices.Concat(inA, inB))...)
 	}

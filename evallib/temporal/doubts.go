@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // swapHint ends the error of a gold document that is inconsistent where a system's is not.
@@ -30,14 +32,38 @@ func (g *Gold) swapSign(s *System) string {
 	return ""
 }
 
-// cutWarnings notices a file that stops inside its last document. Pairing the documents notices the other cuts.
-func cutWarnings(gold *Gold, system *System) []string {
+// checkForCut notices a file that stops inside its last document. Pairing the documents notices the other cuts.
+func checkForCut(gold *Gold, system *System, report *task.Report) {
 	for _, sides := range [][2]*corpus{{&system.corpus, &gold.corpus}, {&gold.corpus, &system.corpus}} {
 		if sign := sides[0].cutSign(sides[1]); sign != "" {
-			return []string{fmt.Sprintf("%s %s; is it cut off?", sides[0].source.Path, sign)}
+			report.Add(diag.Warnf(diag.CutOff, "it %s; is it cut off?", sign).At(sides[0].source.Path, 0))
+			return
 		}
 	}
-	return nil
+}
+
+// checkIntervals warns of intervals that only the system has.
+func (t *trial) checkIntervals(report *task.Report) {
+	var systemOnly, documents []string
+	hint := ""
+	for item, id := range t.gold.ids {
+		truth, output := t.annotations(item)
+		unknown := without(output.intervals(), truth.intervals())
+		if len(unknown) == 0 {
+			continue
+		}
+		systemOnly, documents = append(systemOnly, unknown...), append(documents, id)
+		if hint == "" {
+			hint = names.Likeness("interval", truth.intervals(), unknown)
+		}
+	}
+	if hint != "" {
+		hint = "; " + hint
+	}
+	if systemOnly != nil {
+		report.Add(diag.Warnf(diag.OddContent, "has %s that the gold lacks (%s), whose relations are unshared%s",
+			names.Count(len(systemOnly), "interval"), names.List(systemOnly, 3), hint).On(documents))
+	}
 }
 
 func (c *corpus) cutSign(other *corpus) string {

@@ -11,8 +11,9 @@ import (
 // worded has spaces, at which a long disjunction can wrap.
 func (r relation) worded() string { return strings.ReplaceAll(r.String(), "|", " or ") }
 
-// explain takes the gold's closure, and a system's annotation or nil.
-func explain(title string, gold, output *Annotation) *evallib.Table {
+func (t *trial) explain(name string, item int) evallib.View {
+	id := t.gold.ids[item]
+	title, gold, output := name+", document "+id, t.closures[item], t.system.documents[id]
 	if output == nil {
 		table := gold.table(title + ": the gold's closure")
 		table.Warn("the system lacks this document, and earns nothing for it")

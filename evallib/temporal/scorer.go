@@ -7,14 +7,21 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
 type Scorer struct {
 	// Custom adds measures by name. Each scores one document as it was annotated, and the scores are averaged.
 	Custom map[string]func(gold, system *Annotation) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 func catalog() task.Catalog {
@@ -43,101 +50,116 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	known, err := task.WithCustom(catalog(), s.Custom)
-	if err = cmp.Or(task.CheckArguments(gold, systems), err); err != nil {
-		return nil, err
-	}
-	e := evallib.Evaluation{Task: "temporal", ItemName: "document", Items: gold.ids, Notes: []string{distanceMethod}}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return nil, err
-	}
-	e.Warnings = names.LookAlikes("document", gold.ids)
-	closures := make([]*Annotation, len(gold.ids))
-	for i, id := range gold.ids {
-		if closures[i], err = gold.documents[id].Closure(); err != nil {
-			return nil, fmt.Errorf("%s, document %s: %w%s", cmp.Or(gold.source.Path, "gold"), id, err, swapHint(err, id, systems))
-		}
-		for _, warning := range names.LookAlikes("interval", gold.documents[id].intervals()) {
-			e.Warnings = append(e.Warnings, "the gold, document "+id+": "+warning)
-		}
-	}
-	task.AddInput(&e, "gold", gold.source)
-	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
-	tallies := make([]map[relation]task.Tally, len(systems))
-	for i, system := range systems {
-		if tallies[i], err = addSystem(&e, gold, closures, system); err != nil {
-			return nil, err
-		}
-	}
-	systems = slices.Clone(systems)
-	output := func(system, item int) *Annotation {
-		return cmp.Or(systems[system].documents[gold.ids[item]], &Annotation{})
-	}
-	err = task.CountCustom(&e, s.Custom, func(measure func(gold, system *Annotation) float64, system, item int) float64 {
-		return measure(gold.documents[gold.ids[item]], output(system, item))
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (task.Plan[System, *trial], error) {
+		closures, err := gold.closures(systems, report)
+		intervals := func(item int) int { return len(gold.documents[gold.ids[item]].intervals()) }
+		return task.Plan[System, *trial]{
+			Task: "temporal", ItemName: "document", Items: gold.ids, Gold: gold.source,
+			Attributes: append(slices.Clone(gold.spare), task.Number("intervals", intervals)),
+			Identify:   func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair: func(system *System, report *task.Report) (*trial, error) {
+				t := &trial{gold: gold, system: system, closures: closures, counts: evallib.Counts{}}
+				return t, t.compareAll(report)
+			},
+			Menu: func([]*trial) task.Menu { return catalog() },
+			Count: func(t *trial, _ []evallib.Measure, _ *task.Report) (evallib.SystemCounts, error) {
+				return evallib.SystemCounts{Counts: t.counts}, nil
+			},
+			Custom:    task.PerItem(s.Custom, s.CustomMeasures, callCustom),
+			SwapSign:  gold.swapSign,
+			Explain:   (*trial).explain,
+			Breakdown: (*trial).breakdown,
+		}, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	e.Explain = func(system, item int) evallib.View {
-		return explain(systems[system].name+", document "+gold.ids[item], closures[item], systems[system].documents[gold.ids[item]])
-	}
-	e.Breakdown = func(system int) *evallib.Table {
-		named := map[string]task.Tally{}
-		for r, tally := range tallies[system] {
-			named[r.String()] = tally
-		}
-		return task.TableOfTallies(systems[system].name+" by relation after closure, each with its inverse", "relation", named)
-	}
-	return evallib.NewResults(e)
 }
 
-func addSystem(e *evallib.Evaluation, gold *Gold, closures []*Annotation, system *System) (map[relation]task.Tally, error) {
-	task.AddInput(e, system.name, system.source)
-	_, warnings, err := names.Pair(system.name, "document", gold.ids, system.ids)
-	if err != nil {
-		return nil, err
+func (g *Gold) closures(systems []*System, report *task.Report) (closures []*Annotation, err error) {
+	report.Notef("%s", distanceMethod)
+	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("document", g.ids)...)...)
+	closures = make([]*Annotation, len(g.ids))
+	for i, id := range g.ids {
+		if closures[i], err = g.documents[id].Closure(); err != nil {
+			return nil, fmt.Errorf("%s, document %s: %w%s", cmp.Or(g.source.Path, "gold"), id, err, swapHint(err, id, systems))
+		}
+		for _, alike := range names.LookAlikes("interval", g.documents[id].intervals()) {
+			report.Add(diag.Warnf(diag.LookAlike, "the gold, document %s: %s", id, alike).On([]string{id}))
+		}
 	}
-	e.Warnings = append(append(e.Warnings, warnings...), cutWarnings(gold, system)...)
-	counts, tallies := evallib.Counts{}, map[relation]task.Tally{}
-	var inconsistent, systemOnly []string
-	hint := ""
-	err = task.Serial("comparing annotations", len(gold.ids), func(i int) error {
-		id := gold.ids[i]
-		truth, output := gold.documents[id], cmp.Or(system.documents[id], &Annotation{})
-		var c Comparison
-		closure, err := output.Closure()
-		credited := err == nil && system.documents[id] != nil
-		if errors.Is(err, errInconsistent) {
-			inconsistent, closure, err = append(inconsistent, id), output, nil
-		}
-		if credited {
-			c, err = compare(truth, output, closures[i], closure)
-		}
+	return closures, nil
+}
+
+// A trial is a system beside the gold. Its lists have an entry for each of the gold's documents.
+type trial struct {
+	gold     *Gold
+	system   *System
+	closures []*Annotation // the gold's
+	counts   evallib.Counts
+	tallies  []map[relation]task.Tally
+}
+
+// annotations gives an empty one for a document that the system lacks.
+func (t *trial) annotations(item int) (gold, system *Annotation) {
+	id := t.gold.ids[item]
+	return t.gold.documents[id], cmp.Or(t.system.documents[id], &Annotation{})
+}
+
+func callCustom(measure func(gold, system *Annotation) float64, t *trial, item int) float64 {
+	return measure(t.annotations(item))
+}
+
+func (t *trial) compareAll(report *task.Report) error {
+	if _, err := report.PairIDs("document", t.gold.ids, t.system.ids, "costs recall"); err != nil {
+		return err
+	}
+	checkForCut(t.gold, t.system, report)
+	var inconsistent []string
+	err := task.Serial("comparing annotations", len(t.gold.ids), func(item int) error {
+		consistent, err := t.compare(item)
 		if err != nil {
-			return fmt.Errorf("%s, document %s: %w", system.name, id, err)
+			return fmt.Errorf("%s, document %s: %w", t.system.name, t.gold.ids[item], err)
 		}
-		addCounts(counts, c, closures[i].size(), closure.size())
-		addTallies(tallies, closures[i], closure, credited)
-		inGold := truth.intervals()
-		unknown := without(output.intervals(), inGold)
-		if systemOnly = append(systemOnly, unknown...); hint == "" && len(unknown) > 0 {
-			hint = names.Likeness("interval", inGold, unknown)
+		if !consistent {
+			inconsistent = append(inconsistent, t.gold.ids[item])
 		}
 		return nil
 	})
 	if inconsistent != nil {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%s contradicts itself in %s (%s), where it earns nothing", system.name, names.Count(len(inconsistent), "document"), names.List(inconsistent, 3)))
+		report.Add(diag.Warnf(diag.OddContent, "contradicts itself in %s (%s), where it earns nothing",
+			names.Count(len(inconsistent), "document"), names.List(inconsistent, 3)).On(inconsistent))
 	}
-	if systemOnly != nil {
-		warning := fmt.Sprintf("%s has %s that the gold lacks (%s), whose relations are unshared", system.name, names.Count(len(systemOnly), "interval"), names.List(systemOnly, 3))
-		if hint != "" {
-			warning += "; " + hint
+	t.checkIntervals(report)
+	return err
+}
+
+// compare counts the next document.
+func (t *trial) compare(item int) (consistent bool, err error) {
+	truth, output := t.annotations(item)
+	closure, err := output.Closure()
+	consistent = !errors.Is(err, errInconsistent)
+	if !consistent {
+		closure, err = output, nil
+	}
+	var c Comparison
+	credited := err == nil && consistent && t.system.documents[t.gold.ids[item]] != nil
+	if credited {
+		c, err = compare(truth, output, t.closures[item], closure)
+	}
+	if err != nil {
+		return false, err
+	}
+	addCounts(t.counts, c, t.closures[item].size(), closure.size())
+	t.tallies = append(t.tallies, talliesOf(t.closures[item], closure, credited))
+	return consistent, nil
+}
+
+func (t *trial) breakdown(name string, items []int) *evallib.Table {
+	named := map[string]task.Tally{}
+	for _, item := range items {
+		for r, tally := range t.tallies[item] {
+			named[r.String()] = named[r.String()].Plus(tally)
 		}
-		e.Warnings = append(e.Warnings, warning)
 	}
-	e.Systems = append(e.Systems, evallib.SystemCounts{Name: system.name, Counts: counts})
-	return tallies, err
+	return task.TableOfTallies(name+" by relation after closure, each with its inverse", "relation", named)
 }
 
 // addCounts takes a comparison in which the gold is A.
@@ -151,8 +173,9 @@ func addCounts(counts evallib.Counts, c Comparison, inGold, inSystem int) {
 	}
 }
 
-// addTallies books a relation together with its inverse, since only the intervals' names decide which is stored.
-func addTallies(tallies map[relation]task.Tally, gold, system *Annotation, credited bool) {
+// talliesOf books a relation together with its inverse, since only the intervals' names decide which is stored.
+func talliesOf(gold, system *Annotation, credited bool) map[relation]task.Tally {
+	tallies := map[relation]task.Tally{}
 	add := func(own, other *Annotation, with func(task.Tally, bool) task.Tally) {
 		for p, r := range own.stated {
 			if label := min(r, r.inverse()); r != anyRelation {
@@ -162,4 +185,5 @@ func addTallies(tallies map[relation]task.Tally, gold, system *Annotation, credi
 	}
 	add(gold, system, task.Tally.WithGold)
 	add(system, gold, task.Tally.WithSystem)
+	return tallies
 }

@@ -12,12 +12,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
@@ -38,6 +36,7 @@ type corpus struct {
 	// These are known of a file only.
 	rows      []statement
 	hasScores bool
+	spare     []task.Attribute
 }
 
 // A statement is the pair of intervals that a row of a file relates.
@@ -66,35 +65,6 @@ func (c *corpus) annotation(document string) *Annotation {
 		panic(names.Unknown("document", document, c.ids))
 	}
 	return a
-}
-
-// LoadGold reads a table with a row for each statement. Without a document column it is one document.
-//
-//	document,first,relation,second
-//	d1,arrive,before,eat
-//	d1,eat,meets|overlaps,leave
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// LoadSystems reads one system from each file that the patterns match, in the format of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (g *Gold, err error) {
-		g = &Gold{}
-		g.source, err = open(task.By(textfile.Annotators, g.parse))
-		return g, err
-	},
-	System: func(name string, open task.Opener) (s *System, err error) {
-		s = &System{name: name}
-		s.source, err = open(task.By(textfile.System, s.parse))
-		return s, err
-	},
 }
 
 // Name is the system's name in results.
@@ -139,30 +109,6 @@ func (c *corpus) fill(documents map[string][]string) error {
 		if err := c.document(textfile.Composed(id)).addStatements(documents[id]); err != nil {
 			return fmt.Errorf("document %s: %w", id, err)
 		}
-	}
-	return nil
-}
-
-func (c *corpus) parse(f *textfile.File, author textfile.Author) error {
-	rows, err := records.Read(f, author, records.Optional("document", "doc", "docid"), records.Required("first", "source", "from"),
-		records.Answer("relation", "relations"), records.Required("second", "target", "to"),
-		records.Optional("confidence", "score", "probability"))
-	if err != nil {
-		return err
-	}
-	for _, row := range rows {
-		id := "1"
-		if row.Has("document") {
-			id = row.Text("document")
-		}
-		if id == "" {
-			return f.Errorf(row.Line(), "the row names no document")
-		}
-		if err := c.document(id).add(row.Text("first"), row.Text("relation"), row.Text("second")); err != nil {
-			return f.Errorf(row.Line(), "%w", err)
-		}
-		first, second := row.Text("first"), row.Text("second")
-		c.rows, c.hasScores = append(c.rows, statement{id, pair{min(first, second), max(first, second)}}), row.Has("confidence")
 	}
 	return nil
 }

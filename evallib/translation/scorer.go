@@ -63,7 +63,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 		truth, err := gold.weighed(report)
 		return task.Plan[System, *trial]{
 			Task: "translation", ItemName: "text", Items: gold.ids, Gold: gold.source,
-			Attributes: []task.Attribute{task.Number("length", gold.length)},
+			Attributes: append(slices.Clone(gold.spare), task.Number("length", gold.length)),
 			Identify:   func(system *System) (string, textfile.Source) { return system.name, system.source },
 			Pair: func(system *System, report *task.Report) (*trial, error) {
 				return pair(gold, truth, system, report)

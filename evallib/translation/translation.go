@@ -11,11 +11,9 @@ package translation
 import (
 	"cmp"
 	"errors"
-	"io"
 	"strconv"
 
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
@@ -33,6 +31,7 @@ type corpus struct {
 	source     textfile.Source
 	ids, texts []string
 	hasScores  bool
+	spare      []task.Attribute
 	traits
 }
 
@@ -41,31 +40,6 @@ func (g *Gold) String() string { return "gold standard: " + names.Count(len(g.id
 
 // String gives the name and the number of texts.
 func (s *System) String() string { return "system " + s.name + ": " + names.Count(len(s.ids), "text") }
-
-// LoadGold reads a table with the columns id and text, and a row for each whole text.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// LoadSystems reads one system from each file that the patterns match, in the format of [LoadGold].
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (g *Gold, err error) {
-		g = &Gold{}
-		g.source, err = open(task.By(textfile.Annotators, g.parse))
-		return g, err
-	},
-	System: func(name string, open task.Opener) (s *System, err error) {
-		s = &System{name: name}
-		s.source, err = open(task.By(textfile.System, s.parse))
-		return s, err
-	},
-}
 
 // Name is the system's name in results.
 func (s *System) Name() string { return s.name }
@@ -100,27 +74,6 @@ func (c *corpus) number(texts []string) error {
 	}
 	for i, text := range texts {
 		c.add(strconv.Itoa(i+1), textfile.Composed(text))
-	}
-	return nil
-}
-
-func (c *corpus) parse(f *textfile.File, author textfile.Author) error {
-	rows, err := records.Read(f, author, records.Required("id", "document", "doc"), records.Answer("text", "translation"),
-		records.Optional("confidence", "score", "probability"))
-	if err != nil {
-		return err
-	}
-	lines := map[string]int{}
-	for _, row := range rows {
-		id := row.Text("id")
-		if id == "" {
-			return f.Errorf(row.Line(), "the text has no id")
-		}
-		if first, seen := lines[id]; seen {
-			return f.Errorf(row.Line(), "text %s appears twice (first on line %d); put each whole text in one row", textfile.Excerpt(id), first)
-		}
-		lines[id], c.hasScores = row.Line(), row.Has("confidence")
-		c.add(id, row.Text("text"))
 	}
 	return nil
 }

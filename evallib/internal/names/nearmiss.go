@@ -10,6 +10,14 @@ import (
 // NearMiss explains why ids found only in the gold and ids found only in a system
 // may be the same ones: case, zero padding or a prefix. It returns "" if none look so.
 func NearMiss(goldOnly, systemOnly []string) string {
+	return NearMissBetween("the gold's", goldOnly, "the system's", systemOnly)
+}
+
+// NearMissBetween is [NearMiss] for two sides that are called otherwise, as in "A's".
+func NearMissBetween(whose string, goldOnly []string, whoseOther string, systemOnly []string) string {
+	nearMiss := func(id, other, cause string) string {
+		return fmt.Sprintf("%s %q and %s %q differ only by %s", whose, id, whoseOther, other, cause)
+	}
 	for _, likeness := range []struct {
 		cause string
 		key   func(string) string
@@ -30,10 +38,6 @@ func NearMiss(goldOnly, systemOnly []string) string {
 		}
 	}
 	return ""
-}
-
-func nearMiss(gold, system, cause string) string {
-	return fmt.Sprintf("the gold's %q and the system's %q differ only by %s", gold, system, cause)
 }
 
 func firstMatch(gold, system []string, goldKey, systemKey func(string) string) (g, s string, found bool) {

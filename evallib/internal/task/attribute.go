@@ -2,8 +2,11 @@ package task
 
 import (
 	"strconv"
+	"strings"
 
 	"evalnb/evallib/internal/private"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/textfile"
 )
 
 // An Attribute describes each item, for slicing. Its function is called only when a user asks for it.
@@ -29,4 +32,43 @@ func firstOfEachName(attributes []Attribute) (kept []Attribute) {
 		}
 	}
 	return kept
+}
+
+// SpareColumns makes an attribute of each column without a role. Rows with the same id are one item, in the
+// order of their first rows, and a column that differs within an item is left out. Without ids each row is an item.
+func SpareColumns(t *tabular.Table, id tabular.Column) (attributes []Attribute) {
+	for _, column := range t.Spare() {
+		if values, ok := valuesByItem(t.Rows, id, column); ok {
+			attributes = append(attributes, Column(column.Name(), values))
+		}
+	}
+	return attributes
+}
+
+func valuesByItem(rows []tabular.Row, id, column tabular.Column) (values []string, ok bool) {
+	itemOf := map[string]int{}
+	for _, row := range rows {
+		value := column.Value(row)
+		if column.IsMissing(row) {
+			value = ""
+		}
+		if item, seen := itemOf[id.Text(row)]; !seen {
+			values = append(values, value)
+		} else if values[item] != value {
+			return nil, false
+		}
+		if id.Found() && len(itemOf) < len(values) {
+			itemOf[id.Text(row)] = len(values) - 1
+		}
+	}
+	return values, true
+}
+
+// DoubtUnnamed warns that an optional role has no column, if a spare one may have been meant for it.
+// effect says what follows, as in "all rows are one document".
+func DoubtUnnamed(t *tabular.Table, role, effect string) {
+	if spare := t.Spare(); !t.Column(role).Found() && !t.IsStated(role) && len(spare) > 0 {
+		t.File().Doubtf(t.Header.Line, "no column is headed %q, so %s; if that is wrong, use %s, and if it is right, %s",
+			strings.ToLower(role), effect, t.Cures(role, spare...), t.With(role, textfile.None))
+	}
 }

@@ -33,6 +33,9 @@ type Plan[System, Trial any] struct {
 	Count  func(t Trial, measures []evallib.Measure, report *Report) (evallib.SystemCounts, error)
 	Custom Custom[Trial]
 
+	// PairsSerially keeps Pair on the caller's goroutine, for when it calls a user's function.
+	PairsSerially bool
+
 	// The rest may be nil.
 
 	// Review sees the task's own measures before they are counted. It may refuse them or change their rules,
@@ -109,7 +112,11 @@ type job[System, Trial any] struct {
 
 func (j *job[System, Trial]) pair(systems []*System) error {
 	j.trials = make([]Trial, len(systems))
-	return Parallel("pairing systems", len(systems), func(i int) (err error) {
+	each := Parallel
+	if j.PairsSerially {
+		each = Serial
+	}
+	return each("pairing systems", len(systems), func(i int) (err error) {
 		j.trials[i], err = j.Pair(systems[i], j.reports[i])
 		return err
 	})
