@@ -82,7 +82,7 @@ func Rank(gold *Gold, associations ...string) ([]*System, error) {
 		if err == nil {
 			err = gold.checkCounts(a.name != "frequency")
 		}
-		if err != nil && gold.table != nil && gold.table.header.Find(name) >= 0 {
+		if err != nil && gold.table != nil && gold.table.Find(name).Found() {
 			return nil, fmt.Errorf("%w; for the table's own column %q, use RankByColumn", err, name)
 		} else if err != nil {
 			return nil, err

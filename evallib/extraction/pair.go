@@ -1,6 +1,7 @@
 package extraction
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -59,7 +60,8 @@ func compareSlots(gold *Gold, system *System, report *task.Report) error {
 
 // reportNearMisses warns of fills that are incorrect only for the way that they are written.
 func reportNearMisses(messages trial, report *task.Report) {
-	var found names.NearAnswers
+	var count int
+	var example string
 	for _, pairings := range messages {
 		for _, p := range pairings {
 			for _, d := range p.decisions {
@@ -68,10 +70,14 @@ func reportNearMisses(messages trial, report *task.Report) {
 				}
 				key := names.AlikeKey(d.system.value)
 				if at := slices.IndexFunc(d.gold.forms, func(f form) bool { return names.AlikeKey(f.written) == key }); at >= 0 {
-					found.Add(d.gold.forms[at].written, d.system.value)
+					count++
+					example = cmp.Or(example, fmt.Sprintf("%.60q for %.60q", d.system.value, d.gold.forms[at].written))
 				}
 			}
 		}
 	}
-	report.Add(found.Diagnostics("fill", "Scorer.Judge")...)
+	if count > 0 {
+		report.Warnf(diag.LookAlike, "has %s scored as wrong only for punctuation, markup or the way a number is written, such as %s; Scorer.Judge can accept them",
+			names.Count(count, "fill"), example)
+	}
 }

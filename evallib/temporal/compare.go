@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"

@@ -39,6 +39,7 @@ const (
 	ExtraItems   = "extra items"   // items of a system that the gold lacks
 	LookAlike    = "look-alike"    // ids or labels that differ only in form
 	OddContent   = "odd content"   // data that is well formed, but seldom meant
+	Ties         = "ties"          // a value that depends on the order of equal scores
 	Setting      = "setting"       // a setting that has no effect, or that the data calls for
 	Undefined    = "undefined"     // a value that is 0/0
 	Convention   = "convention"    // a value that rests on a convention
