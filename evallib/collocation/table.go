@@ -21,6 +21,10 @@ func readTable(f *textfile.File, spec tabular.Spec) (*table, error) {
 		return nil, err
 	}
 	t := &table{read}
+	if !f.Layout.Header && slices.ContainsFunc(t.Header.Fields, textfile.IsNumber) {
+		return nil, t.errorf(t.Header, "the first row must name the columns, but it holds a number; if it does name them, use %s, and if it is data, set Layout.NoHeader and number the columns",
+			t.With("Layout.Header", true))
+	}
 	if name, found := names.Duplicate(slices.DeleteFunc(slices.Clone(t.Header.Fields), func(h string) bool { return h == "" })); found {
 		return nil, t.errorf(t.Header, "two columns are called %q", name)
 	}

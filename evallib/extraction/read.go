@@ -5,6 +5,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -99,7 +100,8 @@ func (b *builder) parse(f *textfile.File) error {
 	// A column that is the same throughout a message can't tell its templates apart.
 	b.spare = task.SpareColumns(t, message)
 	varying := len(t.Spare()) - len(b.spare)
-	if varying > 1 || varying == 1 && !scores.Found() {
+	_, isMisspelt := names.Nearest("template", t.Header.Fields)
+	if isMisspelt || varying > 1 || varying == 1 && !scores.Found() {
 		task.DoubtUnnamed(t, "Template", "each message has one template")
 	}
 	return nil

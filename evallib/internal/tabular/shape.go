@@ -31,6 +31,9 @@ func (t *Table) settleShape() error {
 	if t.hasHeader() {
 		t.takeHeader()
 	}
+	if len(t.Rows) == 0 && t.named(t.Header) == 0 && t.spec.Orders == nil {
+		return t.file.Errorf(t.Header.Line, "the first row must name the columns, and there are no rows under it")
+	}
 	if len(t.Rows) == 0 {
 		return t.file.Errorf(t.Header.Line, "there are no rows under the header")
 	}
