@@ -14,6 +14,8 @@ func Total(tokens, n int) int { return max(0, tokens-n+1) }
 
 // A Matcher holds the memory that counting needs. Its zero value is ready to use.
 type Matcher struct {
+	short direct
+
 	slots []int32 // a hash table of the output's n-grams: 1 + an index in grams, or 0
 	shift int
 	grams []gram
@@ -36,6 +38,9 @@ type occurrence struct {
 // Match sets matches[n-1] to the number of the output's n-grams that the references have. Counts are
 // clipped: an n-gram is matched at most as often as it occurs in the one reference that has it most.
 func (m *Matcher) Match(matches []int, output []int32, references ...[]int32) {
+	if len(references) == 1 && m.short.match(matches, output, references[0]) {
+		return
+	}
 	for len(m.live) <= len(references) {
 		m.live = append(m.live, nil)
 	}
@@ -86,8 +91,7 @@ func (m *Matcher) extendOutput(live []occurrence, text []int32) []occurrence {
 	// A sentence's table is kept sparse, for few collisions; a long text's is kept small.
 	size := bits.Len(uint(max(2*len(live), min(8*len(live), 4096), 1)))
 	m.shift = 64 - size
-	m.slots = slices.Grow(m.slots[:0], 1<<size)[:1<<size]
-	clear(m.slots)
+	m.slots = zeroed(m.slots, 1<<size)
 	m.grams = m.grams[:0]
 	kept := live[:0]
 	for _, o := range live {

@@ -8,10 +8,11 @@ import (
 
 func TestMatchAgainstCountingEachNGram(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	longest, symbols := 30, int32(3)
 	text := func() []int32 {
-		tokens := make([]int32, random.IntN(30))
+		tokens := make([]int32, random.IntN(longest))
 		for i := range tokens {
-			tokens[i] = random.Int32N(3)
+			tokens[i] = random.Int32N(symbols)
 		}
 		return tokens
 	}
@@ -23,17 +24,22 @@ func TestMatchAgainstCountingEachNGram(t *testing.T) {
 		return counts
 	}
 	var m Matcher
-	for range 500 {
+	for round := range 500 {
+		if round == 490 {
+			longest, symbols = 5000, 1000 // on both sides of the direct table's limit
+		}
 		output, references := text(), [][]int32{text(), text(), text()}[:1+random.IntN(3)]
 		got, want := make([]int, 6), make([]int, 6)
 		m.Match(got, output, references...)
 		for order := range want {
-			for gram, inOutput := range count(output, order+1) {
-				most := 0
-				for _, reference := range references {
-					most = max(most, count(reference, order+1)[gram])
+			most := map[string]int{}
+			for _, reference := range references {
+				for gram, n := range count(reference, order+1) {
+					most[gram] = max(most[gram], n)
 				}
-				want[order] += min(inOutput, most)
+			}
+			for gram, inOutput := range count(output, order+1) {
+				want[order] += min(inOutput, most[gram])
 			}
 		}
 		if !slices.Equal(got, want) {

@@ -48,6 +48,14 @@ func (s *scheme) first(text string) (class, int) {
 	return s.other(r), size
 }
 
+// skipLetters gives the end of the ASCII letters from position i. Most of the time is spent here.
+func (s *scheme) skipLetters(text string, i int) int {
+	for i < len(text) && text[i] < utf8.RuneSelf && s.ascii[text[i]] == letter {
+		i++
+	}
+	return i
+}
+
 // holdsMark reports whether a mark stays joined to the rest of the text.
 func (s *scheme) holdsMark(rest string) bool {
 	if rest == "" {
@@ -64,12 +72,13 @@ func (s *scheme) split(tokens []string, text string) []string {
 	partsMark := s.padded
 	afterDigit := false
 	for i := 0; i < len(text); {
-		kind, size := letter, 1
-		if b := text[i]; b < utf8.RuneSelf {
-			kind = s.ascii[b]
-		} else {
-			kind, size = s.first(text[i:])
+		if end := s.skipLetters(text, i); end > i {
+			i, partsMark, afterDigit = end, true, false
+			if i == len(text) {
+				break
+			}
 		}
+		kind, size := s.first(text[i:])
 		end := i + size
 		isToken := kind == alone
 		switch kind {

@@ -61,7 +61,7 @@ func Spoken(tokens []string, text string) []string {
 	text = Trim(text)
 	start, gap, spaces := 0, 0, 0 // gap is where the spaces before this character begin
 	for i, r := range text {
-		if IsSpace(r) {
+		if isPlain := ' ' < r && r < utf8.RuneSelf; !isPlain && IsSpace(r) {
 			if spaces == 0 {
 				gap = i
 			}

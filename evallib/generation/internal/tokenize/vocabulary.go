@@ -1,42 +1,67 @@
 package tokenize
 
-import "unicode/utf8"
+import (
+	"hash/maphash"
+	"unicode/utf8"
+)
 
 // byteNumbers is how many numbers are set aside for tokens of one byte, which need no look-up.
 const byteNumbers = 256
 
 // A Vocabulary numbers the tokens of one segment, so that the measures compare
 // small numbers and can use them as indexes. Its zero value is ready to use.
+//
+// It is a hash table of its own, since a map hashes each new token twice and is slow to clear.
 type Vocabulary struct {
-	numbers map[string]int32
+	slots   []int32 // a token's number, or 0; never more than a quarter full
+	entries []entry
 }
+
+type entry struct {
+	token string
+	slot  int
+}
+
+var seed = maphash.MakeSeed()
 
 // Reset forgets all tokens.
 func (v *Vocabulary) Reset() {
-	// Clearing takes as long as the map is large, so one long segment would slow all that follow.
-	const mostKept = 1024
-	if len(v.numbers) > mostKept {
-		v.numbers = nil
+	for _, e := range v.entries {
+		v.slots[e.slot] = 0
 	}
-	clear(v.numbers)
+	v.entries = v.entries[:0]
 }
 
 // Size is above every number given since the last Reset.
-func (v *Vocabulary) Size() int { return byteNumbers + len(v.numbers) }
+func (v *Vocabulary) Size() int { return byteNumbers + len(v.entries) }
 
 func (v *Vocabulary) number(token string) int32 {
 	if len(token) == 1 {
 		return int32(token[0])
 	}
-	number, known := v.numbers[token]
-	if !known {
-		if v.numbers == nil {
-			v.numbers = map[string]int32{}
-		}
-		number = int32(v.Size())
-		v.numbers[token] = number
+	if 4*len(v.entries) >= len(v.slots) {
+		v.grow()
 	}
-	return number
+	mask := len(v.slots) - 1
+	for slot := int(maphash.String(seed, token)) & mask; ; slot = (slot + 1) & mask {
+		if v.slots[slot] == 0 {
+			v.slots[slot] = int32(v.Size())
+			v.entries = append(v.entries, entry{token, slot})
+			return v.slots[slot]
+		}
+		if number := v.slots[slot]; v.entries[number-byteNumbers].token == token {
+			return number
+		}
+	}
+}
+
+func (v *Vocabulary) grow() {
+	const fewestSlots = 2048
+	old := v.entries
+	v.slots, v.entries = make([]int32, max(fewestSlots, 2*len(v.slots))), nil
+	for _, e := range old {
+		v.number(e.token)
+	}
 }
 
 // Tokens appends the number of each token.
