@@ -3,6 +3,7 @@ package classification
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,19 +18,19 @@ import (
 // An evaluation is what the steps of one call of Evaluate share.
 type evaluation struct {
 	Scorer
-	key   key
-	items []string
+	key           key
+	items, wanted []string
 
 	labels            labelSet
 	several, abstains bool
 	valuesOnly        []evallib.Measure // with their rules, which the results lack
 }
 
-func (s Scorer) plan(gold *Gold, systems []*System) (plan task.Plan[System, *trial], err error) {
+func (s Scorer) plan(gold *Gold, systems []*System, wanted []string) (plan task.Plan[System, *trial], err error) {
 	if err := gold.check(); err != nil {
 		return plan, err
 	}
-	e := &evaluation{key: newKey(gold), items: gold.items()}
+	e := &evaluation{key: newKey(gold), items: gold.items(), wanted: wanted}
 	if e.Scorer, err = s.settled(e.key); err != nil {
 		return plan, err
 	}
@@ -43,14 +44,27 @@ func (s Scorer) plan(gold *Gold, systems []*System) (plan task.Plan[System, *tri
 		Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
 		Explain: e.explain, Breakdown: (*trial).breakdown,
 	}
-	mostLabels := len(e.key.inUse)
-	for _, system := range systems {
-		mostLabels += len(labelFrequencies(system.labels))
-	}
-	if isOverLabelCounts(len(e.items), mostLabels, len(systems)) { // a measure may lose its rule
+	if e.mayLoseRules(systems) {
 		plan.Narrow = (*trial).narrow
 	}
 	return plan, nil
+}
+
+// mayLoseRules reports, before pairing, whether the labels may be too many to keep counts of.
+func (e *evaluation) mayLoseRules(systems []*System) bool {
+	labels, mark := maps.Clone(e.key.frequency), e.key.source.Call.Layout().ListSeparator
+	for _, system := range systems {
+		if isOverLabelCounts(len(e.items), len(labels), len(systems)) {
+			break
+		}
+		for label := range labelFrequencies(system.labels) {
+			labels[label]++
+			if mark != "" && strings.Contains(label, mark) {
+				return true // it is yet to be split
+			}
+		}
+	}
+	return isOverLabelCounts(len(e.items), len(labels), len(systems))
 }
 
 func (e *evaluation) pair(system *System, report *task.Report) (*trial, error) {
@@ -77,7 +91,12 @@ func (e *evaluation) menu(trials []*trial) task.Menu {
 	for _, t := range trials {
 		e.several, e.abstains = e.several || t.several, e.abstains || t.abstains
 	}
-	return catalog(e.labels, cmp.Or(e.Beta, 1)).Usually(e.usual(e.abstains, e.several)...)
+	measures := firstMeasures(e.labels, cmp.Or(e.Beta, 1))
+	isFurther := func(name string) bool { return !measures.Reserves(name) }
+	if e.several || slices.ContainsFunc(e.wanted, isFurther) { // their rules are long if the labels are many
+		measures = append(measures, furtherMeasures(e.labels, cmp.Or(e.Beta, 1))...)
+	}
+	return measures.Usually(e.usual(e.abstains, e.several)...)
 }
 
 // labelCountLimit bounds items × labels × systems, since a macro average keeps up to four counts for each.

@@ -28,6 +28,15 @@ type labelSet struct {
 const rightOf, systemOf, goldOf, seenOf = "right:", "system:", "gold:", "seen:"
 
 func catalog(labels labelSet, beta float64) task.Catalog {
+	return slices.Concat(firstMeasures(labels, beta), furtherMeasures(labels, beta))
+}
+
+// furtherMeasures give way to a user's measures of their names.
+func furtherMeasures(labels labelSet, beta float64) task.Catalog {
+	return slices.Concat(weightedAverages(labels, beta), chanceCorrected(labels), measuresOfSets(labels)).Yielding()
+}
+
+func firstMeasures(labels labelSet, beta float64) task.Catalog {
 	pooled := func(prefix, of, counts string) task.Catalog {
 		p, r := evallib.Ratio(counts+"right", counts+"system").OrZero(), evallib.Ratio(counts+"right", counts+"gold").OrZero()
 		return fourMeasures(prefix, of, p, r, evallib.F(p, r, 1), evallib.F(p, r, beta))
@@ -45,7 +54,6 @@ func catalog(labels labelSet, beta float64) task.Catalog {
 		task.Catalog{lower(task.Proportion("fallout", "the share of other items that were given the positive label", evallib.Ratio("false_positive", "negative"), "fpr"))},
 		pooled("micro_", "from counts summed over the labels", ""),
 		macroAverages(labels, beta),
-		slices.Concat(weightedAverages(labels, beta), chanceCorrected(labels), measuresOfSets(labels)).Yielding(),
 	)
 }
 

@@ -48,7 +48,7 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
 	return task.Evaluate(gold, systems, measures, func(*task.Report) (task.Plan[System, *trial], error) {
-		return s.plan(gold, systems)
+		return s.plan(gold, systems, measures)
 	})
 }
 

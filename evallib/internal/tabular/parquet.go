@@ -27,6 +27,8 @@ type leaf struct {
 	heading string
 	// lists has, for each list around the values, the definition level from which it has an element.
 	lists []int
+	// meaning says that the stored numbers or bytes are dates, decimals and so on. It may be nil.
+	meaning format.LogicalTypeValue
 }
 
 func leavesOf(column *parquet.Column, path []string, lists []int) (leaves []leaf) {
@@ -34,7 +36,7 @@ func leavesOf(column *parquet.Column, path []string, lists []int) (leaves []leaf
 		lists = append(lists[:len(lists):len(lists)], column.MaxDefinitionLevel())
 	}
 	if column.Leaf() {
-		return []leaf{{column, strings.Join(path, "."), lists}}
+		return []leaf{{Column: column, heading: strings.Join(path, "."), lists: lists}}
 	}
 	for _, child := range column.Columns() {
 		// A list is stored as name.list.element, and a map as name.key_value.key.
@@ -58,6 +60,13 @@ func (t *Table) readParquet(content []byte) (err error) {
 	var leaves []leaf
 	for _, column := range file.Root().Columns() {
 		leaves = append(leaves, leavesOf(column, []string{column.Name()}, nil)...)
+	}
+	next := 0
+	for _, element := range file.Metadata().Schema {
+		if element.Type.Valid { // a group has none
+			leaves[next].meaning = element.LogicalType.Value
+			next++
+		}
 	}
 	// Like an archive, the file may expand a hundredfold, or to the limit on expansion.
 	budget := min(max(100*int64(len(content)), textfile.ExpansionLimit.Value()), textfile.SizeLimit.Value())
@@ -182,23 +191,21 @@ func (l leaf) field(value parquet.Value) (field string, isText bool) {
 	if value.IsNull() {
 		return "", false
 	}
-	if logical := l.Type().LogicalType(); logical != nil {
-		switch kind := logical.Value.(type) {
-		case *format.DateType:
-			return time.Unix(int64(value.Int32())*24*60*60, 0).UTC().Format(time.DateOnly), true
-		case *format.TimestampType:
-			return timeOf(value.Int64(), kind).UTC().Format("2006-01-02 15:04:05.999999999"), true
-		case *format.Float16Type:
-			half := float16.Float16Frombits(binary.LittleEndian.Uint16(value.ByteArray()))
-			return floatField(float64(half.Float32()), 32), false
-		case *format.DecimalType:
-			return decimalOf(value, kind), false
-		case *format.IntType:
-			if !kind.IsSigned && kind.BitWidth == 64 {
-				return strconv.FormatUint(value.Uint64(), 10), false
-			} else if !kind.IsSigned {
-				return strconv.FormatUint(uint64(value.Uint32()), 10), false
-			}
+	switch kind := l.meaning.(type) {
+	case *format.DateType:
+		return time.Unix(int64(value.Int32())*24*60*60, 0).UTC().Format(time.DateOnly), true
+	case *format.TimestampType:
+		return timeOf(value.Int64(), kind).UTC().Format("2006-01-02 15:04:05.999999999"), true
+	case *format.Float16Type:
+		half := float16.Float16Frombits(binary.LittleEndian.Uint16(value.ByteArray()))
+		return floatField(float64(half.Float32()), 32), false
+	case *format.DecimalType:
+		return decimalOf(value, kind), false
+	case *format.IntType:
+		if !kind.IsSigned && kind.BitWidth == 64 {
+			return strconv.FormatUint(value.Uint64(), 10), false
+		} else if !kind.IsSigned {
+			return strconv.FormatUint(uint64(value.Uint32()), 10), false
 		}
 	}
 	switch value.Kind() {

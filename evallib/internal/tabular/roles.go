@@ -70,8 +70,10 @@ func (t *Table) settleRoles() error {
 			return err
 		}
 	}
-	t.fillRoles(t.byHeading)
-	t.fillRoles(t.byKindOfHeading)
+	if t.HasHeader() {
+		t.fillRoles(t.byHeading)
+		t.fillRoles(t.byKindOfHeading)
+	}
 	t.followOrder()
 	t.fillRoles(t.byElimination)
 	for _, role := range t.spec.Roles {
@@ -225,7 +227,6 @@ func authorOf(c Column) textfile.Author {
 // byKindOfHeading finds ids under a heading such as tweet_id, and classes beside the other side's.
 func (t *Table) byKindOfHeading(role Role) Column {
 	switch {
-	case !t.HasHeader():
 	case role.ID:
 		for _, c := range t.free() {
 			if words := textfile.WordsOf(c.Heading); len(words) > 1 && words.EndIn("id") && c.IsDistinct() {

@@ -69,13 +69,13 @@ func (t *Table) guessSeparator(lines []string) {
 // separatorOfHeader overrules the evenest separator where that leaves a header in one piece, as the
 // commas, spaces and line breaks in quoted texts can.
 func (t *Table) separatorOfHeader(first, next string, evenest textfile.Separator) textfile.Separator {
-	if fields, _ := evenest.Split(nil, first); len(fields) > 1 || t.named(Row{Fields: fields}) > 0 {
+	if fields, _ := evenest.Split(nil, first); len(fields) > 1 || t.isListed(first) {
 		return evenest
 	}
 	for _, s := range []textfile.Separator{textfile.Tab, textfile.Comma, textfile.Semicolon, textfile.Bar, textfile.Spaces} {
 		header, _ := s.Split(nil, first)
-		row, _ := s.Split(nil, next)
-		fits := len(row) > 1
+		row, open := s.Split(nil, next)
+		fits := len(row) > 1 || open
 		if s == textfile.Spaces { // which a title has too
 			fits = strings.Contains(next, `"`) && (len(row) == len(header) || len(row) == len(header)+1)
 		}

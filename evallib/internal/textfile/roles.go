@@ -54,7 +54,15 @@ func WordsOf(heading string) Words {
 
 // Has reports whether one of the words is in a list that spaces separate.
 func (w Words) Has(list string) bool {
-	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(w, word) })
+	if len(w) == 0 {
+		return false
+	}
+	for word := range strings.SplitSeq(list, " ") {
+		if slices.Contains(w, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // EndIn is [Words.Has] for the last word.
