@@ -25,7 +25,7 @@ func TestMemoryCapKeepsVariables(t *testing.T) {
 	}
 
 	c.contains(c.run("make([]float64, 2e8)").reply, "out of memory", "ulimit -v")
-	c.equal(c.run("for range 4 { _ = make([]byte, 400<<20) }\nkept"), "[execute_result]7")
+	c.equal(c.run("for range 10 { _ = make([]byte, 200<<20) }\nkept"), "[execute_result]7")
 	c.contains(c.run("for { pieces = append(pieces, make([]byte, 1<<20)); time.Sleep(time.Millisecond) }").reply,
 		"OutOfMemory", "line 1")
 	c.equal(c.run("pieces = nil\nkept"), "[execute_result]7")
