@@ -11,8 +11,8 @@ import (
 func (u *unit) markAddressed() {
 	for n := range ast.Preorder(u.file) {
 		if variable := u.addressTaken(n); u.topLevel(variable) {
-			if l := u.lives[variable.Name()]; l != nil {
-				l.addressed = true
+			if m := u.meanings[variable.Name()]; m != nil {
+				m.addressed = true
 			}
 		}
 	}

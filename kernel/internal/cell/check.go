@@ -132,7 +132,7 @@ func (u *unit) findVariable(name *ast.Ident, inFunction bool) bool {
 	switch {
 	case inFunction && u.pending[name.Name] != "":
 		name.Name = u.pending[name.Name]
-	case keptForFunctions(name.Name) && u.lives[name.Name+mark] != nil:
+	case keptForFunctions(name.Name) && u.meanings[name.Name+mark] != nil:
 		name.Name += mark
 	default:
 		return false

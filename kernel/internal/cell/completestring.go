@@ -108,7 +108,7 @@ func (u *unit) liveResults(call *ast.CallExpr) *evallib.Results {
 		if b == nil || b.kind != kindVar || b.summary != "*evallib.Results" || b.summary != typeText(u.info.TypeOf(name)) {
 			continue
 		}
-		if value := b.life.storage.Value(); value.IsValid() {
+		if value := b.meaning.storage.Value(); value.IsValid() {
 			if results, _ := value.Interface().(*evallib.Results); results != nil {
 				return results
 			}

@@ -81,10 +81,10 @@ func (d *declarations) group(decl *ast.GenDecl) {
 			if last == nil || spec.Values != nil {
 				last = spec
 			}
-			outline := mentions(&ast.ValueSpec{Type: last.Type, Values: last.Values})
+			typeUses := mentions(&ast.ValueSpec{Type: last.Type, Values: last.Values})
 			for _, name := range spec.Names {
 				if name.Name != "_" {
-					d.bind(name, binding{name: name.Name, kind: kindConst, span: d.span(decl), outline: outline})
+					d.bind(name, binding{name: name.Name, kind: kindConst, span: d.span(decl), typeUses: typeUses})
 				}
 			}
 		}
@@ -99,7 +99,7 @@ func (d *declarations) typeSpec(spec *ast.TypeSpec) {
 		d.blanks = append(d.blanks, &ast.GenDecl{Tok: token.TYPE, Specs: []ast.Spec{spec}})
 		return
 	}
-	b := binding{name: spec.Name.Name, kind: kindType, span: d.span(spec), outline: mentions(spec)}
+	b := binding{name: spec.Name.Name, kind: kindType, span: d.span(spec), typeUses: mentions(spec)}
 	if target, ok := ast.Unparen(spec.Type).(*ast.Ident); ok && spec.Assign.IsValid() {
 		b.aliasOf = target.Name
 	}
@@ -153,12 +153,12 @@ func (d *declarations) function(decl *ast.FuncDecl) {
 	}
 	b := binding{
 		name: name, kind: kindFunc, span: d.span(decl), header: d.parser.Span(decl.Pos(), decl.Body.Pos()),
-		outline: mentions(decl.Type), generic: decl.Type.TypeParams != nil,
+		typeUses: mentions(decl.Type), generic: decl.Type.TypeParams != nil,
 	}
 	if decl.Recv != nil {
 		b.receiver, b.generic = d.receiver(decl.Recv.List[0].Type)
 		b.name = b.receiver + "." + name
-		b.outline = distinct(slices.Concat(b.outline, mentions(decl.Recv), []string{b.receiver}))
+		b.typeUses = distinct(slices.Concat(b.typeUses, mentions(decl.Recv), []string{b.receiver}))
 	}
 	d.bind(decl.Name, b)
 }

@@ -49,10 +49,10 @@ func (u *unit) watched(body *ast.BlockStmt, self string) []string {
 	given := map[string]string{}
 	outsideFunctions(body, func(n, _ ast.Node) {
 		if selector, ok := n.(*ast.SelectorExpr); ok {
-			names = append(names, u.rivals(u.info.Selections[selector])...)
+			names = append(names, u.hidingMethods(u.info.Selections[selector])...)
 		}
 		if id, ok := n.(*ast.Ident); ok {
-			if name := u.declaredName(u.info.Uses[id]); name != self && u.lives[name] != nil {
+			if name := u.declaredName(u.info.Uses[id]); name != self && u.meanings[name] != nil {
 				names = append(names, name)
 			}
 			if path, ok := givenMeaning(u.info.Uses[id]); ok {
@@ -61,8 +61,8 @@ func (u *unit) watched(body *ast.BlockStmt, self string) []string {
 		}
 	})
 	if len(given) > 0 {
-		name, l := u.scope.exposure(given)
-		u.lives[name] = l
+		name, m := u.scope.builtinSet(given)
+		u.meanings[name] = m
 		names = append(names, name)
 	}
 	// An old instance of a generic function may still be reached through a value.
@@ -72,9 +72,9 @@ func (u *unit) watched(body *ast.BlockStmt, self string) []string {
 	return distinct(names)
 }
 
-// rivals lists the methods that a later cell could declare to hide a promoted
+// hidingMethods lists the methods that a later cell could declare to hide a promoted
 // field or method, and enters the lives of their absence in the unit.
-func (u *unit) rivals(selection *types.Selection) []string {
+func (u *unit) hidingMethods(selection *types.Selection) []string {
 	if selection == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (u *unit) rivals(selection *types.Selection) []string {
 		for _, t := range level {
 			if named := namedType(t); named != nil && u.topLevel(named.Obj()) {
 				name := named.Obj().Name() + "." + selection.Obj().Name()
-				u.lives[name] = u.scope.absence(name)
+				u.meanings[name] = u.scope.absence(name)
 				names = append(names, name)
 			}
 			if s := structOf(t); s != nil {
@@ -107,7 +107,7 @@ func (u *unit) insertGuard(function ast.Node, signature *ast.FuncType, body *ast
 	s := site{place: u.parser.Place(function.Pos()), function: name}
 	var condition ast.Expr
 	for _, name := range watched {
-		s.lives = append(s.lives, u.lives[name])
+		s.meanings = append(s.meanings, u.meanings[name])
 		flags[flagName(name)] = true
 		if flag := ast.NewIdent(flagName(name)); condition == nil {
 			condition = flag
@@ -116,8 +116,8 @@ func (u *unit) insertGuard(function ast.Node, signature *ast.FuncType, body *ast
 		}
 	}
 	var handOn []ast.Stmt
-	if s.twin = u.twinFor(function); s.twin != nil {
-		handOn = forward(signature, s.twin.name)
+	if s.freshCopy = u.freshCopyOf(function); s.freshCopy != nil {
+		handOn = forward(signature, s.freshCopy.name)
 	}
 	call := u.callHook(hookOutdated, number(u.sites.add(s)))
 	body.List = slices.Insert(body.List, 0, ast.Stmt(&ast.IfStmt{Cond: condition, Body: block(append([]ast.Stmt{call}, handOn...)...)}))
@@ -129,30 +129,30 @@ func (w *workspace) update(s site) *stop {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var problems []source.Problem
-	if s.twin != nil {
-		if problems = w.recompile(s.twin); problems == nil {
+	if s.freshCopy != nil {
+		if problems = w.recompile(s.freshCopy); problems == nil {
 			return nil
 		}
 	}
-	i := slices.IndexFunc(s.lives, func(l *life) bool { return l.gone })
-	if i < 0 && s.twin == nil {
+	i := slices.IndexFunc(s.meanings, func(m *meaning) bool { return m.gone })
+	if i < 0 && s.freshCopy == nil {
 		return nil // another goroutine has just declared the variable
 	}
-	what, l := s.function, s.lives[max(i, 0)]
+	what, m := s.function, s.meanings[max(i, 0)]
 	if what == "" {
 		what = "the function literal"
 	}
 	what += fmt.Sprintf(" in cell %d, line %d,", s.place.Cell.Number, s.place.Line())
-	if !l.ended {
+	if !m.ended {
 		return &stop{
 			name:    nameStale,
-			message: fmt.Sprintf("%s uses %s before its declaration has run", what, l.name),
-			hint:    fmt.Sprintf("declare %s before the call", l.name),
+			message: fmt.Sprintf("%s uses %s before its declaration has run", what, m.name),
+			hint:    fmt.Sprintf("declare %s before the call", m.name),
 		}
 	}
 	return &stop{
 		name:     nameStale,
-		message:  fmt.Sprintf("%s uses %s, which has been redefined since this function value was made", what, l.name),
+		message:  fmt.Sprintf("%s uses %s, which has been redefined since this function value was made", what, m.name),
 		problems: problems,
 		hint:     "run the cell that made the value again",
 	}

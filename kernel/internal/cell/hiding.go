@@ -8,9 +8,9 @@ import (
 // An exposure is the built-in and package names that a function uses. Its life
 // ends when a declaration hides one of them. They share one life, so that the
 // function's guard has only one flag to test.
-type exposure struct {
-	paths map[string]string // by name; "" for a built-in
-	life  *life
+type builtinSet struct {
+	paths   map[string]string // by name; "" for a built-in
+	meaning *meaning
 }
 
 // givenMeaning reports whether an object is a built-in, or a package with this path.
@@ -22,27 +22,27 @@ func givenMeaning(object types.Object) (path string, ok bool) {
 }
 
 // exposure returns the life of the names, and a name for it.
-func (s *scope) exposure(paths map[string]string) (string, *life) {
+func (s *scope) builtinSet(paths map[string]string) (string, *meaning) {
 	name := mark + "exposure" + digest(fmt.Sprint(paths))
-	if _, ok := s.exposures[name]; !ok {
-		s.exposures[name] = exposure{paths, newLife(name, "")}
+	if _, ok := s.builtinSets[name]; !ok {
+		s.builtinSets[name] = builtinSet{paths, newMeaning(name, "")}
 	}
-	return name, s.exposures[name].life
+	return name, s.builtinSets[name].meaning
 }
 
-// endExposures ends the lives that a new declaration cuts short. A variable
+// endBuiltinSets ends the lives that a new declaration cuts short. A variable
 // ends none: as in Go, it hides a name only from the statements after it.
-func (s *scope) endExposures(b *binding) {
+func (s *scope) endBuiltinSets(b *binding) {
 	if b == nil || b.kind == kindVar {
 		return
 	}
-	for name, e := range s.exposures {
+	for name, e := range s.builtinSets {
 		path, used := e.paths[b.name]
 		// A function has no members, so name.X still reaches the package.
 		if !used || path != "" && (b.kind == kindFunc || b.path == path) {
 			continue
 		}
-		e.life.name, e.life.gone, e.life.ended = b.name, true, true
-		delete(s.exposures, name)
+		e.meaning.name, e.meaning.gone, e.meaning.ended = b.name, true, true
+		delete(s.builtinSets, name)
 	}
 }

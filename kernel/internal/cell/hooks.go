@@ -28,11 +28,11 @@ const (
 // A site is what a hook needs to know of the place that calls it. Compiled code
 // keeps its sites alive, so they hold nothing of the unit.
 type site struct {
-	place    source.Place
-	function string
-	problems []source.Problem // why a function is stale
-	lives    []*life          // that a guard watches
-	twin     *twin            // nil if the guarded function can have none
+	place     source.Place
+	function  string
+	problems  []source.Problem // why a function is stale
+	meanings  []*meaning       // that a guard watches
+	freshCopy *freshCopy       // nil if the guarded function can have none
 }
 
 type sites []site
@@ -47,13 +47,13 @@ func (u *unit) declareHook(name string) {
 		return
 	}
 	u.hooks[name] = nil
-	parameters := fieldRecipes{{name: "site", spell: handOver(types.Typ[types.Int])}}
+	parameters := storedFields{{name: "site", spell: handOver(types.Typ[types.Int])}}
 	switch name {
 	case hookDeclare, hookStale, hookOutdated:
 	case hookFail:
-		parameters = append(parameters, fieldRecipe{name: "err", spell: handOver(errorType)})
+		parameters = append(parameters, storedField{name: "err", spell: handOver(errorType)})
 	default:
-		parameters = append(parameters, fieldRecipe{name: "value", spell: handOver(anyType)})
+		parameters = append(parameters, storedField{name: "value", spell: handOver(anyType)})
 	}
 	u.decls = append(u.decls, &ast.FuncDecl{Name: ast.NewIdent(name), Type: &ast.FuncType{Params: parameters.list(u)}})
 }
@@ -93,9 +93,9 @@ func (w *workspace) compile(u *unit, entry string, cellHooks map[string]any) (*r
 		}
 	}
 	storage := map[string]*rt.Variable{}
-	for name, l := range u.lives {
-		if l != nil {
-			storage[name], storage[flagName(name)] = l.storage, l.flag
+	for name, m := range u.meanings {
+		if m != nil {
+			storage[name], storage[flagName(name)] = m.storage, m.flag
 		}
 	}
 	program, err := lower.Compile(w.runtime, lower.Unit{

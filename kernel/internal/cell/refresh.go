@@ -77,18 +77,18 @@ func isStub(decl *ast.FuncDecl) bool { return !decl.Body.Lbrace.IsValid() }
 // recordUses notes which names a function's body depends on.
 func (u *unit) recordUses(name string) {
 	b := *u.scope.get(name)
-	b.uses = nil
+	b.bodyUses = nil
 	if decl := u.funcs[name]; isStub(decl) {
 		// Any name in it may be the one that mends it.
 		whole, _ := source.NewParser().Declaration(b.span)
-		b.uses = mentions(whole)
+		b.bodyUses = mentions(whole)
 	} else {
 		for n := range ast.Preorder(decl.Body) {
 			if id, ok := n.(*ast.Ident); ok && u.topLevel(u.info.Uses[id]) {
-				b.uses = append(b.uses, unmark(id.Name))
+				b.bodyUses = append(b.bodyUses, unmark(id.Name))
 			}
 		}
-		b.uses = distinct(b.uses)
+		b.bodyUses = distinct(b.bodyUses)
 	}
 	u.scope.set(b)
 }

@@ -131,7 +131,7 @@ func (r *run) finish() {
 	defer r.mu.Unlock()
 	var missed []string
 	for _, b := range slices.Concat(r.steps...) {
-		if b.life.gone {
+		if b.meaning.gone {
 			missed = append(missed, b.name)
 		}
 	}
@@ -172,8 +172,8 @@ func (r *run) commitStep(step int) (notices []string) {
 	}
 	var fresh []string
 	for _, b := range r.steps[step] {
-		if b.life.gone && !b.life.ended {
-			b.life.gone = false
+		if b.meaning.gone && !b.meaning.ended {
+			b.meaning.gone = false
 			fresh = append(fresh, b.name)
 		}
 		r.scope.set(b)

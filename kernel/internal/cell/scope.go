@@ -28,26 +28,26 @@ type binding struct {
 
 	// outline holds the names on which its type or constant value depends,
 	// and uses those on which a function's body depends.
-	outline, uses []string
+	typeUses, bodyUses []string
 
 	// A binding that can't be used has no life, and says why in problem.
-	life    *life
+	meaning *meaning
 	problem *source.Problem
 
-	header   source.Span // a function without its body
-	receiver string      // a method's type
-	generic  bool        // a generic function, or a method of a generic type
-	aliasOf  string      // the name that an alias stands for
-	path     string      // an import's
-	member   bool        // of the package, as a dot imports it
-	recipe   *recipe     // a variable's type
+	header     source.Span // a function without its body
+	receiver   string      // a method's type
+	generic    bool        // a generic function, or a method of a generic type
+	aliasOf    string      // the name that an alias stands for
+	path       string      // an import's
+	member     bool        // of the package, as a dot imports it
+	storedType *storedType // a variable's type
 }
 
 func (b *binding) usable() bool { return b != nil && b.problem == nil }
 
 // A life is a stretch in which a name keeps a meaning that compiled code can
 // rely on. Running an unchanged declaration again does not end it.
-type life struct {
+type meaning struct {
 	name string
 	key  string // what must not change: a type's structure, a signature, a constant's value
 
@@ -61,10 +61,10 @@ type life struct {
 	addressed bool // a pointer to the variable may exist
 }
 
-func newLife(name, key string) *life {
-	l := &life{name: name, key: key}
-	l.flag = rt.VariableAt(&l.gone)
-	return l
+func newMeaning(name, key string) *meaning {
+	m := &meaning{name: name, key: key}
+	m.flag = rt.VariableAt(&m.gone)
+	return m
 }
 
 // A scope holds the top-level names. Changes are tentative until commit.
@@ -75,10 +75,10 @@ type scope struct {
 	notices []string
 	renewed map[string]bool // the variables that the cell at hand declares; dropping them needs no notice
 
-	absences   map[string]*life // of methods "T.M" that would hide a promoted member
-	exposures  map[string]exposure
-	quotients  map[string]*quotient // that variables hold and functions return
-	lastFailed failedCell
+	absences    map[string]*meaning // of methods "T.M" that would hide a promoted member
+	builtinSets map[string]builtinSet
+	quotients   map[string]*quotient // that variables hold and functions return
+	lastFailed  failedCell
 }
 
 // A failedCell is remembered to say why the names that it would have declared are unknown.
@@ -90,7 +90,7 @@ type failedCell struct {
 func newScope() *scope {
 	return &scope{
 		names: map[string]*binding{}, users: map[string]map[string]bool{},
-		before: map[string]*binding{}, absences: map[string]*life{}, exposures: map[string]exposure{},
+		before: map[string]*binding{}, absences: map[string]*meaning{}, builtinSets: map[string]builtinSet{},
 		quotients: map[string]*quotient{},
 	}
 }
@@ -103,17 +103,17 @@ func (s *scope) get(name string) *binding {
 	return nil
 }
 
-func (s *scope) lifeOf(name string) *life {
+func (s *scope) meaningOf(name string) *meaning {
 	if b := s.names[name]; b != nil {
-		return b.life
+		return b.meaning
 	}
 	return nil
 }
 
 // absence returns a life that ends when the name is declared.
-func (s *scope) absence(name string) *life {
+func (s *scope) absence(name string) *meaning {
 	if s.absences[name] == nil {
-		s.absences[name] = newLife(name, "")
+		s.absences[name] = newMeaning(name, "")
 	}
 	return s.absences[name]
 }
@@ -156,7 +156,7 @@ func (b *binding) dependencies() []string {
 	if b == nil {
 		return nil
 	}
-	names := slices.Concat(b.outline, b.uses)
+	names := slices.Concat(b.typeUses, b.bodyUses)
 	if b.receiver != "" {
 		names = append(names, b.receiver+".")
 	}
@@ -178,15 +178,15 @@ func (s *scope) rollback() {
 // returns the names whose meaning changed and the notices for the user.
 func (s *scope) commit() (changed, notices []string) {
 	for name, old := range s.before {
-		var was *life
+		var was *meaning
 		if old != nil {
-			was = old.life
+			was = old.meaning
 		}
-		if was == s.lifeOf(name) {
+		if was == s.meaningOf(name) {
 			continue
 		}
 		changed = append(changed, name)
-		s.endExposures(s.get(name))
+		s.endBuiltinSets(s.get(name))
 		if was == nil {
 			was = s.absences[name]
 			delete(s.absences, name)
@@ -204,8 +204,8 @@ func (s *scope) commit() (changed, notices []string) {
 // affected follows a change of the names. Outlines are the bindings whose type
 // or value may change with them; bodies are the functions to compile again.
 // It passes over the names to skip.
-func (s *scope) affected(changed []string, skip map[string]bool) (outlines, bodies []string) {
-	queued, isOutline, isBody := map[string]bool{}, map[string]bool{}, map[string]bool{}
+func (s *scope) affected(changed []string, skip map[string]bool) (retyped, bodies []string) {
+	queued, isRetyped, isBody := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for queue := slices.Clone(changed); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if queued[name] {
@@ -223,15 +223,15 @@ func (s *scope) affected(changed []string, skip map[string]bool) (outlines, bodi
 			if b.kind == kindFunc {
 				isBody[user] = true
 			}
-			inOutline := slices.Contains(b.outline, name)
-			if inOutline {
-				isOutline[user] = true
+			inType := slices.Contains(b.typeUses, name)
+			if inType {
+				isRetyped[user] = true
 			}
 			// Callers of a generic function hold their own copy of its body.
-			if inOutline || b.generic {
+			if inType || b.generic {
 				queue = append(queue, user)
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(isOutline)), slices.Sorted(maps.Keys(isBody))
+	return slices.Sorted(maps.Keys(isRetyped)), slices.Sorted(maps.Keys(isBody))
 }

@@ -29,9 +29,9 @@ type Session struct {
 type workspace struct {
 	runtime *rt.Runtime
 
-	mu    sync.Mutex // never held while a cell's code runs
-	scope *scope
-	twins map[string][]*life // what each installed twin was compiled for
+	mu          sync.Mutex // never held while a cell's code runs
+	scope       *scope
+	freshCopies map[string][]*meaning // what each installed twin was compiled for
 }
 
 // NewSession returns a session with nothing declared.
@@ -43,7 +43,7 @@ func NewSession() *Session {
 
 // Reset forgets all declarations and ends the goroutines that cells started.
 func (s *Session) Reset() {
-	old := s.workspace.Swap(&workspace{runtime: rt.New(), scope: newScope(), twins: map[string][]*life{}})
+	old := s.workspace.Swap(&workspace{runtime: rt.New(), scope: newScope(), freshCopies: map[string][]*meaning{}})
 	if old != nil {
 		old.runtime.Close()
 	}

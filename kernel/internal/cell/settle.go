@@ -15,9 +15,9 @@ import (
 // checks is set aside until it does, and a variable whose type has changed is
 // dropped. Problems in the new declarations are returned instead.
 func (s *scope) settle(changed []string, isNew map[string]bool) []source.Problem {
-	outlines, _ := s.affected(changed, nil)
+	retyped, _ := s.affected(changed, nil)
 	var definitions, variables []string
-	for _, name := range distinct(slices.Concat(outlines, sortedKeys(isNew))) {
+	for _, name := range distinct(slices.Concat(retyped, sortedKeys(isNew))) {
 		switch b := *s.names[name]; b.kind {
 		case kindVar:
 			variables = append(variables, name)
@@ -40,16 +40,16 @@ func (s *scope) settle(changed []string, isNew map[string]bool) []source.Problem
 }
 
 func (s *scope) settleImport(b binding) {
-	b.life = s.lifeFor(b.name, fmt.Sprint("import ", b.path, b.member))
+	b.meaning = s.meaningFor(b.name, fmt.Sprint("import ", b.path, b.member))
 	s.set(b)
 }
 
-// lifeFor continues the name's life if its meaning is the same.
-func (s *scope) lifeFor(name, key string) *life {
-	if old := s.committed(name); old != nil && old.life != nil && old.life.key == key {
-		return old.life
+// meaningFor continues the name's life if its meaning is the same.
+func (s *scope) meaningFor(name, key string) *meaning {
+	if old := s.committed(name); old != nil && old.meaning != nil && old.meaning.key == key {
+		return old.meaning
 	}
-	return newLife(name, key)
+	return newMeaning(name, key)
 }
 
 func (s *scope) settleDefinitions(names []string, isNew map[string]bool) []source.Problem {
@@ -108,7 +108,7 @@ func (s *scope) setAside(b binding, cause source.Problem) {
 	if s.committed(b.name).usable() {
 		s.notices = append(s.notices, cause.Message)
 	}
-	b.life, b.problem = nil, &cause
+	b.meaning, b.problem = nil, &cause
 	s.set(b)
 }
 
@@ -133,7 +133,7 @@ func (s *scope) describe(b binding, u *unit) {
 			key += digest(b.span.Text())
 		}
 	}
-	b.life = s.lifeFor(b.name, key)
+	b.meaning = s.meaningFor(b.name, key)
 	s.set(b)
 }
 
@@ -149,20 +149,20 @@ func (s *scope) dropOutdated(variables []string) (dropped []string) {
 	byType := map[string][]string{}
 	for _, name := range variables {
 		b := s.names[name]
-		i := slices.IndexFunc(b.outline, func(typeName string) bool {
+		i := slices.IndexFunc(b.typeUses, func(typeName string) bool {
 			old := s.committed(typeName)
-			return old == nil || old.life != s.lifeOf(typeName)
+			return old == nil || old.meaning != s.meaningOf(typeName)
 		})
 		if i < 0 {
 			continue
 		}
 		s.set(binding{name: name, kind: kindVar, span: b.span, problem: &source.Problem{
-			Message: fmt.Sprintf("%s was dropped when type %s was redefined", name, b.outline[i]),
+			Message: fmt.Sprintf("%s was dropped when type %s was redefined", name, b.typeUses[i]),
 			Hint:    fmt.Sprintf("run cell %d again to declare it anew", b.span.Cell.Number),
 		}})
 		dropped = append(dropped, name)
 		if !s.renewed[name] {
-			byType[b.outline[i]] = append(byType[b.outline[i]], name)
+			byType[b.typeUses[i]] = append(byType[b.typeUses[i]], name)
 		}
 	}
 	for _, typeName := range sortedKeys(byType) {

@@ -20,7 +20,7 @@ type unit struct {
 
 	decls    []ast.Decl
 	reached  map[string]bool
-	lives    map[string]*life         // by the name that the unit declares
+	meanings map[string]*meaning      // by the name that the unit declares
 	owners   map[*token.File]*binding // of each parsed piece
 	funcs    map[string]*ast.FuncDecl
 	groups   map[source.Span]bool    // of constants
@@ -43,7 +43,7 @@ type unit struct {
 func newUnit(s *scope) *unit {
 	return &unit{
 		scope: s, parser: source.NewParser(), sites: &sites{},
-		reached: map[string]bool{}, lives: map[string]*life{}, owners: map[*token.File]*binding{},
+		reached: map[string]bool{}, meanings: map[string]*meaning{}, owners: map[*token.File]*binding{},
 		funcs: map[string]*ast.FuncDecl{}, groups: map[source.Span]bool{}, imports: map[string]string{},
 		foreign: map[types.Type]string{}, pending: map[string]string{}, hooks: map[string]any{},
 		members: map[string]types.Object{},
@@ -78,7 +78,7 @@ func (u *unit) include(name string) {
 		return
 	}
 	u.reached[name] = true
-	u.lives[variableName(b)] = b.life
+	u.meanings[variableName(b)] = b.meaning
 	switch b.kind {
 	case kindImport:
 		if b.member {
@@ -88,7 +88,7 @@ func (u *unit) include(name string) {
 			u.imports[name] = b.path
 		}
 	case kindVar:
-		u.add(varDecl(variableName(b), b.recipe.spell(u)))
+		u.add(varDecl(variableName(b), b.storedType.spell(u)))
 	case kindConst:
 		u.includeConstants(b)
 	case kindType:

@@ -71,21 +71,21 @@ func (d *draft) hoistVariables() []source.Problem {
 }
 
 func (d *draft) newVariable(name *ast.Ident, t types.Type) (binding, *source.Problem) {
-	b := binding{name: name.Name, kind: kindVar, recipe: recipeFor(t), summary: typeText(t)}
+	b := binding{name: name.Name, kind: kindVar, storedType: storeType(t), summary: typeText(t)}
 	b.span = d.parser.Span(name.Pos(), name.End())
 	if problem := d.conflict(b); problem != nil {
 		return b, problem
 	}
-	if b.recipe == nil {
+	if b.storedType == nil {
 		return b, &source.Problem{Place: b.span.Place(), Message: "a variable of type " + b.summary + " cannot live on after its cell"}
 	}
-	b.outline = b.recipe.names
+	b.typeUses = b.storedType.names
 	// Closures go on working if the storage is the old one, but a pointer must
 	// keep pointing at the variable that it was taken from.
 	key := string(kindVar) + typeKey(t)
-	if b.life = d.scope.lifeOf(b.name); b.life == nil || b.life.key != key || b.life.addressed {
-		b.life = newLife(b.name, key)
-		b.life.gone, b.life.storage = true, new(rt.Variable)
+	if b.meaning = d.scope.meaningOf(b.name); b.meaning == nil || b.meaning.key != key || b.meaning.addressed {
+		b.meaning = newMeaning(b.name, key)
+		b.meaning.gone, b.meaning.storage = true, new(rt.Variable)
 	}
 	return b, nil
 }
@@ -101,7 +101,7 @@ func (d *draft) conflict(variable binding) *source.Problem {
 	// The cell's constants and types have been worked out with the name's old meaning.
 	for _, user := range d.scope.usersOf(variable.name) {
 		b := d.scope.names[user]
-		if d.own[user] && b.kind != kindFunc && b.span.Start > variable.span.Start && slices.Contains(b.outline, variable.name) {
+		if d.own[user] && b.kind != kindFunc && b.span.Start > variable.span.Start && slices.Contains(b.typeUses, variable.name) {
 			return new(notConstant(variable.name, d.declared.places[user]))
 		}
 	}
@@ -112,7 +112,7 @@ func (d *draft) conflict(variable binding) *source.Problem {
 // It is a hidden one if the statements before may need the name's old meaning.
 func (d *draft) declareVariable(b binding) string {
 	old := d.scope.get(b.name)
-	if old != nil && old.life == b.life {
+	if old != nil && old.meaning == b.meaning {
 		d.include(b.name)
 		return variableName(old)
 	}
@@ -121,8 +121,8 @@ func (d *draft) declareVariable(b binding) string {
 		name += mark + "new"
 		d.pending[b.name] = name
 	}
-	d.lives[name] = b.life
-	d.add(varDecl(name, b.recipe.spell(d.unit)))
+	d.meanings[name] = b.meaning
+	d.add(varDecl(name, b.storedType.spell(d.unit)))
 	return name
 }
 

@@ -13,30 +13,30 @@ import (
 // A recipe spells a type in a later unit. Each unit has its own objects for the
 // cells' types, so it names those; a library's types, which may be unexported
 // or hidden by a user's name, it hands over as objects.
-type recipe struct {
+type storedType struct {
 	spell speller
 	names []string // the cells' types that it mentions
 }
 
 type speller func(u *unit) ast.Expr
 
-// recipeFor returns nil for a type that can't be spelt outside the function
+// storeType returns nil for a type that can't be spelt outside the function
 // that it comes from.
-func recipeFor(t types.Type) *recipe {
-	var m recipeMaker
+func storeType(t types.Type) *storedType {
+	var m typeStorer
 	spell := m.of(t)
 	if m.failed {
 		return nil
 	}
-	return &recipe{spell, m.names}
+	return &storedType{spell, m.names}
 }
 
-type recipeMaker struct {
+type typeStorer struct {
 	names  []string
 	failed bool
 }
 
-func (m *recipeMaker) of(t types.Type) speller {
+func (m *typeStorer) of(t types.Type) speller {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		m.failed = m.failed || t.Kind() == types.Invalid
@@ -78,14 +78,14 @@ func handOver(t types.Type) speller {
 	return func(u *unit) ast.Expr { return u.foreignType(t) }
 }
 
-func (m *recipeMaker) byName(name string) speller {
+func (m *typeStorer) byName(name string) speller {
 	if !slices.Contains(m.names, name) {
 		m.names = append(m.names, name)
 	}
 	return func(*unit) ast.Expr { return ast.NewIdent(name) }
 }
 
-func (m *recipeMaker) named(t *types.Named) speller {
+func (m *typeStorer) named(t *types.Named) speller {
 	name := t.Obj()
 	if !declaredInCell(name) {
 		return m.instance(handOver(t.Origin()), t)
@@ -94,7 +94,7 @@ func (m *recipeMaker) named(t *types.Named) speller {
 	return m.instance(m.byName(name.Name()), t)
 }
 
-func (m *recipeMaker) instance(origin speller, t *types.Named) speller {
+func (m *typeStorer) instance(origin speller, t *types.Named) speller {
 	if t.TypeArgs().Len() == 0 {
 		return origin
 	}
@@ -111,15 +111,15 @@ func (m *recipeMaker) instance(origin speller, t *types.Named) speller {
 	}
 }
 
-type fieldRecipe struct {
+type storedField struct {
 	name, tag string
 	variadic  bool
 	spell     speller
 }
 
-type fieldRecipes []fieldRecipe
+type storedFields []storedField
 
-func (fields fieldRecipes) list(u *unit) *ast.FieldList {
+func (fields storedFields) list(u *unit) *ast.FieldList {
 	list := &ast.FieldList{}
 	for _, f := range fields {
 		field := &ast.Field{Type: f.spell(u)}
@@ -137,10 +137,10 @@ func (fields fieldRecipes) list(u *unit) *ast.FieldList {
 	return list
 }
 
-func (m *recipeMaker) tuple(t *types.Tuple, variadic bool) fieldRecipes {
-	var fields fieldRecipes
+func (m *typeStorer) tuple(t *types.Tuple, variadic bool) storedFields {
+	var fields storedFields
 	for i := range t.Len() {
-		field, typ := fieldRecipe{name: unmark(t.At(i).Name())}, t.At(i).Type()
+		field, typ := storedField{name: unmark(t.At(i).Name())}, t.At(i).Type()
 		if !token.IsIdentifier(field.name) {
 			field.name = "_"
 		}
@@ -158,23 +158,23 @@ func (m *recipeMaker) tuple(t *types.Tuple, variadic bool) fieldRecipes {
 
 func unspeakable(member types.Object) bool { return !member.Exported() && !declaredInCell(member) }
 
-func (m *recipeMaker) structure(t *types.Struct) speller {
-	var fields fieldRecipes
+func (m *typeStorer) structure(t *types.Struct) speller {
+	var fields storedFields
 	for i := range t.NumFields() {
 		switch field := t.Field(i); {
 		case unspeakable(field):
 			return handOver(t)
 		case field.Embedded():
-			fields = append(fields, fieldRecipe{tag: t.Tag(i), spell: m.embedded(field.Name(), field.Type())})
+			fields = append(fields, storedField{tag: t.Tag(i), spell: m.embedded(field.Name(), field.Type())})
 		default:
-			fields = append(fields, fieldRecipe{name: field.Name(), tag: t.Tag(i), spell: m.of(field.Type())})
+			fields = append(fields, storedField{name: field.Name(), tag: t.Tag(i), spell: m.of(field.Type())})
 		}
 	}
 	return func(u *unit) ast.Expr { return &ast.StructType{Fields: fields.list(u)} }
 }
 
 // embedded spells a type so that it gives the field its name.
-func (m *recipeMaker) embedded(name string, t types.Type) speller {
+func (m *typeStorer) embedded(name string, t types.Type) speller {
 	if pointer, ok := t.(*types.Pointer); ok {
 		element := m.embedded(name, pointer.Elem())
 		return func(u *unit) ast.Expr { return &ast.StarExpr{X: element(u)} }
@@ -199,16 +199,16 @@ func (m *recipeMaker) embedded(name string, t types.Type) speller {
 	return spell
 }
 
-func (m *recipeMaker) methods(t *types.Interface) speller {
+func (m *typeStorer) methods(t *types.Interface) speller {
 	if t.Empty() {
 		return handOver(anyType)
 	}
-	var methods fieldRecipes
+	var methods storedFields
 	for method := range t.Methods() {
 		if unspeakable(method) {
 			return handOver(t)
 		}
-		methods = append(methods, fieldRecipe{name: method.Name(), spell: m.of(method.Type())})
+		methods = append(methods, storedField{name: method.Name(), spell: m.of(method.Type())})
 	}
 	return func(u *unit) ast.Expr { return &ast.InterfaceType{Methods: methods.list(u)} }
 }

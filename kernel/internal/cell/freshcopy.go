@@ -12,15 +12,15 @@ import (
 
 // A twin is a function's text compiled again under a hidden name. An old
 // function value whose guard fails hands its calls on to its twin.
-type twin struct {
+type freshCopy struct {
 	name string
 	span source.Span // from the parameters to the end of the body
 	key  string      // of its signature
 }
 
-// twinFor declares a function's twin, or returns nil if the function can't be
+// freshCopyOf declares a function's twin, or returns nil if the function can't be
 // compiled on its own: it is a method, is generic, or uses a local name from outside.
-func (u *unit) twinFor(function ast.Node) *twin {
+func (u *unit) freshCopyOf(function ast.Node) *freshCopy {
 	var parameters token.Pos
 	var signature types.Type
 	name := "func"
@@ -33,15 +33,15 @@ func (u *unit) twinFor(function ast.Node) *twin {
 		}
 		name, parameters, signature = f.Name.Name, f.Type.Params.Pos(), u.info.Defs[f.Name].Type()
 	}
-	recipe := recipeFor(signature)
-	if recipe == nil || u.capturesLocals(function) {
+	storedType := storeType(signature)
+	if storedType == nil || u.capturesLocals(function) {
 		return nil
 	}
-	t := &twin{span: u.parser.Span(parameters, function.End()), key: typeKey(signature)}
+	t := &freshCopy{span: u.parser.Span(parameters, function.End()), key: typeKey(signature)}
 	t.name = name + mark + digest(t.key+t.span.Text())
 	if !u.reached[t.name] {
 		u.reached[t.name] = true
-		u.add(&ast.FuncDecl{Name: ast.NewIdent(t.name), Type: recipe.spell(u).(*ast.FuncType)})
+		u.add(&ast.FuncDecl{Name: ast.NewIdent(t.name), Type: storedType.spell(u).(*ast.FuncType)})
 	}
 	return t
 }
@@ -83,8 +83,8 @@ func forward(signature *ast.FuncType, to string) []ast.Stmt {
 }
 
 // recompile installs a twin, unless it is there and up to date.
-func (w *workspace) recompile(t *twin) []source.Problem {
-	if lives, ok := w.twins[t.name]; ok && !slices.ContainsFunc(lives, func(l *life) bool { return l.gone }) {
+func (w *workspace) recompile(t *freshCopy) []source.Problem {
+	if meanings, ok := w.freshCopies[t.name]; ok && !slices.ContainsFunc(meanings, func(m *meaning) bool { return m.gone }) {
 		return nil
 	}
 	u := newUnit(w.scope)
@@ -101,9 +101,9 @@ func (w *workspace) recompile(t *twin) []source.Problem {
 	if typeKey(u.info.Defs[decl.Name].Type()) != t.key {
 		return []source.Problem{{Place: t.span.Place(), Message: "the types of its parameters or results have changed"}}
 	}
-	var lives []*life
+	var meanings []*meaning
 	for _, name := range u.watched(decl.Body, "") {
-		lives = append(lives, u.lives[name])
+		meanings = append(meanings, u.meanings[name])
 	}
 	u.markAddressed()
 	if u.guard(); len(u.problems) > 0 {
@@ -114,6 +114,6 @@ func (w *workspace) recompile(t *twin) []source.Problem {
 		return []source.Problem{*problem}
 	}
 	program.Install()
-	w.twins[t.name] = lives
+	w.freshCopies[t.name] = meanings
 	return nil
 }
