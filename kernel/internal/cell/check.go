@@ -80,7 +80,7 @@ var unusedName = regexp.MustCompile(`^(declared and not used: \S+|(label )?\S+ d
 // resolveNames applies what the last check found out about names, and reports
 // whether it changed any.
 func (u *unit) resolveNames() bool {
-	if len(u.problems)+len(u.pending) == 0 {
+	if len(u.problems)+len(u.pending) == 0 && !u.hides {
 		return false
 	}
 	undefined := map[token.Pos]bool{}
@@ -104,7 +104,10 @@ func (u *unit) resolveNames() bool {
 			}
 			object := u.info.Uses[name]
 			if object == nil && undefined[name.Pos()] || u.topLevel(object) {
-				if u.findVariable(name, len(stack) > 1 && stack[1] == body) {
+				if kept, renamed := u.keepPredeclared(name); renamed {
+					changed = true
+					return true
+				} else if !kept && u.findVariable(name, len(stack) > 1 && stack[1] == body) {
 					changed = true
 					return true
 				}
@@ -132,7 +135,7 @@ func (u *unit) findVariable(name *ast.Ident, inFunction bool) bool {
 	switch {
 	case inFunction && u.pending[name.Name] != "":
 		name.Name = u.pending[name.Name]
-	case keptForFunctions(name.Name) && u.meanings[name.Name+mark] != nil:
+	case u.meanings[name.Name+mark] != nil:
 		name.Name += mark
 	default:
 		return false

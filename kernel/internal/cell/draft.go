@@ -117,6 +117,7 @@ func (d *draft) finish(ctx context.Context) []source.Problem {
 			d.recordUses(name)
 		}
 	}
+	d.notePredeclared()
 	d.warnOfArithmetic(shown)
 	d.markAddressed()
 	d.guard()

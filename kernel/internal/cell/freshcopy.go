@@ -10,34 +10,41 @@ import (
 	"evalnb/kernel/internal/cell/source"
 )
 
-// A twin is a function's text compiled again under a hidden name. An old
-// function value whose guard fails hands its calls on to its twin.
+// A freshCopy is a function's text compiled again under a hidden name. An old
+// function value whose guard fails hands its calls on to its fresh copy.
 type freshCopy struct {
-	name string
-	span source.Span // from the parameters to the end of the body
-	key  string      // of its signature
+	name   string
+	span   source.Span // from the parameters to the end of the body; all of a method
+	method bool        // the copy takes the receiver as its first parameter
+	key    string      // of its signature
 }
 
-// freshCopyOf declares a function's twin, or returns nil if the function can't be
-// compiled on its own: it is a method, is generic, or uses a local name from outside.
+// freshCopyOf declares a function's fresh copy, or returns nil if the function can't
+// be compiled on its own: it is generic, or uses a local name from outside.
 func (u *unit) freshCopyOf(function ast.Node) *freshCopy {
 	var parameters token.Pos
 	var signature types.Type
-	name := "func"
+	name, method := "func", false
 	switch f := function.(type) {
 	case *ast.FuncLit:
 		parameters, signature = f.Type.Params.Pos(), u.info.TypeOf(f)
 	case *ast.FuncDecl:
-		if f.Recv != nil || f.Type.TypeParams != nil {
+		declared := u.info.Defs[f.Name].(*types.Func).Signature()
+		if declared.TypeParams().Len()+declared.RecvTypeParams().Len() > 0 {
 			return nil
 		}
-		name, parameters, signature = f.Name.Name, f.Type.Params.Pos(), u.info.Defs[f.Name].Type()
+		name, parameters, signature = f.Name.Name, f.Type.Params.Pos(), declared
+		if method = f.Recv != nil; method {
+			all := slices.AppendSeq([]*types.Var{declared.Recv()}, declared.Params().Variables())
+			parameters = f.Pos()
+			signature = types.NewSignatureType(nil, nil, nil, types.NewTuple(all...), declared.Results(), declared.Variadic())
+		}
 	}
 	storedType := storeType(signature)
 	if storedType == nil || u.capturesLocals(function) {
 		return nil
 	}
-	t := &freshCopy{span: u.parser.Span(parameters, function.End()), key: typeKey(signature)}
+	t := &freshCopy{span: u.parser.Span(parameters, function.End()), method: method, key: typeKey(signature)}
 	t.name = name + mark + digest(t.key+t.span.Text())
 	if !u.reached[t.name] {
 		u.reached[t.name] = true
@@ -59,13 +66,37 @@ func (u *unit) capturesLocals(function ast.Node) bool {
 	return false
 }
 
+// parse returns the declaration of the copy.
+func (t *freshCopy) parse(parser *source.Parser) *ast.FuncDecl {
+	if t.method {
+		decl, _ := parser.Declaration(t.span)
+		f := decl.(*ast.FuncDecl)
+		return &ast.FuncDecl{Name: identAt(f.Name.Pos(), t.name), Type: withReceiver(f, f.Type), Body: f.Body}
+	}
+	f := parser.Literal(t.span)
+	return &ast.FuncDecl{Name: identAt(f.Type.Params.Pos(), t.name), Type: f.Type, Body: f.Body}
+}
+
+// withReceiver returns a function's signature with any receiver as the first parameter.
+// It gives a blank name to those that have none.
+func withReceiver(function ast.Node, signature *ast.FuncType) *ast.FuncType {
+	flat, parameters := *signature, *signature.Params
+	if decl, ok := function.(*ast.FuncDecl); ok && decl.Recv != nil {
+		parameters.List = slices.Concat(decl.Recv.List, parameters.List)
+	}
+	for _, field := range parameters.List {
+		if field.Names == nil {
+			field.Names = []*ast.Ident{identAt(field.Pos(), "_")}
+		}
+	}
+	flat.Params = &parameters
+	return &flat
+}
+
 // forward returns statements that leave the work of a function to another.
 func forward(signature *ast.FuncType, to string) []ast.Stmt {
 	call := callAround(to)
 	for _, field := range signature.Params.List {
-		if field.Names == nil {
-			field.Names = []*ast.Ident{identAt(field.Pos(), "_")}
-		}
 		for _, name := range field.Names {
 			if name.Name == "_" {
 				name.Name = fmt.Sprint(mark, "parameter", len(call.Args))
@@ -82,15 +113,14 @@ func forward(signature *ast.FuncType, to string) []ast.Stmt {
 	return []ast.Stmt{&ast.ReturnStmt{Results: []ast.Expr{call}}}
 }
 
-// recompile installs a twin, unless it is there and up to date.
+// recompile installs a fresh copy, unless it is there and up to date.
 func (w *workspace) recompile(t *freshCopy) []source.Problem {
 	if meanings, ok := w.freshCopies[t.name]; ok && !slices.ContainsFunc(meanings, func(m *meaning) bool { return m.gone }) {
 		return nil
 	}
 	u := newUnit(w.scope)
 	u.generics = true
-	f := u.parser.Literal(t.span)
-	decl := &ast.FuncDecl{Name: identAt(f.Type.Params.Pos(), t.name), Type: f.Type, Body: f.Body}
+	decl := t.parse(u.parser)
 	u.add(decl)
 	for u.check(); u.stubStale(nil); {
 		u.check()

@@ -65,15 +65,15 @@ func (u *unit) watched(body *ast.BlockStmt, self string) []string {
 		u.meanings[name] = m
 		names = append(names, name)
 	}
-	// An old instance of a generic function may still be reached through a value.
-	if b := u.scope.get(self); b != nil && b.generic {
+	// An old instance of a generic method may still be reached through an interface.
+	if b := u.scope.get(self); b != nil && b.generic && b.receiver != "" {
 		names = append(names, self)
 	}
 	return distinct(names)
 }
 
 // hidingMethods lists the methods that a later cell could declare to hide a promoted
-// field or method, and enters the lives of their absence in the unit.
+// field or method, and enters the meanings of their absence in the unit.
 func (u *unit) hidingMethods(selection *types.Selection) []string {
 	if selection == nil {
 		return nil
@@ -117,14 +117,14 @@ func (u *unit) insertGuard(function ast.Node, signature *ast.FuncType, body *ast
 	}
 	var handOn []ast.Stmt
 	if s.freshCopy = u.freshCopyOf(function); s.freshCopy != nil {
-		handOn = forward(signature, s.freshCopy.name)
+		handOn = forward(withReceiver(function, signature), s.freshCopy.name)
 	}
 	call := u.callHook(hookOutdated, number(u.sites.add(s)))
 	body.List = slices.Insert(body.List, 0, ast.Stmt(&ast.IfStmt{Cond: condition, Body: block(append([]ast.Stmt{call}, handOn...)...)}))
 }
 
 // update is called by a guard that fails. It returns nil if the guarded function
-// now has a twin that is up to date.
+// now has a fresh copy that is up to date.
 func (w *workspace) update(s site) *stop {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -134,9 +134,9 @@ func (w *workspace) update(s site) *stop {
 			return nil
 		}
 	}
-	i := slices.IndexFunc(s.meanings, func(m *meaning) bool { return m.gone })
+	i := slices.IndexFunc(s.meanings, func(m *meaning) bool { return m.gone && !w.mayKeepCode(s, m) })
 	if i < 0 && s.freshCopy == nil {
-		return nil // another goroutine has just declared the variable
+		return nil // it keeps its code, or another goroutine has just declared the variable
 	}
 	what, m := s.function, s.meanings[max(i, 0)]
 	if what == "" {
@@ -156,4 +156,11 @@ func (w *workspace) update(s site) *stop {
 		problems: problems,
 		hint:     "run the cell that made the value again",
 	}
+}
+
+// mayKeepCode reports whether a guard failed only because its own generic method was redefined, and
+// all instances have followed. The old code has then been called through a method value.
+func (w *workspace) mayKeepCode(s site, m *meaning) bool {
+	receiver, _, _ := strings.Cut(s.function, ".")
+	return m.name == s.function && !w.localInstances[receiver]
 }

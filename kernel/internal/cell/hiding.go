@@ -2,11 +2,53 @@ package cell
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
+
+	"evalnb/kernel/internal/symbols"
 )
 
-// An exposure is the built-in and package names that a function uses. Its life
-// ends when a declaration hides one of them. They share one life, so that the
+// A variable hides a built-in or a package only from the code that comes after
+// it. Earlier declarations are checked again and again, so each cell remembers
+// which of its names had such a meaning when it ran.
+
+// notePredeclared has the cell remember its uses of built-ins and of packages under their own names.
+func (d *draft) notePredeclared() {
+	for name, object := range d.info.Uses {
+		path, given := givenMeaning(object)
+		if p, _ := symbols.Named(unmark(name.Name)); !given || p.Path != path {
+			continue
+		}
+		if at := d.parser.Place(name.Pos()); at.Cell == d.cell {
+			d.cell.NotePredeclared(at.Offset)
+		}
+	}
+}
+
+// keepPredeclared reports whether a name keeps a meaning that a variable has
+// hidden since, and whether that took a change to the name.
+func (u *unit) keepPredeclared(name *ast.Ident) (kept, changed bool) {
+	if !u.parser.Place(name.Pos()).Predeclared() {
+		return false, false
+	}
+	if b := u.scope.get(name.Name); b != nil && b.kind == kindVar {
+		if p, isPackage := symbols.Named(name.Name); isPackage {
+			name.Name = u.hiddenImport(p.Path)
+			return true, true
+		}
+	}
+	return true, false
+}
+
+func isBuiltin(name string) bool { return types.Universe.Lookup(name) != nil }
+
+func isPredeclared(name string) bool {
+	_, isPackage := symbols.Named(name)
+	return isPackage || isBuiltin(name)
+}
+
+// A builtinSet is the built-in and package names that a function uses. Its meaning
+// ends when a declaration hides one of them. They share one meaning, so that the
 // function's guard has only one flag to test.
 type builtinSet struct {
 	paths   map[string]string // by name; "" for a built-in
@@ -21,16 +63,16 @@ func givenMeaning(object types.Object) (path string, ok bool) {
 	return "", object != nil && object.Parent() == types.Universe
 }
 
-// exposure returns the life of the names, and a name for it.
+// builtinSet returns the meaning of the names, and a name for it.
 func (s *scope) builtinSet(paths map[string]string) (string, *meaning) {
-	name := mark + "exposure" + digest(fmt.Sprint(paths))
+	name := mark + "builtins" + digest(fmt.Sprint(paths))
 	if _, ok := s.builtinSets[name]; !ok {
 		s.builtinSets[name] = builtinSet{paths, newMeaning(name, "")}
 	}
 	return name, s.builtinSets[name].meaning
 }
 
-// endBuiltinSets ends the lives that a new declaration cuts short. A variable
+// endBuiltinSets ends the meanings that a new declaration cuts short. A variable
 // ends none: as in Go, it hides a name only from the statements after it.
 func (s *scope) endBuiltinSets(b *binding) {
 	if b == nil || b.kind == kindVar {

@@ -22,7 +22,7 @@ const (
 	hookResult    = mark + "result"    // the last expression's last value
 	hookLastError = mark + "lastError" // the same, to be shown unless it is nil
 	hookStale     = mark + "stale"     // a function that no longer compiles was called
-	hookOutdated  = mark + "outdated"  // code was called that uses a name whose life isn't now
+	hookOutdated  = mark + "outdated"  // code was called that uses a name which has changed or has no value yet
 )
 
 // A site is what a hook needs to know of the place that calls it. Compiled code
@@ -101,6 +101,7 @@ func (w *workspace) compile(u *unit, entry string, cellHooks map[string]any) (*r
 	program, err := lower.Compile(w.runtime, lower.Unit{
 		Fset: u.parser.Files, Files: []*ast.File{u.file}, Package: u.pkg, Info: u.info, Entry: entry, Hooks: u.hooks,
 		Variable: func(v *types.Var) *rt.Variable { return storage[v.Name()] },
+		Declared: func(t types.Type) { w.noteType(u, t) },
 	})
 	if err == nil {
 		return program, nil

@@ -9,13 +9,20 @@ import (
 )
 
 // refresh compiles again the functions that depend on the changed names, so
-// that they see the new meaning or, when called, say why they can't.
-func (w *workspace) refresh(changed []string, skip map[string]bool) {
+// that they see the new meaning or, when called, say why they can't. It
+// passes over the functions to skip, and the types that are up to date.
+func (w *workspace) refresh(changed []string, skip, upToDate map[string]bool) {
 	_, names := w.scope.affected(changed, skip)
 	names = slices.DeleteFunc(names, func(name string) bool { return w.scope.get(name) == nil })
-	if len(names) == 0 {
-		return
+	if len(names) > 0 {
+		w.refreshFunctions(names)
 	}
+	// The body of a generic method is compiled with each instance of its type.
+	generic := slices.DeleteFunc(names, func(name string) bool { return !w.scope.get(name).generic })
+	w.refreshTypes(slices.Concat(changed, generic), upToDate)
+}
+
+func (w *workspace) refreshFunctions(names []string) {
 	refused := map[string]source.Problem{}
 	for {
 		u := newUnit(w.scope)

@@ -54,6 +54,7 @@ func (s *Session) Run(ctx context.Context, request Request) (err *Error) {
 	r.notify(p.notices)
 	failure := p.program.Run(ctx)
 	r.finish()
+	r.notify(r.oldCodeNotices(r.cell.Number))
 	if failure != nil {
 		return r.report(ctx, failure)
 	}
@@ -118,10 +119,12 @@ func (r *run) prepare(ctx context.Context) preparation {
 		return preparation{rejected: rejection(nameCompile, problems)}
 	}
 
+	r.old.noteRedefined(r.scope, slices.Concat(d.declared.names, sortedKeys(r.scope.renewed)))
+	r.old.noteTaken(d)
 	changed, notices := r.scope.commit()
 	d.quotients.keep()
 	program.Install()
-	r.refresh(changed, r.own)
+	r.refresh(changed, r.own, u.compiledTypes)
 	return preparation{program: program, notices: append(notices, warningTexts(d.warnings)...)}
 }
 
@@ -139,7 +142,7 @@ func (r *run) finish() {
 	if missed != nil {
 		r.scope.lastFailed = failedCell{r.cell.Number, missed}
 	}
-	r.refresh(missed, nil)
+	r.refresh(missed, nil, nil)
 }
 
 // active returns the request. It ends a cell that wakes up after its interrupt.
@@ -185,7 +188,7 @@ func (r *run) commitStep(step int) (notices []string) {
 	if len(changed) > len(fresh) {
 		r.own = nil
 	}
-	r.refresh(changed, r.own)
+	r.refresh(changed, r.own, nil)
 	return notices
 }
 

@@ -26,11 +26,11 @@ type binding struct {
 	span    source.Span // a variable's name, a constant's whole group, a type's spec, a function
 	summary string      // its type, for %who
 
-	// outline holds the names on which its type or constant value depends,
-	// and uses those on which a function's body depends.
+	// typeUses holds the names on which its type or constant value depends,
+	// and bodyUses those on which a function's body depends.
 	typeUses, bodyUses []string
 
-	// A binding that can't be used has no life, and says why in problem.
+	// A binding that can't be used has no meaning, and says why in problem.
 	meaning *meaning
 	problem *source.Problem
 
@@ -41,17 +41,19 @@ type binding struct {
 	path       string      // an import's
 	member     bool        // of the package, as a dot imports it
 	storedType *storedType // a variable's type
+	statement  source.Span // a variable's declaration, from its name on
 }
 
 func (b *binding) usable() bool { return b != nil && b.problem == nil }
 
-// A life is a stretch in which a name keeps a meaning that compiled code can
-// rely on. Running an unchanged declaration again does not end it.
+// A meaning is what compiled code relies on when it uses a name. It lasts until the
+// name gets another type, signature or constant value: running an unchanged
+// declaration again does not end it.
 type meaning struct {
 	name string
 	key  string // what must not change: a type's structure, a signature, a constant's value
 
-	// gone is true before a variable has its first value and after the life has
+	// gone is true before a variable has its first value and after the meaning has
 	// ended. Compiled code reads it through flag.
 	gone  bool
 	ended bool
@@ -110,7 +112,7 @@ func (s *scope) meaningOf(name string) *meaning {
 	return nil
 }
 
-// absence returns a life that ends when the name is declared.
+// absence returns a meaning that ends when the name is declared.
 func (s *scope) absence(name string) *meaning {
 	if s.absences[name] == nil {
 		s.absences[name] = newMeaning(name, "")
@@ -174,7 +176,7 @@ func (s *scope) rollback() {
 	s.before, s.notices, s.renewed = map[string]*binding{}, nil, nil
 }
 
-// commit makes the changes final. It ends the lives that they replace, and
+// commit makes the changes final. It ends the meanings that they replace, and
 // returns the names whose meaning changed and the notices for the user.
 func (s *scope) commit() (changed, notices []string) {
 	for name, old := range s.before {
@@ -201,7 +203,7 @@ func (s *scope) commit() (changed, notices []string) {
 	return changed, notices
 }
 
-// affected follows a change of the names. Outlines are the bindings whose type
+// affected follows a change of the names. Retyped are the bindings whose type
 // or value may change with them; bodies are the functions to compile again.
 // It passes over the names to skip.
 func (s *scope) affected(changed []string, skip map[string]bool) (retyped, bodies []string) {

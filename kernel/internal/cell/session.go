@@ -31,7 +31,11 @@ type workspace struct {
 
 	mu          sync.Mutex // never held while a cell's code runs
 	scope       *scope
-	freshCopies map[string][]*meaning // what each installed twin was compiled for
+	freshCopies map[string][]*meaning // what each installed copy was compiled for
+	old         oldCode
+
+	compiledTypes  map[string]compiledType // by typeKey
+	localInstances map[string]bool         // the generic types with an instance that can't be compiled again
 }
 
 // NewSession returns a session with nothing declared.
@@ -43,7 +47,10 @@ func NewSession() *Session {
 
 // Reset forgets all declarations and ends the goroutines that cells started.
 func (s *Session) Reset() {
-	old := s.workspace.Swap(&workspace{runtime: rt.New(), scope: newScope(), freshCopies: map[string][]*meaning{}})
+	old := s.workspace.Swap(&workspace{
+		runtime: rt.New(), scope: newScope(), freshCopies: map[string][]*meaning{}, old: newOldCode(),
+		compiledTypes: map[string]compiledType{}, localInstances: map[string]bool{},
+	})
 	if old != nil {
 		old.runtime.Close()
 	}

@@ -44,7 +44,7 @@ func (s *scope) settleImport(b binding) {
 	s.set(b)
 }
 
-// meaningFor continues the name's life if its meaning is the same.
+// meaningFor returns the name's present meaning if it has this key, and else a new one.
 func (s *scope) meaningFor(name, key string) *meaning {
 	if old := s.committed(name); old != nil && old.meaning != nil && old.meaning.key == key {
 		return old.meaning
@@ -112,7 +112,7 @@ func (s *scope) setAside(b binding, cause source.Problem) {
 	s.set(b)
 }
 
-// describe gives a definition the life and the summary that a check found.
+// describe gives a definition the meaning and the summary that a check found.
 func (s *scope) describe(b binding, u *unit) {
 	object := u.objectOf(&b)
 	if object == nil {

@@ -10,7 +10,7 @@ import (
 	"evalnb/kernel/internal/symbols"
 )
 
-// A recipe spells a type in a later unit. Each unit has its own objects for the
+// A storedType spells a type in a later unit. Each unit has its own objects for the
 // cells' types, so it names those; a library's types, which may be unexported
 // or hidden by a user's name, it hands over as objects.
 type storedType struct {

@@ -32,6 +32,9 @@ type unit struct {
 	sites    *sites
 	wrapped  []*ast.CallExpr // the calls around those that leave out their error
 	generics bool            // whether generic functions come with their bodies
+	hides    bool            // whether a variable is named after a built-in or a package
+
+	compiledTypes map[string]bool // by typeKey
 
 	// The results of the last check.
 	file     *ast.File
@@ -46,7 +49,7 @@ func newUnit(s *scope) *unit {
 		reached: map[string]bool{}, meanings: map[string]*meaning{}, owners: map[*token.File]*binding{},
 		funcs: map[string]*ast.FuncDecl{}, groups: map[source.Span]bool{}, imports: map[string]string{},
 		foreign: map[types.Type]string{}, pending: map[string]string{}, hooks: map[string]any{},
-		members: map[string]types.Object{},
+		members: map[string]types.Object{}, compiledTypes: map[string]bool{},
 	}
 }
 
@@ -88,6 +91,7 @@ func (u *unit) include(name string) {
 			u.imports[name] = b.path
 		}
 	case kindVar:
+		u.hides = u.hides || isPredeclared(name)
 		u.add(varDecl(variableName(b), b.storedType.spell(u)))
 	case kindConst:
 		u.includeConstants(b)
@@ -106,9 +110,10 @@ func (u *unit) include(name string) {
 	}
 }
 
-// variableName hides the two names that Go keeps for functions.
+// variableName hides the two names that Go keeps for functions, and a variable
+// that is named after a built-in, which earlier code still needs.
 func variableName(b *binding) string {
-	if b.kind != kindFunc && keptForFunctions(b.name) {
+	if b.kind != kindFunc && keptForFunctions(b.name) || b.kind == kindVar && isBuiltin(b.name) {
 		return b.name + mark
 	}
 	return b.name

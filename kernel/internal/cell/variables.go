@@ -8,7 +8,6 @@ import (
 
 	"evalnb/kernel/internal/cell/source"
 	"evalnb/kernel/internal/rt"
-	"evalnb/kernel/internal/symbols"
 )
 
 // declaredBy returns the names on the left of a var or := statement.
@@ -47,6 +46,7 @@ func (d *draft) hoistVariables() []source.Problem {
 				problems = append(problems, *problem)
 				continue
 			}
+			b.statement = d.parser.Span(name.Pos(), statement.End())
 			step = append(step, b)
 			hoisted[variable] = d.declareVariable(b)
 		}
@@ -117,7 +117,7 @@ func (d *draft) declareVariable(b binding) string {
 		return variableName(old)
 	}
 	name := b.name
-	if _, isPackage := symbols.Named(name); old != nil || isPackage || keptForFunctions(name) || types.Universe.Lookup(name) != nil {
+	if old != nil || isPredeclared(name) || keptForFunctions(name) {
 		name += mark + "new"
 		d.pending[b.name] = name
 	}

@@ -22,6 +22,8 @@ func (f *function) call(in *ssa.Call) {
 			f.op(shortcut(f.regTypes(args), args, results))
 		} else if compiled, ok := f.compiled(callee); ok {
 			f.op(rt.CallCompiled(compiled, f.operands(in.Call.Args), results))
+		} else if f.callsByValue(callee) {
+			f.op(rt.CallValue(f.dynamic(in.Common()), results))
 		} else {
 			f.op(rt.CallSlot(f.slot(callee), f.operands(in.Call.Args), results))
 		}

@@ -16,6 +16,9 @@ func (c *compiler) declare(t types.Type, text, pkgPath string) reflect.Type {
 	if known, ok := c.types.At(t).(reflect.Type); ok {
 		return known // working out its text led back to it
 	}
+	if c.unit.Declared != nil {
+		c.unit.Declared(t)
+	}
 	onValue, onPointer := c.methodSet(t, t), c.methodSet(t, types.NewPointer(t))
 	version := c.version(t)
 	result := c.runtime.Version(version)

@@ -66,6 +66,7 @@ func lowerFunction(c *compiler, source *ssa.Function) *rt.Function {
 	for _, free := range source.FreeVars {
 		f.out.Free = append(f.out.Free, f.reg(free))
 	}
+	f.captureKeptMethod()
 	f.polls = make([]bool, len(source.Blocks))
 	for _, block := range source.Blocks {
 		if block != source.Recover {

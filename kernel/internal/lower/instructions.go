@@ -82,7 +82,7 @@ func (f *function) instruction(instruction ssa.Instruction) {
 		f.selection(in)
 
 	case *ssa.MakeClosure:
-		f.op(rt.MakeClosure(f.reg(in), f.slot(in.Fn.(*ssa.Function)), f.operands(in.Bindings)))
+		f.makeClosure(f.reg(in), in.Fn.(*ssa.Function), in.Bindings)
 	case *ssa.Call:
 		f.call(in)
 	case *ssa.Go:

@@ -41,6 +41,9 @@ type Unit struct {
 	// or its result is nil, the variable is a fresh one.
 	Variable func(*types.Var) *rt.Variable
 
+	// Declared, if not nil, is called with each named type and each struct that embeds, as it is compiled.
+	Declared func(types.Type)
+
 	// Hooks binds functions declared without a body to Go functions of the same signature.
 	// Any other function or method without a body is the one that an earlier program defined.
 	Hooks map[string]any

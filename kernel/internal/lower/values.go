@@ -96,8 +96,15 @@ func (f *function) operand(v ssa.Value) rt.Reg {
 		if compiled, ok := f.compiled(v); ok {
 			return f.constant(compiled)
 		}
+		if v == f.keptMethod(f.source) {
+			return f.regs[v]
+		}
 		r := f.newReg(f.structure(flatSignature(v.Signature)))
-		f.op(rt.FunctionValue(r, f.slot(v)))
+		if f.keptMethod(v) != nil {
+			f.makeClosure(r, v, nil)
+		} else {
+			f.op(rt.FunctionValue(r, f.slot(v)))
+		}
 		return r
 	}
 	return f.reg(v)

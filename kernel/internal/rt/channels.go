@@ -63,7 +63,10 @@ func (f *Frame) choose(cases []Case, blocking bool) (chosen int, received reflec
 	if blocking {
 		last = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(f.thread.run.failed)}
 	}
-	chosen, received, open = reflect.Select(append(choices, last))
+	func() {
+		defer f.thread.wait()()
+		chosen, received, open = reflect.Select(append(choices, last))
+	}()
 	f.thread.poll()
 	if chosen == len(cases) {
 		return -1, reflect.Value{}, false

@@ -28,6 +28,7 @@ import (
 type Runtime struct {
 	running atomic.Pointer[run]
 	epoch   atomic.Int64 // counts the times that types have been superseded
+	waiters waiters
 
 	mutex     sync.Mutex
 	slots     map[slotKey]*Slot

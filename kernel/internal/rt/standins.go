@@ -89,6 +89,7 @@ func sleep(d time.Duration) {
 		time.Sleep(d)
 		return
 	}
+	defer t.wait()()
 	select {
 	case <-time.After(d):
 	case <-t.run.failed:

@@ -60,12 +60,7 @@ func (r *Runtime) adopt(types []reflect.Type) {
 		return
 	}
 	r.epoch.Add(1)
-	m := newMigration(r)
-	for _, pointer := range variables {
-		if v := pointer.Value(); v != nil {
-			m.visit(v.typ, v.address)
-		}
-	}
+	r.migrate(variables)
 }
 
 // current is upgrade, at no cost while no type has been superseded.

@@ -22,6 +22,8 @@ type Cell struct {
 	filename string        // in token positions; unlike Number, it is never used twice
 	lines    []int         // the offset at which each line starts
 	lengths  map[int]int64 // see FixLength
+
+	predeclared map[int]bool // see NotePredeclared
 }
 
 var cellsMade atomic.Int64
