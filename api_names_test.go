@@ -20,6 +20,7 @@ import (
 	"evalnb/evallib/gramrel"
 	"evalnb/evallib/ner"
 	"evalnb/evallib/qa"
+	"evalnb/evallib/regression"
 	"evalnb/evallib/retrieval"
 	"evalnb/evallib/temporal"
 	"evalnb/evallib/translation"
@@ -33,7 +34,8 @@ func measureFeatures() (features []string) {
 		"constituency measure": constituency.Measures(), "coref measure": coref.Measures(),
 		"coref anaphora measure": coref.AnaphoraMeasures(), "dependency measure": dependency.Measures(),
 		"extraction measure": extraction.Measures(), "gramrel measure": gramrel.Measures(), "ner measure": ner.Measures(),
-		"qa measure": qa.Measures(), "retrieval measure": retrieval.Measures(), "temporal measure": temporal.Measures(),
+		"regression measure": regression.Measures(),
+		"qa measure":         qa.Measures(), "retrieval measure": retrieval.Measures(), "temporal measure": temporal.Measures(),
 		"translation measure": translation.Measures(),
 		"generation measure":  generation.Measures(),
 	} {

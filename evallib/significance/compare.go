@@ -377,7 +377,7 @@ func (c Comparer) describe(families []*family, parts int) string {
 	}
 	items := distinct(func(f *family) string { return f.items })
 	if parts > 1 {
-		scope, items = scope+" in all the slices together", "each of "+counted(parts, "slice")
+		scope, items = scope+" in each slice, all as one family", "each of "+counted(parts, "slice")
 	}
 	correction := fmt.Sprintf("%v over each measure's %s", c.Correction.name(), scope)
 	if c.Correction == Tukey {

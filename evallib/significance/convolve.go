@@ -108,28 +108,31 @@ func (p pairing) isNearlySum(parts []float64, observed float64) bool {
 // shuffleMisfits replaces computed p-values that are a poor guide by sampled ones. Most pairs need
 // few shuffles. One that no shuffle reaches keeps its computed p, if that is smaller still.
 func (f *family) shuffleMisfits(misfits []int, seed uint64) error {
-	const enoughExtreme = 100 // for a standard error of a tenth of p
+	const enoughExtreme = 25 // for a standard error of a fifth of p
 	computed := slices.Clone(f.p)
-	for shuffles := 999; len(misfits) > 0 && shuffles <= usualDraws; shuffles = tenTimes(shuffles) {
-		if float64(shuffles)*f.shuffleCost(misfits) > 4*roundBudget {
+	for _, shuffles := range []int{199, 999, usualDraws} {
+		if len(misfits) == 0 || float64(shuffles)*f.shuffleCost(misfits) > 4*roundBudget {
 			break
 		}
 		if err := f.shufflePairs(misfits, shuffles, seed); err != nil {
 			return err
 		}
 		f.shuffledMisfits = max(f.shuffledMisfits, len(misfits))
-		misfits = slices.DeleteFunc(misfits, func(k int) bool { return f.tallies[k].extreme >= enoughExtreme })
+		var unsettled []int
+		for _, k := range misfits {
+			switch t := f.tallies[k]; {
+			case t.isAtFloor() && computed[k] < f.p[k] && shuffles >= 999:
+				f.p[k], f.tallies[k] = computed[k], tally{}
+			case t.extreme < enoughExtreme:
+				unsettled = append(unsettled, k)
+			}
+		}
+		misfits = unsettled
 	}
 	if f.shuffledMisfits == 0 && len(misfits) > 0 {
-		f.warnings = append(f.warnings, fmt.Sprintf("%s: the approximation is poor for %s, too many to shuffle, so their p may be "+
+		f.warn(fmt.Sprintf("%s: the approximation is poor for %s, too many to shuffle, so their p may be "+
 			"far from that of Randomization.Paired; compare fewer systems, or with a Baseline, or set Shuffles",
 			f.measure.Name, counted(len(misfits), "pair")))
-		return nil
-	}
-	for _, k := range misfits {
-		if f.tallies[k].isAtFloor() && computed[k] < f.p[k] {
-			f.p[k], f.tallies[k] = computed[k], tally{}
-		}
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func TestSlicesAreCorrectedTogether(t *testing.T) {
 		for k, want := range must(Adjust(raw, c.Correction)) {
 			near(t, "adjusted p", adjusted[k], want)
 		}
-		if got := all.Table().Column("adjusted p"); len(got) != len(raw) || !strings.Contains(all.Method, "in all the slices together") {
+		if got := all.Table().Column("adjusted p"); len(got) != len(raw) || !strings.Contains(all.Method, "all as one family") {
 			t.Error(all)
 		}
 	}

@@ -60,8 +60,8 @@ func correlation(xy, xx, yy float64) float64 {
 	if !(xx > 0 && yy > 0) {
 		return math.NaN()
 	}
-	scale := xx // without a root, so that equal variables give exactly 1
-	if xx != yy {
+	scale := math.Sqrt(xx * yy) // one root, so that a straight line gives exactly 1
+	if scale < 1e-150 || math.IsInf(scale, 0) {
 		scale = math.Sqrt(xx) * math.Sqrt(yy)
 	}
 	return min(1, max(-1, xy/scale))
