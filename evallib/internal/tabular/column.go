@@ -22,7 +22,14 @@ func (c Column) Found() bool { return c.At >= 0 }
 
 // Name is what states the column in a Loader: its heading or, if that wouldn't tell it from another, its number.
 func (c Column) Name() string {
-	if c.Heading != "" && (c.path != nil || slices.Index(c.table.Header.Fields, c.Heading) == c.At) {
+	t := c.table
+	if t.firstHeaded == nil {
+		t.firstHeaded = map[string]int{}
+		for at, heading := range slices.Backward(t.Header.Fields) {
+			t.firstHeaded[heading] = at
+		}
+	}
+	if c.Heading != "" && (c.path != nil || t.firstHeaded[c.Heading] == c.At) {
 		return c.Heading
 	}
 	return strconv.Itoa(c.Number())

@@ -86,10 +86,12 @@ func (t *Table) hasHeader() bool {
 	first := t.Rows[0]
 	mayLackOne := t.spec.Orders != nil || t.spec.IsRow != nil || t.statesNumbers()
 	switch {
+	case t.headings == headerPresent: // the keys of JSON are never a row
+		return true
 	case t.layout.Header || t.layout.NoHeader:
 		return t.layout.Header
-	case t.headings != headerUnknown:
-		return t.headings == headerPresent
+	case t.headings == headerAbsent:
+		return false
 	case !mayLackOne || t.statesHeadings() && t.named(first) > 0:
 		return true
 	case len(t.Rows) > 1 && first.IsNameless(t.Rows[1]):

@@ -29,7 +29,7 @@ func isJSON(f *textfile.File) bool {
 }
 
 var jsonOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\[\s*)*(\{\s*"|\[\s*("[^"\n]*"|-?[\d.]+|NaN|null|true|false)\s*,)`)
+	return regexp.MustCompile(`^(\[\s*)*(\{\s*["']|\[\s*("[^"\n]*"|-?[\d.]+|NaN|null|true|false)\s*,)`)
 })
 
 // jsonStart passes over the blank lines, comments and title that may stand above JSON.
@@ -37,7 +37,7 @@ func jsonStart(text []byte) (offset int) {
 	titles := 0
 	for line := range bytes.Lines(text) {
 		content := bytes.TrimLeft(line, " \t\n")
-		if len(content) > 0 && content[0] != '#' {
+		if len(content) > 0 && content[0] != '#' && !isRemark(string(content[:min(len(content), 20)])) {
 			if titles++; titles > textfile.MostTitleLines || len(line) > 1000 || !textfile.IsTitle(string(bytes.TrimSpace(line))) {
 				return offset + len(line) - len(content)
 			}
@@ -45,6 +45,11 @@ func jsonStart(text []byte) (offset int) {
 		offset += len(line)
 	}
 	return offset
+}
+
+// isRemark finds a comment of JavaScript, or a Markdown fence, around JSON.
+func isRemark(line string) bool {
+	return strings.HasPrefix(line, "//") || isFence(strings.TrimSuffix(line, "\n"))
 }
 
 // documents gives the values at the top of a file: one of JSON, or one a line of JSON Lines.
@@ -55,7 +60,7 @@ func (t *Table) documents(text string) (documents []node, err error) {
 		length := 1
 		switch first, _, _ := strings.Cut(text[:min(len(text), 1000)], "\n"); {
 		case strings.IndexByte(" \t\n,", text[0]) >= 0:
-		case t.layout.IsComment(first), documents == nil && t.layout.Format == "" && t.file.SkipsAsTitle(line, first):
+		case t.layout.IsComment(first), isRemark(first), documents == nil && t.layout.Format == "" && t.file.SkipsAsTitle(line, first):
 			length = strings.IndexByte(text, '\n')
 		default:
 			var depth int

@@ -99,14 +99,19 @@ func (b *builder) finish() error {
 		return b.file.Errorf(0, "the JSON has no rows")
 	}
 	b.Rows = append(make([]Row, 0, len(b.rows)+1), header)
+	// The fields of the objects above a list repeat, and may be long.
+	lastValues, lastFields := make([]string, len(kept)), make([]string, len(kept))
 	for _, row := range b.rows {
 		fields := slices.Grow(row.Fields[:0], len(kept))
-		for _, at := range kept {
-			field := ""
+		for i, at := range kept {
+			value := ""
 			if at < len(row.Fields) {
-				field = b.clean(fieldOf(row.Fields[at]))
+				value = row.Fields[at]
 			}
-			fields = append(fields, field)
+			if value != lastValues[i] {
+				lastValues[i], lastFields[i] = value, b.clean(fieldOf(value))
+			}
+			fields = append(fields, lastFields[i])
 		}
 		b.Rows = append(b.Rows, Row{Line: row.Line, Fields: fields})
 	}

@@ -132,12 +132,9 @@ func (t *Table) unknownColumn(role Role, name string) error {
 }
 
 func namesOf(columns []Column) []string {
-	const mostNamed = 1000 // a name is found by a search of the header
 	all := make([]string, len(columns))
 	for i, c := range columns {
-		if all[i] = c.Heading; i < mostNamed {
-			all[i] = c.Name()
-		}
+		all[i] = c.Name()
 	}
 	return all
 }

@@ -18,7 +18,7 @@ func (t *Table) settleSeparator(text string) {
 		if len(lines) == sampleLines {
 			break
 		}
-		if line = strings.TrimSuffix(line, "\n"); !textfile.IsEmptyRow(line) && !t.layout.IsComment(line) {
+		if line = strings.TrimSuffix(line, "\n"); !textfile.IsEmptyRow(line) && !isFence(line) && !t.layout.IsComment(line) {
 			lines = append(lines, line)
 		}
 	}

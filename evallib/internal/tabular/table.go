@@ -41,10 +41,11 @@ type Table struct {
 	rowsAreShort                      bool // most lack the last columns
 	numbering                         []int
 
-	roles   map[string][]Column
-	listed  map[string]bool // the roles' headings, folded
-	unused  []int
-	numbers *textfile.NumberStyle
+	roles       map[string][]Column
+	listed      map[string]bool // the roles' headings, folded
+	firstHeaded map[string]int  // the first column under each heading
+	unused      []int
+	numbers     *textfile.NumberStyle
 
 	warnedOfHash, warnedOfFormula, warnedOfShortRows bool
 }

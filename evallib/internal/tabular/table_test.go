@@ -53,6 +53,7 @@ func layout(l evallib.Layout) Loader { return Loader{Layout: l} }
 func TestWhatIsStatedIsObeyed(t *testing.T) {
 	const want = "a=x b=y"
 	for text, loader := range map[string]Loader{
+		`{"a":"x","b":"y"}`:              layout(evallib.Layout{NoHeader: true}),
 		"a|x\nb|y\n":                     layout(evallib.Layout{Separator: "|"}),
 		"a::x\nb::y\n":                   layout(evallib.Layout{Separator: "::"}),
 		"1,2,3\n4\na,x\nb,y\n":           layout(evallib.Layout{Skip: 2}),
@@ -91,6 +92,8 @@ func TestTheShapesOfJSON(t *testing.T) {
 		`{"a":["x","z"],"b":[]}`:                                                     "a=x+z b=",
 		`{"id":"a","label":"x"}`:                                                     "a=x",
 		"[1, 0, true]\n":                                                             "=1 =0 =true",
+		"```json\n// by a model\n{\"a\": \"x\"}\n```\n":                              "a=x",
+		"```csv\nid,label\na,x\n```\n":                                               "a=x",
 		"[CLS]\n[SEP]\n":                                                             "=[CLS] =[SEP]",
 		"id,label\na,\"['x', \"\"it's\"\"]\"\nb,[1 2]\n":                             "a=x+it's b=1+2",
 	} {
@@ -113,6 +116,7 @@ func TestADoubtOrAnErrorGivesItsCause(t *testing.T) {
 		"[{\"id\":1},\n{\"id\":2":               "t:2: the JSON ends before",
 		`{"v":1,"a":[{"id":1}],"b":[{"id":1}]}`: `Layout{Rows: "b"}`,
 		`{"id":` + strings.Repeat("[", 20000):   "EVALNB_MAX_NESTING",
+		"{'id': 1, 'label': 'x'}\n":             "t:1: this is not valid JSON",
 		sparse.String():                         "is no table",
 		"id,label,p,q\n1,x,3\n2,y,4\n":          "t:2: the row has 3 fields of 4",
 	} {

@@ -60,14 +60,19 @@ func (s *scanner) topUp() bool {
 	return ok
 }
 
-// isFurniture finds Excel's sep= line, and the rule and fences of a Markdown table.
+// isFurniture finds Excel's sep= line, the fences around a chat's answer, and the rule of a Markdown table.
 func (s *scanner) isFurniture(line string) bool {
 	if s.widthAbove == 0 {
 		if _, declares := textfile.DeclaredSeparator(line); declares {
 			return true
 		}
 	}
-	return s.Separator == textfile.Bar && (textfile.IsMarkdownRule(line) || strings.HasPrefix(line, "```"))
+	return isFence(line) || s.Separator == textfile.Bar && textfile.IsMarkdownRule(line)
+}
+
+func isFence(line string) bool {
+	language, ok := strings.CutPrefix(line, "```")
+	return ok && !strings.ContainsFunc(language, func(c rune) bool { return c < 'a' || c > 'z' })
 }
 
 func (t *Table) splitLine(dst []string, line string) (fields []string, open bool) {
