@@ -23,7 +23,8 @@ func (l *labelling) doubtColumns(t *tabular.Table) {
 	hasSides := slices.ContainsFunc(t.Columns(), isOfASide)
 	if score := t.Find("confidence", "probability", "prob"); isGold && score.Found() && !hasSides && !t.IsStated("Label") {
 		f.Report(t.Header.Line, diag.Warnf(diag.Swapped,
-			"the gold has a column %s, as a system's output does; check that the two are not swapped", textfile.Excerpt(score.Heading)))
+			"the gold has a column %s, as a system's output does; check that the two are not swapped",
+			textfile.Excerpt(score.Heading)))
 	}
 	if l.ids == nil && !t.IsStated("Item") && !t.IsStated("Label") && !slices.ContainsFunc(t.Spare(), isOfASide) {
 		if ids := slices.DeleteFunc(t.Spare(), func(c tabular.Column) bool { return !couldBeIDs(c) }); len(ids) > 0 {
@@ -91,9 +92,11 @@ func (l *labelling) doubtf(report *task.Report, format string, args ...any) {
 func (k key) doubtGoldLabels(trials []*trial, report *task.Report) {
 	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("gold label", k.inUse)...)...)
 	for _, label := range k.inUse {
-		isMark := label == "-" && k.frequency["+"] == 0 || label == "?" || label == "-1" && k.frequency["0"] > 0 && k.frequency["1"] > 0
+		isBelowClasses := label == "-1" && k.isLabel("0") && k.isLabel("1")
+		isMark := label == "-" && !k.isLabel("+") || label == "?" || isBelowClasses
 		isGiven := func(t *trial) bool { return slices.Contains(t.given, label) || !t.wasRead }
-		if !textfile.IsMissing(label) && (!isMark || slices.ContainsFunc(trials, isGiven)) || k.source.Call.Layout().Missing != nil {
+		meansNoLabel := textfile.IsMissing(label) || isMark && !slices.ContainsFunc(trials, isGiven)
+		if !meansNoLabel || k.source.Call.Layout().Missing != nil {
 			continue
 		}
 		cure := "remove them"
@@ -149,7 +152,8 @@ func (k key) checkLabels(system *System, given []string, report *task.Report) er
 			owner = &k.labelling
 		}
 		if owner.source.WasRead() && owner.source.Call.Layout().ListSeparator == "" {
-			hint = fmt.Sprintf("%s counts as one label; if it is several, use %s", textfile.Excerpt(example), owner.with("Layout.ListSeparator", mark))
+			hint = fmt.Sprintf("%s counts as one label; if it is several, use %s",
+				textfile.Excerpt(example), owner.with("Layout.ListSeparator", mark))
 			if len(unknown) < len(given) {
 				owner.doubtf(report, "%s", hint)
 				return nil
@@ -220,13 +224,15 @@ func (k key) doubtPerfection(system *System, answers []string, report *task.Repo
 		}
 	}
 	if cures != nil {
-		system.doubtf(report, "every label is the gold's, so the gold's column may have been scored; if so, use %s", strings.Join(cures, " or "))
+		system.doubtf(report, "every label is the gold's, so the gold's column may have been scored; if so, use %s",
+			strings.Join(cures, " or "))
 	}
 }
 
 // isFreshIndex reports whether a system's ids only count its rows, while the gold's are in another order.
 func (k key) isFreshIndex(system *System) bool {
-	if !system.isIndexed || len(system.ids) != len(k.ids)+len(k.unlabelled) || k.rows == nil && slices.Equal(system.ids, k.ids) {
+	hasAllRows := len(system.ids) == len(k.ids)+len(k.unlabelled)
+	if !system.isIndexed || !hasAllRows || k.rows == nil && slices.Equal(system.ids, k.ids) {
 		return false
 	}
 	start, err := strconv.Atoi(system.ids[0])

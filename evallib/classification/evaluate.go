@@ -37,7 +37,8 @@ func (s Scorer) plan(gold *Gold, systems []*System, wanted []string) (plan task.
 	plan = task.Plan[System, *trial]{
 		Task: "classification", ItemName: "item", Items: e.items, Gold: gold.source, Attributes: gold.attributes(),
 		Settings: map[string]string{
-			"Positive": e.Positive, "Labels": fmt.Sprintf("%q", e.Labels), "Beta": fmt.Sprint(e.Beta), "Costs": fmt.Sprint(e.Costs),
+			"Positive": e.Positive, "Labels": fmt.Sprintf("%q", e.Labels),
+			"Beta": fmt.Sprint(e.Beta), "Costs": fmt.Sprint(e.Costs),
 		},
 		Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
 		Pair:     e.pair, Menu: e.menu, Review: e.review, Count: e.countAll,
@@ -138,7 +139,8 @@ func needsSingleLabels(measure string) bool {
 func (e *evaluation) checkMeasure(name string) error {
 	switch {
 	case e.Positive == "" && slices.Contains([]string{"precision", "recall", "f1", "fbeta", "fallout"}, name):
-		return fmt.Errorf("%s is about one label: name it, as in Scorer{Positive: %q}, or ask for an average such as macro_f1", name, e.labels.averaged[0])
+		return fmt.Errorf("%s is about one label: name it, as in Scorer{Positive: %q}, "+
+			"or ask for an average such as macro_f1", name, e.labels.averaged[0])
 	case e.Beta == 0 && strings.HasSuffix(name, "fbeta"):
 		return fmt.Errorf("%s needs a β, as in Scorer{Beta: 2}", name)
 	case e.several && (needsSingleLabels(name) || name == "cost" && len(e.Costs) > 0):

@@ -165,8 +165,10 @@ func (k key) byPosition(system *System, report *task.Report) ([]int, error) {
 	case extra == 0 && k.hasHeading && system.loners > 0:
 		return nil, fmt.Errorf("%s (%s begins with %s)", k.headingAdvice(), system.name, textfile.Excerpt(labels[0]))
 	case extra > 0 && extra <= system.loners && !slices.ContainsFunc(labels[:extra], isGolds):
-		report.Add(diag.Warnf(diag.SkippedLines, "skipped as a title or a header, since the gold has no such label and %s fewer: %s",
-			names.Count(extra, "item"), textfile.Excerpt(strings.Join(labels[:extra], " "))).At(system.source.Path, system.firstLine))
+		skipped := diag.Warnf(diag.SkippedLines,
+			"skipped as a title or a header, since the gold has no such label and %s fewer: %s",
+			names.Count(extra, "item"), textfile.Excerpt(strings.Join(labels[:extra], " ")))
+		report.Add(skipped.At(system.source.Path, system.firstLine))
 	case extra != 0:
 		return nil, fmt.Errorf("%s has %s and the gold has %d, but without ids on both sides they pair by position; %s",
 			system.name, names.Count(len(labels), "item"), rows, k.whyUnequal(system, extra))

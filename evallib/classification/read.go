@@ -17,7 +17,9 @@ import (
 )
 
 func specFor(f *textfile.File) tabular.Spec {
-	item := tabular.Role{Name: "Item", Headings: []string{"id", "item", "item id", "doc id", "document"}, ID: true, Optional: true}
+	item := tabular.Role{
+		Name: "Item", Headings: []string{"id", "item", "item id", "doc id", "document"}, ID: true, Optional: true,
+	}
 	if f.Call.Stated("Labels") != nil {
 		return tabular.Spec{Roles: []tabular.Role{item, {Name: "Labels", Several: true}}}
 	}
@@ -162,7 +164,8 @@ func assignIndicators(t *tabular.Table) error {
 	isMatrix := t.Format == textfile.Npy
 	switch {
 	case len(indicators) < 2 && isMatrix:
-		return t.File().Errorf(0, "the array has %d columns that aren't 0 or 1, as probabilities or scores do; save one label for each item", t.Width)
+		return t.File().Errorf(0, "the array has %d columns that aren't 0 or 1, as probabilities or scores do; "+
+			"save one label for each item", t.Width)
 	case len(indicators) < 2:
 		return t.Lacks("Label")
 	case hasOthers || len(indicators) == 2 && !isMatrix:

@@ -222,7 +222,8 @@ func (t *Table) nested(path string) Column {
 			continue
 		}
 		c := Column{At: at, Heading: path, path: strings.Split(path[end+1:], "."), table: t}
-		if slices.ContainsFunc(t.Rows, func(row Row) bool { return at < len(row.Fields) && hasValueAt(row.Fields[at], c.path) }) {
+		leadsToValue := func(row Row) bool { return at < len(row.Fields) && hasValueAt(row.Fields[at], c.path) }
+		if slices.ContainsFunc(t.Rows, leadsToValue) {
 			return c
 		}
 	}

@@ -38,7 +38,8 @@ func (t *Table) describe() {
 	if t.HasHeader() {
 		header = "a header"
 	}
-	reading := textfile.Reading{Preview: preview, Layout: strings.Join(append([]string{t.origin + ", " + header}, choices...), "; ")}
+	layout := append([]string{t.origin + ", " + header}, choices...)
+	reading := textfile.Reading{Preview: preview, Layout: strings.Join(layout, "; ")}
 	spare := t.Spare()
 	isWide := slices.ContainsFunc(t.roleNames(), func(role string) bool { return len(t.roles[role]) > 1 })
 	switch {

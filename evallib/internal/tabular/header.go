@@ -151,7 +151,8 @@ func (t *Table) mayBeRow(first Row) bool {
 func (t *Table) isUnlikeTheRows() bool {
 	first, below := t.Rows[0], t.Rows[1:min(len(t.Rows), sampleRows)]
 	if t.spec.IsRow != nil {
-		return len(below) > 0 && len(first.Fields) == t.Width && t.isSureRow(below[0]) && !hasNumber(first) && !t.recurs(first)
+		isAboveRows := len(below) > 0 && len(first.Fields) == t.Width && t.isSureRow(below[0])
+		return isAboveRows && !hasNumber(first) && !t.recurs(first)
 	}
 	if t.Width < 2 || len(below) < 2 || hasDigit(first.Fields[0]) || first.Fields[0] != "" && t.recurs(first) {
 		return false

@@ -58,7 +58,8 @@ func (t *Table) npyShape(header npy.Header, size int) (rows, width int, err erro
 	shape := header.Descr.Shape
 	switch {
 	case kind == nil:
-		return 0, 0, t.file.Errorf(0, "the array holds %s, and not numbers or text; save it with astype(str) or astype(float)",
+		return 0, 0, t.file.Errorf(0,
+			"the array holds %s, and not numbers or text; save it with astype(str) or astype(float)",
 			textfile.Excerpt(header.Descr.Type))
 	case len(shape) == 0 || len(shape) > 2:
 		return 0, 0, t.file.Errorf(0, "the array has %d dimensions; a table has one or two", len(shape))

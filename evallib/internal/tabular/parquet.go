@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"math/big"
@@ -89,7 +90,7 @@ func (t *Table) readParquet(content []byte) (err error) {
 		case err != nil:
 			return t.damaged(err)
 		case int64(len(columns[c])) != file.NumRows():
-			return t.damaged("it claims " + strconv.FormatInt(file.NumRows(), 10) + " rows, and has " + strconv.Itoa(len(columns[c])))
+			return t.damaged(fmt.Sprintf("it claims %d rows, and has %d", file.NumRows(), len(columns[c])))
 		}
 	}
 	t.headings, t.Rows = headerPresent, append(make([]Row, 0, len(columns[0])+1), header)

@@ -63,7 +63,8 @@ func (b *builder) addRow(line int, members []node) {
 	}
 	b.rows = append(b.rows, row)
 	if b.cells = len(b.rows) * len(b.headings); b.cells > b.room {
-		b.err = b.file.Errorf(line, "the JSON is no table: its first %d records have %d different keys", len(b.rows), len(b.headings))
+		b.err = b.file.Errorf(line, "the JSON is no table: its first %d records have %d different keys",
+			len(b.rows), len(b.headings))
 	}
 }
 

@@ -66,7 +66,8 @@ func (t *Table) isRival(role Role, chosen, c Column) bool {
 		return Row{Fields: []string{c.Heading}}.Find(slices.Concat(headings...)...) == 0
 	}
 	isPlain := func(c Column) bool { return has(c, role.Headings, role.Vague) }
-	isOtherSides := author != textfile.Anyone && authorOf(c) == otherSide(author) || has(c, role.headingsOf(otherSide(author)))
+	other := otherSide(author)
+	isOtherSides := other != textfile.Anyone && authorOf(c) == other || has(c, role.headingsOf(other))
 	isCarriedAlong := isPlain(c) && !isPlain(chosen)
 	fits := role.Fits == nil || 2*c.Share(role.Fits) > 1
 	switch {

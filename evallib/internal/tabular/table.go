@@ -35,11 +35,11 @@ type Table struct {
 	comments      []Line         // of a Tokens file that was read whole
 	streams       bool           // Rows are only the first ones
 
-	fileWidth, namedWidth, usualWidth int  // fields in the first row, to its last named one, and in most rows
-	margin                            int  // empty columns dropped on the left
-	room                              int  // for made-up fields: a huge header over short rows is no table
-	rowsAreShort                      bool // most lack the last columns
-	numbering                         []int
+	fileWidth, namedWidth, usualWidth int   // fields in the first row, to its last named one, and in most rows
+	margin                            int   // empty columns dropped on the left
+	room                              int   // for made-up fields: a huge header over short rows is no table
+	rowsAreShort                      bool  // most lack the last columns
+	numbering                         []int // each kept column's place in a sheet
 
 	roles       map[string][]Column
 	listed      map[string]bool // the roles' headings, folded

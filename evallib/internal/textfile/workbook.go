@@ -51,7 +51,9 @@ func (f *File) checkWorkbook() (hasMergedCells bool, err error) {
 	return hasMergedCells, nil
 }
 
-var sheetEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(</(\w+:)?worksheet>|<worksheet[^<]*/>)\s*$`) })
+var sheetEnd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(</(\w+:)?worksheet>|<worksheet[^<]*/>)\s*$`)
+})
 
 // endsOf gives the first and the last megabytes of a member, which may be the same ones.
 func endsOf(member *zip.File) (start, end []byte, err error) {
