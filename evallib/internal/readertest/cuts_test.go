@@ -17,7 +17,7 @@ func signlessLines(reader string, file int) int {
 		return math.MaxInt
 	case reader == "relations", reader == "extraction":
 		return 2
-	case reader == "alignment with words", reader == "alignment NAACL", reader == "qa", reader == "translation":
+	case reader == "alignment with words", reader == "alignment NAACL", reader == "qa", reader == "translation", reader == "regression":
 		return 1
 	}
 	return 0

@@ -16,6 +16,7 @@ import (
 	"evalnb/evallib/gramrel"
 	"evalnb/evallib/ner"
 	"evalnb/evallib/qa"
+	"evalnb/evallib/regression"
 	"evalnb/evallib/retrieval"
 	"evalnb/evallib/temporal"
 	"evalnb/evallib/translation"
@@ -173,6 +174,9 @@ func tableReaders() []reader {
 		{"translation", scoreBy(translation.LoadGold, translation.ReadGold, translation.LoadSystems, translation.ReadSystem, translation.Evaluate, "overgeneration"), math.Log(4) / 5, []file{
 			table("id,text", "a,the café", "b,the dog", "c,the owl", "d,the fox", "e,the bee").headed(),
 			table("id,text", "a,the café", "b,the cat", "c,the owl", "d,the fox", "e,the bee").headed()}},
+		// The errors are 1/2, 0 and 1.
+		{"regression", scoreBy(regression.LoadGold, regression.ReadGold, regression.LoadSystems, regression.ReadSystem, regression.Evaluate, "mae"), 0.5, []file{
+			table("id,score", "café,{1.5}", "tea,{2}", "rum,{4.5}"), table("id,score", "tea,{2}", "café,{1}", "rum,{3.5}")}},
 		// Two of four are right; one is wrong and one left out.
 		{"classification", labels, 0.5, []file{
 			table("id,label", "a,café", "b,tea", "c,tea", "d,café"), table("id,label", "a,café", "b,tea", "c,{NA}", "d,tea")}},
