@@ -36,7 +36,7 @@ func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 // credit where two labels tie). "kappa without" is Fleiss' kappa of the other coders; the odd
 // man out is the one whose "change" is largest. Those two columns take 3 coders or more.
 func ByCoder(ratings *Ratings) (*evallib.Table, error) {
-	if err := ratings.checkPairs(); err != nil {
+	if err := ratings.checkCoders("ByCoder"); err != nil {
 		return nil, err
 	}
 	rows := make([]breakdownRow, len(ratings.coders))
@@ -122,13 +122,12 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 	if slices.ContainsFunc(rows, func(row breakdownRow) bool { return row.pairings == 0 }) {
 		t.Note("Agreement is undefined for a " + kind + " with no rating that can be compared with another coder's.")
 	}
-	t.Warn(r.warnings...)
-	return t, nil
+	return footnoted(t, r.diagnostics()), nil
 }
 
 // ByPair has a row for each two coders who share an item, with their percentage agreement and Cohen's kappa.
 func ByPair(ratings *Ratings) (*evallib.Table, error) {
-	if err := ratings.checkPairs(); err != nil {
+	if err := ratings.checkCoders("ByPair"); err != nil {
 		return nil, err
 	}
 	task := progress.Start("Comparing coders", int64(len(ratings.coders)))
@@ -161,8 +160,7 @@ func ByPair(ratings *Ratings) (*evallib.Table, error) {
 	if slices.ContainsFunc(t.Column("kappa"), math.IsNaN) {
 		t.Note("Kappa is undefined for two coders who gave one and the same label throughout.")
 	}
-	t.Warn(ratings.warnings...)
-	return t, nil
+	return footnoted(t, ratings.diagnostics()), nil
 }
 
 // agreements gives the parts of Cohen's kappa. counts has a 0 for each label, and is left so.
@@ -199,7 +197,7 @@ func Disagreements(ratings *Ratings, distance Distance, most int) (*evallib.Tabl
 				disputed, means[item] = append(disputed, item), within/p.pairs()
 			}
 		}
-		return &Coefficient{Method: space.name, Warnings: ratings.Warnings()}
+		return &Coefficient{Method: space.name, Diagnostics: ratings.Diagnostics()}
 	})
 	if err != nil {
 		return nil, err
@@ -212,8 +210,7 @@ func Disagreements(ratings *Ratings, distance Distance, most int) (*evallib.Tabl
 	for _, item := range disputed[:min(len(disputed), cmp.Or(most, len(disputed)))] {
 		t.Add(ratings.items[item], means[item], ratings.describe(item))
 	}
-	t.Warn(c.Warnings...)
-	return t, nil
+	return footnoted(t, unpublished(c.Diagnostics)), nil
 }
 
 // describe says who gave each label: "yes (ann, bob); no (cy)".

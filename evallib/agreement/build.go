@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -34,8 +36,14 @@ func (v *vocabulary) index(name string) int32 {
 type builder struct {
 	items, coders, labels vocabulary
 	entries               []entry
-	missing               []string       // nil for the usual spellings
-	file                  *textfile.File // nil for values typed in a cell
+	lists                 map[int][]string // the members of the labels that are lists
+	firstRows             []textfile.Row   // of each item
+	attributes            []attribute
+
+	origin
+	stated        []string       // the marks for no rating; nil for the usual ones
+	file          *textfile.File // nil for values typed in a cell
+	cureOfRepeats string
 }
 
 type entry struct {
@@ -44,27 +52,33 @@ type entry struct {
 }
 
 func newBuilder(file *textfile.File, missing []string) *builder {
-	b := &builder{file: file, missing: slices.Clone(missing)}
+	b := &builder{file: file, stated: slices.Clone(missing), lists: map[int][]string{}}
 	for i, label := range missing {
-		b.missing[i] = canonical(textfile.Composed(strings.TrimSpace(label)))
+		b.stated[i] = canonical(textfile.Composed(strings.TrimSpace(label)))
+	}
+	if b.missing = slices.Clone(missing); file != nil {
+		b.path, b.call = file.Name, file.Call
 	}
 	return b
 }
 
 func (b *builder) isMissing(label string) bool {
-	if b.missing == nil {
+	if b.stated == nil {
 		return textfile.IsMissing(label)
 	}
 	if _, isKept := b.labels.position[label]; isKept {
 		return false
 	}
 	// pandas writes -99 as -99.0 in a column with gaps, and a spreadsheet may write -99,0.
-	return label == "" || slices.Contains(b.missing, canonical(label)) || slices.Contains(b.missing, canonical(strings.Replace(label, ",", ".", 1)))
+	withPoint := strings.Replace(label, ",", ".", 1)
+	return label == "" || slices.Contains(b.stated, canonical(label)) || slices.Contains(b.stated, canonical(withPoint))
 }
 
 func (b *builder) add(item, coder int32, label string, line int) {
 	if !b.isMissing(label) {
 		b.entries = append(b.entries, entry{rating{coder, b.labels.index(label)}, item, int32(line)})
+	} else if label != "" && b.stated == nil && !slices.Contains(b.missing, label) {
+		b.missing = append(b.missing, strings.Clone(label))
 	}
 }
 
@@ -79,37 +93,46 @@ func (b *builder) finish() (*Ratings, error) {
 	if len(b.entries) == 0 {
 		return nil, b.errorf(0, "there are no ratings: every label is missing")
 	}
-	r := &Ratings{coders: b.coders.names, starts: []int{0}, ratings: make([]rating, 0, len(b.entries))}
+	if err := b.joinLists(); err != nil {
+		return nil, err
+	}
+	byItem := groupBy(b.entries, func(e entry) int32 { return e.item })
+	if b.anonymous {
+		b.numberCoders(byItem)
+	}
+	origin := b.origin
+	r := &Ratings{origin: &origin, coders: b.coders.names, starts: []int{0}, ratings: make([]rating, 0, len(b.entries))}
+	rated := make([]int, 0, len(byItem))
 	lastSeen := slices.Repeat([]entry{{item: -1}}, len(r.coders))
-	for _, entries := range groupBy(b.entries, func(e entry) int32 { return e.item }) {
+	for item, entries := range byItem {
 		for _, e := range entries {
 			if first := lastSeen[e.coder]; first.item == e.item {
-				return nil, b.errorf(e.line, "coder %s rates item %s twice (first on line %d); remove one", r.coders[e.coder], b.items.names[e.item], first.line)
+				return nil, b.errorf(e.line, "coder %s rates item %s twice (first on line %d); remove one%s",
+					r.coders[e.coder], b.items.names[item], first.line, b.cureOfRepeats)
 			}
 			lastSeen[e.coder], r.ratings = e, append(r.ratings, e.rating)
 		}
 		if len(entries) > 0 {
-			r.items, r.starts = append(r.items, b.items.names[entries[0].item]), append(r.starts, len(r.ratings))
+			rated, r.starts = append(rated, item), append(r.starts, len(r.ratings))
 		}
 	}
+	r.items, r.attributes = task.Pick(b.items.names, rated), pickAttributes(b.attributes, rated)
 	merged := b.respell(r)
 	r.relabel(slices.Compact(slices.Sorted(slices.Values(r.labels))), false)
-	if b.file != nil {
-		r.place = b.file.Name + ": "
-	}
-	r.doubts = r.placed(r.labelDoubts())
-	r.warnings = slices.Concat(r.placed(slices.Concat(merged, b.unlisted(r.labels), r.nameDoubts())), r.doubts)
+	r.said, r.doubts = append(r.warnings(diag.LookAlike, merged...), r.nameDoubts()...), r.labelDoubts()
 	return r, nil
 }
 
-// unlisted finds labels that would mean no rating but for the way that Loader.Missing was given.
-func (b *builder) unlisted(labels []string) (warnings []string) {
-	for _, label := range labels {
-		if len(b.missing) > 0 && (textfile.IsMissing(label) || slices.ContainsFunc(b.missing, func(m string) bool { return strings.EqualFold(m, label) })) {
-			warnings = append(warnings, fmt.Sprintf("%q counts as a label; if it means no rating, add it to Loader.Missing", label))
+// numberCoders gives each item's first rating to coder 1, its second to coder 2, and so on.
+func (b *builder) numberCoders(byItem [][]entry) {
+	most := 0
+	for _, entries := range byItem {
+		most = max(most, len(entries))
+		for i := range entries {
+			entries[i].coder = int32(i)
 		}
 	}
-	return warnings
+	b.coders.names = numbered(most)
 }
 
 // groupBy groups values by a number from 0 up, with a counting sort, which keeps their order.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/view"
@@ -38,6 +39,9 @@ type Coefficient struct {
 	Method   string // for a caption
 	Warnings []string
 
+	// Diagnostics are the warnings as data, and the notes on which columns were read and which items kept.
+	Diagnostics []evallib.Diagnostic
+
 	bounds func(confidence float64) (low, high float64) // nil if there is no interval
 }
 
@@ -49,6 +53,7 @@ func (c *Coefficient) WithConfidence(confidence float64) (*Coefficient, error) {
 		return nil, fmt.Errorf("the confidence is %v; it must lie between 0 and 1, as 0.95 does", confidence)
 	}
 	other := *c
+	other.Diagnostics = slices.Clone(c.Diagnostics)
 	if other.Confidence, other.Warnings = confidence, slices.Clone(c.Warnings); c.bounds != nil {
 		other.setBounds(c.bounds)
 	}
@@ -60,10 +65,10 @@ func (c *Coefficient) setBounds(bounds func(confidence float64) (low, high float
 	c.Low, c.High = bounds(c.Confidence)
 }
 
-func newCoefficient(name string, items, coders int, warnings []string) *Coefficient {
+func newCoefficient(name string, items, coders int, said []diag.Diagnostic) *Coefficient {
 	nan := math.NaN()
 	return &Coefficient{Name: name, Low: nan, High: nan, Confidence: 0.95, StandardError: nan, NullStandardError: nan,
-		Items: items, Coders: coders, Warnings: slices.Clone(warnings)}
+		Items: items, Coders: coders, Warnings: diag.Render(said, diag.Warning), Diagnostics: published(said)}
 }
 
 func (r *Ratings) start(name string) *Coefficient {
@@ -73,7 +78,7 @@ func (r *Ratings) start(name string) *Coefficient {
 			pairable++
 		}
 	}
-	c := newCoefficient(name, pairable, len(r.coders), r.warnings)
+	c := newCoefficient(name, pairable, len(r.coders), r.diagnostics())
 	c.Method = fmt.Sprintf("%s, %s", names.Count(pairable, "item"), names.Count(len(r.coders), "coder"))
 	if once := len(r.items) - pairable; once > 0 {
 		c.Method += fmt.Sprintf(" (and %s with one rating)", names.Count(once, "item"))
@@ -83,8 +88,13 @@ func (r *Ratings) start(name string) *Coefficient {
 
 func (c *Coefficient) note(text string) { c.Method += "; " + text }
 
-func (c *Coefficient) warn(format string, args ...any) {
-	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+func (c *Coefficient) say(said ...diag.Diagnostic) {
+	c.Warnings = append(c.Warnings, diag.Render(said, diag.Warning)...)
+	c.Diagnostics = append(c.Diagnostics, published(said)...)
+}
+
+func (c *Coefficient) warn(kind, format string, args ...any) {
+	c.say(diag.Warnf(kind, format, args...))
 }
 
 // correct sets Value from the disagreements, and reports whether it is defined.
@@ -93,7 +103,7 @@ func (c *Coefficient) correct(observed, expected float64, agreement func(float64
 	c.Observed, c.Expected = agreement(observed), agreement(expected)
 	if !(expected > 0) {
 		c.Value = math.NaN()
-		c.warn("%s is undefined: the ratings don't vary, so chance alone gives full agreement, and the formula 0/0", c.Name)
+		c.warn(diag.Undefined, "%s is undefined: the ratings don't vary, so chance alone gives full agreement, and the formula 0/0", c.Name)
 		return false
 	}
 	if c.Value = 1 - observed/expected; math.Abs(c.Value) < 1e-14 {
@@ -118,7 +128,7 @@ func (c *Coefficient) surround(standardError float64, parts int, how string) {
 func (c *Coefficient) surroundFrom(least, standardError float64, parts int, how string) {
 	const fewItems = 20
 	if parts < 2 || math.IsNaN(standardError) || math.IsInf(standardError, 0) {
-		c.warn("the interval is undefined: too few items show any variation")
+		c.warn(diag.Undefined, "the interval is undefined: too few items show any variation")
 		return
 	}
 	value := c.Value
@@ -129,9 +139,9 @@ func (c *Coefficient) surroundFrom(least, standardError float64, parts int, how 
 	})
 	c.note("t interval from " + how)
 	if standardError < 1e-12 {
-		c.warn("the items all agree alike, so the interval has no width; that doesn't make the value certain")
+		c.warn(diag.Method, "the items all agree alike, so the interval has no width; that doesn't make the value certain")
 	} else if c.Items < fewItems {
-		c.warn("with only %s the interval is rough", names.Count(c.Items, "item"))
+		c.warn(diag.Method, "with only %s the interval is rough", names.Count(c.Items, "item"))
 	}
 }
 
@@ -174,7 +184,8 @@ func (c *Coefficient) page() *view.Page {
 	if math.Abs(1-c.Expected-c.ExpectedDisagreement) > 1e-12 {
 		parts += fmt.Sprintf("; as disagreements, %.5g and %.5g", c.ObservedDisagreement, c.ExpectedDisagreement)
 	}
-	return view.Summary(headline, []string{parts + ".", c.Method + "."}, c.Warnings)
+	notes := append([]string{parts + ".", c.Method + "."}, diag.Render(unpublished(c.Diagnostics), diag.Note)...)
+	return view.Summary(headline, notes, c.Warnings)
 }
 
 // String gives the value, its interval, the method and any warnings.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/progress"
 )
 
@@ -112,7 +113,7 @@ func (k kappa) meanSquareDistance() float64 {
 
 // Light is Light's kappa: the mean of Cohen's over all pairs of coders. No rating may be missing.
 func Light(ratings *Ratings) (*Coefficient, error) {
-	if err := ratings.checkComplete("Light's kappa"); err != nil {
+	if err := cmp.Or(ratings.checkCoders("Light's kappa"), ratings.checkComplete("Light's kappa")); err != nil {
 		return nil, err
 	}
 	grid := ratings.grid()
@@ -140,7 +141,7 @@ func Light(ratings *Ratings) (*Coefficient, error) {
 		c.Observed, c.Expected = 1-c.ObservedDisagreement, 1-c.ExpectedDisagreement
 		c.note("the value and both agreements are means over the pairs of coders")
 		if math.IsNaN(c.Value) {
-			c.warn("Light's kappa is undefined: two coders gave one and the same label throughout, so their kappa is 0/0")
+			c.warn(diag.Undefined, "Light's kappa is undefined: two coders gave one and the same label throughout, so their kappa is 0/0")
 		} else {
 			c.surround(math.Sqrt(squares(pulls))/float64(c.Items), c.Items, "the large-sample standard error")
 		}

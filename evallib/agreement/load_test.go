@@ -68,8 +68,8 @@ func TestSettingsHoldInEveryForm(t *testing.T) {
 	} {
 		for name, path := range forms(t, clean) {
 			for _, r := range []*Ratings{must(loader.LoadRatings(path)), must(loader.ReadRatings(bytes.NewReader(must(os.ReadFile(path)))))} {
-				if got := strings.Join(triples(r), " "); !strings.EqualFold(got, want) || !warns(r.warnings, `"NA" counts as a label`) {
-					t.Errorf("%s: got %s with %q", name, got, r.warnings)
+				if got := strings.Join(triples(r), " "); !strings.EqualFold(got, want) || !warns(r.Warnings(), `"NA" counts as a label`) {
+					t.Errorf("%s: got %s with %q", name, got, r.Warnings())
 				}
 			}
 		}
@@ -85,9 +85,9 @@ func TestACutAtALineEndIsNoticed(t *testing.T) {
 		}
 		return lines
 	}
-	ratings := func(lines []string) []string { return read("item,coder,label\n" + strings.Join(lines, "")).warnings }
+	ratings := func(lines []string) []string { return read("item,coder,label\n" + strings.Join(lines, "")).Warnings() }
 	units := func(lines []string) []string {
-		return must(ReadUnits(strings.NewReader("coder,start,length\n" + strings.Join(lines, "")))).warnings
+		return must(ReadUnits(strings.NewReader("coder,start,length\n" + strings.Join(lines, "")))).source.Warnings()
 	}
 	var crowd []string // each item has coders of its own, and 3 to 5 of them
 	for item := range 40 {
@@ -126,7 +126,7 @@ func TestAWarningGoesWithItsCoder(t *testing.T) {
 }
 
 func TestAMatrixWithItsTotalsWarns(t *testing.T) {
-	if r := must(NewRatingsFromMatrix([]string{"y", "n", "all"}, [][]int{{20, 5, 25}, {10, 15, 25}, {30, 20, 50}})); !warns(r.warnings, "leave the totals out") {
+	if r := must(NewRatingsFromMatrix([]string{"y", "n", "all"}, [][]int{{20, 5, 25}, {10, 15, 25}, {30, 20, 50}})); !warns(r.Warnings(), "leave the totals out") {
 		t.Error(r)
 	}
 }
@@ -161,16 +161,16 @@ func TestLayouts(t *testing.T) {
 		{text: "Label,Annotator,ITEM\n5,a,1\n5,b,1\n6,a,2\n5,b,2\n6,a,3\nNA,b,3\n"},
 		{text: "tweet,worker_id,mood\n1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n"},
 		{text: "tweet,who,mood\n1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n", warning: "read as a long table"},
-		{text: "1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n", warning: "looks like ratings"},
-		{text: "item,coder,label,note\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n", warning: "and not from note"},
-		{text: "item,a,Notes,b\n1,5,,5\n2,6,hard,5\n3,6,,\n", warning: "Notes was left out"},
+		{text: "1,a,5\n1,b,5\n2,a,6\n2,b,5\n3,a,6\n", warning: "looks like data"},
+		{text: "item,coder,label,note\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n"},
+		{text: "item,a,Notes,b\n1,5,,5\n2,6,hard,5\n3,6,,\n"},
 		{text: "item;a;b\n1;5;5\n2;6;5\n3;6;-99,0\n", loader: Loader{Missing: []string{"-99"}}},
-		{text: "item,coder,mood,Remarks\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n", warning: "and not from Remarks"},
+		{text: "item,coder,mood,Remarks\n1,a,5,\n1,b,5,\n2,a,6,\n2,b,5,hm\n3,a,6,\n"},
 		{text: "m,w,t,s\n5,a,1,0\n5,b,1,0\n6,a,2,0\n5,b,2,0\n6,a,3,0\n", loader: Loader{Item: "t", Coder: "w", Label: "m"}},
 		{text: "a,b,text\n5,5,x\n6,5,y\n6,-,z\n", loader: Loader{Coders: []string{"a", "b"}, Missing: []string{"-"}}},
 	} {
 		r, err := c.loader.ReadRatings(strings.NewReader(c.text))
-		if err != nil || strings.Join(triples(r), " ") != want || !warns(r.warnings, c.warning) || (c.warning == "" && r.warnings != nil) {
+		if err != nil || strings.Join(triples(r), " ") != want || !warns(r.Warnings(), c.warning) || (c.warning == "" && r.Warnings() != nil) {
 			t.Errorf("%q gives %v, %v", c.text, r, err)
 		}
 	}
@@ -180,7 +180,7 @@ func TestPlausibleMistakesWarn(t *testing.T) {
 	for text, want := range map[string]string{
 		"item,a,b\n1,Yes,yes\n2,no,no\n":                                    "only by case",
 		"item,coder,label\n1,Ann,x\n1,bob,x\n2,ann,y\n2,bob,y\n":            "coders differ only by case",
-		"item,coder,label\n1,a,x\n1,b,x\n02,a,y\n2,b,y\n":                   `the ids "02" and "2" differ only by zero padding`,
+		"item,coder,label\n1,a,x\n1,b,x\n02,a,y\n2,b,y\n":                   `the id "02" and the id "2" differ only by zero padding`,
 		"item,a,b\n1,x,x.\n2,y,y\n":                                         "punctuation",
 		"item,a,b\n1,1,1\n2,2,2\n3,1,2\n4,2,2\n5,1,#REF!\n":                 "labels too: #REF!",
 		"item,a,b\n1,yes,<b>yes</b>\n2,no,no\n":                             "markup",
@@ -191,11 +191,10 @@ func TestPlausibleMistakesWarn(t *testing.T) {
 		"item,coder,label\n1,a,x\n1,b,x\n1,c,x\n2,a,y\n2,b,y\n２,c,y\n":      "items differ only by",
 		"item,coder,label\n1,a,x\n1,b,x\n1,c,x\n2,a,y\n2,b,y\n2.0,c,y\n":    `"2.0"`,
 		"item,coder,label\n1,a,x\n1,b,x\nNA,a,y\nNA,b,x\n":                  `whose item is "NA"`,
-		"item,a,b\n1,x,?\n2,y,y\n":                                          "Loader.Missing",
+		"item,a,b\n1,x,?\n2,y,y\n":                                          `Loader{Missing: []string{"?"}}`,
 		"item,word,a,b\n1,The,x,x\n2,cat,y,y\n3,sat,x,y\n4,down,x,x\n":      "most labels of word",
 		"item,yes,no\n1,3,0\n2,2,1\n3,0,3\n4,3,0\n":                         "count the coders who chose",
-		"1,x,x\n2,y,x\n3,y,y\n":                                             "looks like ratings",
-		"r1,r2,r3\n1,1,2\n2,2,2\n3,1,3\n":                                   "read as a coder",
+		"1,x,y\n2,y,x\n3,y,y\n":                                             "looks like data",
 		"item,a,b\n1,1.1,1.10\n2,2,2\n":                                     "the same number",
 		"item,a,b\n1,p|q,q|p\n2,p,p\n":                                      "are one set",
 		"item,a,b,c\n1,x,x,\n2,y,y,\n":                                      "no ratings by c",

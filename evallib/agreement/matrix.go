@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/internal/limit"
@@ -19,7 +20,7 @@ func NewRatingsFromMatrix(labels []string, counts [][]int) (*Ratings, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Ratings{coders: []string{"coder 1", "coder 2"}, items: numbered(items), starts: make([]int, 1, items+1), ratings: make([]rating, 0, 2*items)}
+	r := &Ratings{origin: &origin{isMatrix: true}, coders: []string{"coder 1", "coder 2"}, items: numbered(items), starts: make([]int, 1, items+1), ratings: make([]rating, 0, 2*items)}
 	for row, label := range labels {
 		r.labels = append(r.labels, canonical(textfile.Composed(label)))
 		for column, count := range counts[row] {
@@ -32,19 +33,22 @@ func NewRatingsFromMatrix(labels []string, counts [][]int) (*Ratings, error) {
 	if label, found := names.Duplicate(r.labels); found {
 		return nil, fmt.Errorf("the label %q appears twice in the matrix", label)
 	}
-	if r.warnings = names.LookAlikes("label", r.labels); endsInTotals(counts) {
-		r.warnings = append(r.warnings, fmt.Sprintf("the matrix's last row and column sum up the others, but %q counts as a label; leave the totals out", labels[len(labels)-1]))
+	if r.said = r.warnings(diag.LookAlike, names.LookAlikes("label", r.labels)...); endsInTotals(counts) {
+		r.said = append(r.said, diag.Warnf(diag.OddContent,
+			"the matrix's last row and column sum up the others, but %q counts as a label; leave the totals out", labels[len(labels)-1]))
 	}
 	r.relabel(r.labels, true)
 	return r, nil
 }
 
+// matrixItems bounds what a few counts can stand for.
+var matrixItems = limit.Limit{Variable: "EVALNB_MAX_MATRIX_ITEMS", Default: 20_000_000}
+
 func checkMatrix(labels []string, counts [][]int) (items int, err error) {
 	if len(labels) == 0 || len(counts) != len(labels) {
 		return 0, fmt.Errorf("the matrix has %s and %s; it needs a row for each label", names.Count(len(labels), "label"), names.Count(len(counts), "row"))
 	}
-	most := limit.Limit{Variable: "EVALNB_MAX_MATRIX_ITEMS", Default: 20_000_000}
-	allowed := most.Value()
+	allowed := matrixItems.Value()
 	for i, row := range counts {
 		if len(row) != len(labels) {
 			return 0, fmt.Errorf("row %d of the matrix has %s; it needs one for each of the %d labels", i+1, names.Count(len(row), "count"), len(labels))
@@ -54,7 +58,7 @@ func checkMatrix(labels []string, counts [][]int) (items int, err error) {
 				return 0, fmt.Errorf("row %d of the matrix has the count %d; none can be below 0", i+1, count)
 			}
 			if int64(count) > allowed-int64(items) {
-				return 0, fmt.Errorf("the matrix counts more items than %v", most)
+				return 0, fmt.Errorf("the matrix counts more items than %v", matrixItems)
 			}
 			items += count
 		}
@@ -118,8 +122,7 @@ func ConfusionMatrix(ratings *Ratings) (*evallib.Table, error) {
 		}
 		t.Add(cells...)
 	}
-	t.Warn(ratings.warnings...)
-	return t, nil
+	return footnoted(t, ratings.diagnostics()), nil
 }
 
 // labelPairs gives the two coders' labels for each item that both rated.

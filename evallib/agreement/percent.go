@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
@@ -43,7 +44,7 @@ func (c *Coefficient) average(values []float64, expected float64) {
 	c.Observed, c.Expected, c.ObservedDisagreement, c.ExpectedDisagreement = c.Value, expected, 1-c.Value, 1-expected
 	c.note("not corrected for chance")
 	if math.IsNaN(expected) {
-		c.warn("the agreement expected by chance was not computed: with so many coders and labels it takes more steps than %v", majorityLimit)
+		c.warn(diag.Limit, "the agreement expected by chance was not computed: with so many coders and labels it takes more steps than %v", majorityLimit)
 	}
 	if allWhole(values) {
 		c.binomial(int(total(values)), 0)
@@ -126,7 +127,7 @@ func expectedMajority(shares []float64, size int, task *progress.Task) (float64,
 // WithExpert is the share of the other coders who agree with the expert, averaged over the
 // items that the expert and another rated. [ByPair] has each coder's own figure.
 func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
-	if err := ratings.checkPairs(); err != nil {
+	if err := ratings.checkCoders("agreement with an expert"); err != nil {
 		return nil, err
 	}
 	coder := slices.Index(ratings.coders, textfile.Composed(expert))
@@ -150,7 +151,7 @@ func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
 	if values == nil {
 		return nil, fmt.Errorf("no other coder rated an item that %s rated", expert)
 	}
-	c, n := newCoefficient("Agreement with "+expert, len(values), len(ratings.coders), ratings.warnings), float64(len(values))
+	c, n := newCoefficient("Agreement with "+expert, len(values), len(ratings.coders), ratings.diagnostics()), float64(len(values))
 	c.Method = fmt.Sprintf("%s, %s", names.Count(c.Items, "item"), names.Count(c.Coders-1, "other coder"))
 	c.average(values, dot(own, others)/(n*n))
 	return c, nil

@@ -1,6 +1,7 @@
 package agreement
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -137,7 +138,7 @@ func WeightedGwet(ratings *Ratings, distance Distance) (*Coefficient, error) {
 // Conger is Conger's (and Davies and Fleiss') kappa: [Cohen] for any number of coders, with
 // chance agreement averaged over their pairs. No rating may be missing.
 func Conger(ratings *Ratings) (*Coefficient, error) {
-	if err := ratings.checkComplete("Conger's kappa"); err != nil {
+	if err := cmp.Or(ratings.checkCoders("Conger's kappa"), ratings.checkComplete("Conger's kappa")); err != nil {
 		return nil, err
 	}
 	return pooled("Conger's kappa", ratings, Nominal, func(*space) chanceModel {

@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
 )
 
 // Ratings are the labels that coders gave to items. A coder may have skipped items.
-// They never change: Select and OnScale return new ones.
+// They never change: Select, Where and the like return new ones.
 type Ratings struct {
 	items, coders []string
 	labels        []string  // in the order of their numbers, if they have any
@@ -26,9 +27,11 @@ type Ratings struct {
 	ratings []rating // by item, then by label
 	starts  []int    // where each item's ratings begin, and the last one's end
 
-	warnings []string
-	doubts   []string // the warnings about labels, which may go with a coder
-	place    string   // begins a warning
+	attributes []attribute
+
+	*origin
+	said   []diag.Diagnostic
+	doubts []diag.Diagnostic // about the labels, so they may go with a coder or an item
 }
 
 type rating struct{ coder, label int32 }
@@ -93,56 +96,6 @@ func (r *Ratings) Coders() []string { return slices.Clone(r.coders) }
 // Labels gives the labels: those of the scale, or else the ones in use, sorted.
 func (r *Ratings) Labels() []string { return slices.Clone(r.labels) }
 
-// Warnings lists what looked wrong when the ratings were read. Every coefficient repeats them.
-func (r *Ratings) Warnings() []string { return slices.Clone(r.warnings) }
-
-// Select keeps only these coders, in this order.
-//
-//	agreement.Cohen(ratings.Select("ann", "bob"))
-func (r *Ratings) Select(coders ...string) *Ratings {
-	if coder, found := names.Duplicate(coders); found {
-		panic(fmt.Errorf("the coder %q is selected twice", coder))
-	}
-	position, known := slices.Repeat([]int32{-1}, len(r.coders)), positions(r.coders)
-	kept := &Ratings{labels: r.labels, numbers: r.numbers, hasScale: r.hasScale, starts: []int{0}, warnings: r.warnings, doubts: r.doubts, place: r.place}
-	for i, coder := range coders {
-		c, ok := known[textfile.Composed(coder)]
-		if !ok {
-			panic(names.Unknown("coder", coder, r.coders))
-		}
-		position[c], kept.coders = int32(i), append(kept.coders, r.coders[c])
-	}
-	for item, id := range r.items {
-		before := len(kept.ratings)
-		for _, x := range r.of(item) {
-			if position[x.coder] >= 0 {
-				kept.ratings = append(kept.ratings, rating{position[x.coder], x.label})
-			}
-		}
-		if len(kept.ratings) > before {
-			kept.items, kept.starts = append(kept.items, id), append(kept.starts, len(kept.ratings))
-		}
-	}
-	if !r.hasScale {
-		used := make([]bool, len(r.labels))
-		for _, x := range kept.ratings {
-			used[x.label] = true
-		}
-		var labels []string
-		for l, label := range r.labels {
-			if used[l] {
-				labels = append(labels, label)
-			}
-		}
-		kept.relabel(labels, false)
-	}
-	if r.doubts != nil {
-		kept.doubts = kept.placed(kept.labelDoubts())
-		kept.warnings = append(slices.DeleteFunc(r.Warnings(), func(w string) bool { return slices.Contains(r.doubts, w) }), kept.doubts...)
-	}
-	return kept
-}
-
 // OnScale declares all the labels that coders could give, from lowest to highest. It gives
 // words an order and the values 1, 2, 3 …, and lets unused labels count in [Bennett] and [Gwet].
 // Numbers keep their own values.
@@ -194,8 +147,16 @@ func (r *Ratings) checkPairs() error {
 	return nil
 }
 
+// checkCoders is for an analysis that follows each coder from item to item.
+func (r *Ratings) checkCoders(name string) error {
+	if err := r.checkPairs(); err != nil || !r.anonymous {
+		return err
+	}
+	return fmt.Errorf("%s needs to know who gave each rating, and these coders are unknown; use Fleiss or Alpha", name)
+}
+
 func (r *Ratings) checkTwoCoders(name, otherwise string) error {
-	if err := r.checkPairs(); err != nil || len(r.coders) == 2 {
+	if err := r.checkCoders(name); err != nil || len(r.coders) == 2 {
 		return err
 	}
 	return fmt.Errorf("%s is for 2 coders, but the ratings have %d; use %s, or pick two with ratings.Select(%q, %q)",
@@ -215,22 +176,6 @@ func (r *Ratings) checkComplete(name string) error {
 	return nil
 }
 
-// Complete keeps only the items that every coder rated, and warns of the loss.
-func (r *Ratings) Complete() *Ratings {
-	kept := *r
-	kept.items, kept.ratings, kept.starts = nil, nil, []int{0}
-	for item, id := range r.items {
-		if len(r.of(item)) == len(r.coders) {
-			kept.items, kept.ratings = append(kept.items, id), append(kept.ratings, r.of(item)...)
-			kept.starts = append(kept.starts, len(kept.ratings))
-		}
-	}
-	if lost := len(r.items) - len(kept.items); lost > 0 {
-		kept.warnings = append(r.Warnings(), fmt.Sprintf("%d of %s lack a rating and are left out", lost, names.Count(len(r.items), "item")))
-	}
-	return kept.Select(r.coders...)
-}
-
 func (r *Ratings) checkNumbers(name string) error {
 	if r.numbers != nil {
 		return nil
@@ -241,7 +186,7 @@ func (r *Ratings) checkNumbers(name string) error {
 }
 
 // String gives the numbers of ratings, items, coders and labels, and any warnings.
-func (r *Ratings) String() string { return view.Summary(r.headline(), nil, r.warnings).String() }
+func (r *Ratings) String() string { return view.Summary(r.headline(), nil, r.Warnings()).String() }
 
 func (r *Ratings) headline() string {
 	return fmt.Sprintf("%s of %s by %s, with %s (%s)", names.Count(len(r.ratings), "rating"), names.Count(len(r.items), "item"),
@@ -266,8 +211,10 @@ func (r *Ratings) MIMEBundle() (map[string][]byte, error) {
 	if t.Len() < len(r.items) || len(coders) < len(r.coders) {
 		t.Note(fmt.Sprintf("The first %s and %s.", names.Count(t.Len(), "item"), names.Count(len(coders), "coder")))
 	}
-	t.Warn(r.warnings...)
-	return t.MIMEBundle()
+	if r.attributes != nil {
+		t.Note("Attributes: " + names.List(r.Attributes(), 12) + ".")
+	}
+	return footnoted(t, r.diagnostics()).MIMEBundle()
 }
 
 // A profile is an item's distinct labels, ascending, with how many coders gave each.

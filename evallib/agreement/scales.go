@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 )
 
 // An ICCForm is one of Shrout and Fleiss' six intraclass correlations.
@@ -40,8 +41,11 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 	for item := range r.items {
 		balanced = balanced && len(r.of(item)) == len(r.of(0))
 	}
+	if !oneWay {
+		err = r.checkCoders(name)
+	}
 	if !oneWay || !balanced {
-		err = r.checkComplete(name)
+		err = cmp.Or(err, r.checkComplete(name))
 	}
 	if err = cmp.Or(err, r.checkNumbers(name)); err != nil {
 		return anova{}, err
@@ -92,8 +96,7 @@ func MeanSquares(ratings *Ratings) (*evallib.Table, error) {
 	t.Add("coders", k-1, a.coders)
 	t.Add("error", (n-1)*(k-1), a.residual)
 	t.Add("within items", n*(k-1), a.within)
-	t.Warn(ratings.warnings...)
-	return t, nil
+	return footnoted(t, ratings.diagnostics()), nil
 }
 
 // ICC is an intraclass correlation: the share of the variance in numeric ratings that is due
@@ -126,8 +129,8 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	c, span := ratings.start(string(form)), ratings.numbers[len(ratings.numbers)-1]-ratings.numbers[0]
 	agreement := func(d float64) float64 { return 1 - d/max(span*span, math.SmallestNonzeroFloat64) }
 	if variance := signal(a.items) + noise; span > 0 && variance <= 1e-12*noise {
-		c.correct(2*noise, 0, agreement)
-		c.Warnings[len(c.Warnings)-1] = c.Name + " is undefined: the items' mean ratings hardly differ, which leaves no variance to share out"
+		c.Value, c.ObservedDisagreement, c.Observed, c.Expected = math.NaN(), 2*noise, agreement(2*noise), 1
+		c.warn(diag.Undefined, "%s is undefined: the items' mean ratings hardly differ, which leaves no variance to share out", c.Name)
 		return c, nil
 	}
 	if !c.correct(2*noise, 2*(signal(a.items)+noise), agreement) {
@@ -141,14 +144,14 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	switch {
 	case noise == 0:
 		c.Low, c.High = 1, 1
-		c.warn("the ratings have no error at all, so the interval has no width; that doesn't make the value certain")
+		c.warn(diag.Method, "the ratings have no error at all, so the interval has no width; that doesn't make the value certain")
 	case degrees > 1e-3:
 		c.setBounds(func(confidence float64) (low, high float64) {
 			return bound((1 + confidence) / 2), bound((1 - confidence) / 2)
 		})
 		c.note("F interval, for normal ratings")
 	default:
-		c.warn("the interval is undefined: the items' mean ratings hardly differ")
+		c.warn(diag.Undefined, "the interval is undefined: the items' mean ratings hardly differ")
 	}
 	return c, nil
 }

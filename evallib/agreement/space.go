@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/progress"
 )
@@ -16,7 +18,9 @@ type space struct {
 	name     string
 	between  func(a, b int32) float64
 	largest  float64
-	warnings []string
+	warnings []diag.Diagnostic
+
+	sortsSets bool // labels such as p|q and q|p occur, and are one set to this distance
 
 	// shortcut, if not nil, is spread without a look at every pair. It pays from so many labels on.
 	shortcut     func(labels []int32, weights, out []float64)
@@ -42,7 +46,11 @@ func withSpace(r *Ratings, d Distance, use func(*space) *Coefficient) (*Coeffici
 	if s.err != nil {
 		return nil, s.err
 	}
-	c.Warnings = append(c.Warnings, s.warnings...)
+	if s.sortsSets { // so the setting that would sort them is not needed
+		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d evallib.Diagnostic) bool { return d.Kind == diag.Setting })
+		c.Warnings = diag.Render(unpublished(c.Diagnostics), diag.Warning)
+	}
+	c.say(s.warnings...)
 	return c, nil
 }
 
@@ -59,7 +67,7 @@ func (s *space) define(r *Ratings, d Distance) error {
 		s.defineNominal()
 		return nil
 	case metric == MASI || metric == Jaccard:
-		return s.defineSets(r.labels, metric)
+		return s.defineSets(r, metric)
 	case !slices.Contains([]BuiltinDistance{Ordinal, Interval, Quadratic, Linear, Ratio}, metric):
 		return fmt.Errorf("unknown distance %q; use agreement.Nominal, Ordinal, Interval, Ratio, Linear, Quadratic, MASI or Jaccard", string(metric))
 	}
@@ -105,14 +113,21 @@ func (s *space) defineNominal() {
 	}
 }
 
-func (s *space) defineSets(labels []string, metric BuiltinDistance) error {
+func (s *space) defineSets(r *Ratings, metric BuiltinDistance) error {
+	const joiners = ",;+#"
+	labels := r.labels
 	sets, several := make([][]string, len(labels)), false
 	for l, label := range labels {
 		sets[l] = members(label)
 		several = several || len(sets[l]) > 1
 	}
-	if i := slices.IndexFunc(labels, func(label string) bool { return strings.ContainsAny(label, ",;+") }); i >= 0 && !several {
-		s.warnings = append(s.warnings, fmt.Sprintf("the label %q counts as a set of one; separate a set's members with |", labels[i]))
+	doubted, _, _ := reordered(labels)
+	s.sortsSets = doubted == "|"
+	i := slices.IndexFunc(labels, func(label string) bool { return strings.ContainsAny(label, joiners) })
+	if i >= 0 && !several && doubted == "" && r.call.Layout().ListSeparator == "" {
+		mark := string(labels[i][strings.IndexAny(labels[i], joiners)])
+		s.warnings = r.warningf(diag.LayoutDoubt, "the label %q counts as a set of one; if it is several, %s",
+			labels[i], r.cure("Layout.ListSeparator", mark, "separate them with |"))
 	}
 	return s.tabulate(labels, func(a, b int32) float64 { return metric.betweenSets(sets[a], sets[b]) })
 }

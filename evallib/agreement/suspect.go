@@ -5,23 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
 
-// placed begins each of the warnings with the ratings' file.
-func (r *Ratings) placed(warnings []string) []string {
-	for i := range warnings {
-		warnings[i] = r.place + warnings[i]
-	}
-	return warnings
-}
-
 // nameDoubts warns of coders and items that were probably meant to be the same.
-func (r *Ratings) nameDoubts() []string {
-	warnings := slices.Concat(names.LookAlikes("coder", r.coders), unnamed("coder", r.coders), unnamed("item", r.items))
+func (r *Ratings) nameDoubts() []diag.Diagnostic {
+	warnings := slices.Concat(r.warnings(diag.LookAlike, names.LookAlikes("coder", r.coders)...),
+		r.unnamed("coder", r.coders), r.unnamed("item", r.items))
 	if hint := r.nearMissHint(); hint != "" {
-		return append(warnings, "some items have one rating, which adds nothing to agreement"+hint)
+		return append(warnings, r.warningf(diag.LookAlike, "some items have one rating, which adds nothing to agreement%s", hint)...)
 	}
 	// An item whose id is written in two ways lacks ratings under both.
 	most := 0
@@ -34,31 +28,55 @@ func (r *Ratings) nameDoubts() []string {
 			lacking = append(lacking, id)
 		}
 	}
-	return append(warnings, names.LookAlikes("item", lacking)...)
+	return append(warnings, r.warnings(diag.LookAlike, names.LookAlikes("item", lacking)...)...)
 }
 
 // unnamed finds what R and pandas write for a name that is missing.
-func unnamed(kind string, all []string) []string {
-	if i := slices.IndexFunc(all, func(name string) bool { return textfile.IsMissing(name) && name != "Nan" && name != "Na" }); i >= 0 {
-		return []string{fmt.Sprintf("all rows whose %s is %q count as one %[1]s; if that means unknown, mend or remove them", kind, all[i])}
+func (o *origin) unnamed(kind string, all []string) []diag.Diagnostic {
+	i := slices.IndexFunc(all, func(name string) bool { return textfile.IsMissing(name) && name != "Nan" && name != "Na" })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return o.warningf(diag.OddContent,
+		"all rows whose %s is %q count as one %[1]s; if that means unknown, mend or remove them", kind, all[i])
 }
 
 // labelDoubts warns of mistaken labels that would still give a plausible coefficient.
-func (r *Ratings) labelDoubts() []string {
-	warnings := slices.Concat(names.LookAlikes("label", r.labels), r.strayWords(), r.oddColumns(), r.reorderedSets())
-	for _, label := range r.labels {
-		if slices.Contains([]string{"-", "--", "–", "—", "?", ".", "-99", "-999"}, label) && len(r.labels) < 100 {
-			warnings = append(warnings, fmt.Sprintf("%q counts as a label; if it means no rating, list it in Loader.Missing", label))
-		}
+func (r *Ratings) labelDoubts() []diag.Diagnostic {
+	odd := r.oddColumns()
+	if diag.Has(odd, diag.LayoutDoubt) {
+		return odd // a column of text would raise all the other doubts too
 	}
-	return warnings
+	marks := keep(r.labels, r.mayMeanMissing)
+	others := slices.DeleteFunc(r.Labels(), r.mayMeanMissing)
+	doubts := slices.Concat(r.warnings(diag.LookAlike, names.LookAlikes("label", others)...), odd)
+	if len(marks) > 0 {
+		doubts = append(doubts, r.warningf(diag.LayoutDoubt, "%q counts as a label; if it means no rating, %s",
+			marks[0], r.cure("Missing", slices.Concat(r.missing, marks), `write "" in its place`))...)
+	}
+	if mark, one, other := reordered(r.labels); mark != "" {
+		return append(doubts, r.warningf(diag.Setting, "labels such as %q and %q count as different; if they are one set, %s",
+			one, other, r.cure("Layout.ListSeparator", mark, "write its members in one order, joined by |"))...)
+	}
+	return append(doubts, r.strayWords()...)
+}
+
+// mayMeanMissing finds the usual marks for no rating, and those that the stated ones have replaced or nearly match.
+func (r *Ratings) mayMeanMissing(label string) bool {
+	const manyLabels = 100 // among so many, -99 is a number like any other
+	switch label {
+	case "-", "–", "—":
+		return !slices.Contains(r.labels, "+")
+	case "--", "?", ".", "-99", "-999":
+		return len(r.labels) < manyLabels
+	}
+	isAlike := func(mark string) bool { return strings.EqualFold(mark, label) }
+	return len(r.missing) > 0 && (textfile.IsMissing(label) || slices.ContainsFunc(r.missing, isAlike))
 }
 
 // strayWords finds the odd label that is no number, such as a spreadsheet's #DIV/0!, among many that are.
 // One that is a number but for a letter O or l stands out among fewer.
-func (r *Ratings) strayWords() []string {
+func (r *Ratings) strayWords() []diag.Diagnostic {
 	if r.numbers != nil {
 		return nil
 	}
@@ -70,7 +88,7 @@ func (r *Ratings) strayWords() []string {
 	for l, label := range r.labels {
 		if _, ok := number(label); ok {
 			numbers += uses[l]
-		} else if !strings.ContainsAny(label, "|{") {
+		} else if !strings.ContainsAny(label, "|{") && !r.mayMeanMissing(label) {
 			words, strays = append(words, label), strays+uses[l]
 		}
 	}
@@ -79,7 +97,8 @@ func (r *Ratings) strayWords() []string {
 	if strays == 0 || numbers < 2*strays || (numbers < 9*strays && !mistyped) {
 		return nil
 	}
-	return []string{"nearly all ratings are numbers, but these count as labels too: " + names.List(words, 5)}
+	return r.warningf(diag.OddContent, "nearly all ratings are numbers, but these count as labels too: %s; if they mean no rating, %s",
+		names.List(words, 5), r.cure("Missing", slices.Concat(r.missing, words[:min(len(words), 20)]), `write "" in their place`))
 }
 
 // nearMissHint looks among the items with one rating for ids that two coders spelt differently.
@@ -98,15 +117,18 @@ func (r *Ratings) nearMissHint() string {
 		if own == nil {
 			continue
 		}
-		if hint := names.NearMiss(own, others); hint != "" {
-			return ": " + strings.NewReplacer(`the gold's "`, `the ids "`, `the system's "`, `"`).Replace(hint)
+		if hint := names.NearMissBetween("the id", own, "the id", others); hint != "" {
+			return ": " + hint
 		}
 	}
 	return ""
 }
 
 // oddColumns finds a "coder" whose labels nobody else uses: a column of text or ids, or another label set.
-func (r *Ratings) oddColumns() (warnings []string) {
+func (r *Ratings) oddColumns() (warnings []diag.Diagnostic) {
+	if r.anonymous {
+		return nil
+	}
 	const nobody, several, fewRatings = -1, -2, 4
 	user := slices.Repeat([]int32{nobody}, len(r.labels))
 	for _, x := range r.ratings {
@@ -138,47 +160,18 @@ func (r *Ratings) oddColumns() (warnings []string) {
 			odd = append(odd, coder)
 		}
 	}
-	if odd != nil {
-		warnings = append(warnings, fmt.Sprintf("no other coder uses most labels of %s, so they count as disagreements; if that is no coder, name the real ones with Select", names.List(odd, 5)))
+	const problem = "no other coder uses most labels of %s, so they count as disagreements; "
+	isOdd := positions(odd)
+	real := keep(r.coders, func(coder string) bool { _, odd := isOdd[coder]; return !odd })
+	switch {
+	case odd == nil:
+	case r.codersAreHeadings && len(real) > 1:
+		warnings = r.warningf(diag.LayoutDoubt, problem+"if that is no coder, %s", names.List(odd, 5), r.cure("Coders", real, ""))
+	default:
+		warnings = r.warningf(diag.OddContent, problem+"rename them with Recode, or leave that coder out with Select", names.List(odd, 5))
 	}
 	if empty != nil {
-		warnings = append(warnings, "there are no ratings by "+names.List(empty, 5))
+		warnings = append(warnings, r.warningf(diag.MissingItems, "there are no ratings by %s", names.List(empty, 5))...)
 	}
 	return warnings
-}
-
-func (r *Ratings) reorderedSets() []string {
-	first := map[string]string{}
-	for _, label := range r.labels {
-		if !strings.Contains(label, "|") {
-			continue
-		}
-		key := strings.Join(members(label), "|")
-		if other, seen := first[key]; seen {
-			return []string{fmt.Sprintf("labels such as %q and %q are one set to MASI and Jaccard, but count as different elsewhere", other, label)}
-		}
-		first[key] = label
-	}
-	return nil
-}
-
-// looksLikeCounts reports whether every item's numbers are whole and have one sum, as
-// they would in a table of how many coders chose each category.
-func (r *Ratings) looksLikeCounts() bool {
-	const fewItems = 4
-	if r.numbers == nil || r.numbers[0] < 0 || len(r.labels) < 2 || len(r.items) < fewItems || !allWhole(r.numbers) {
-		return false
-	}
-	total := 0.0
-	for item, p := range r.profiles {
-		if item > 0 && p.sum(r.numbers) != total {
-			return false
-		}
-		total = p.sum(r.numbers)
-	}
-	return true
-}
-
-func allWhole(numbers []float64) bool {
-	return !slices.ContainsFunc(numbers, func(v float64) bool { return v != float64(int64(v)) })
 }

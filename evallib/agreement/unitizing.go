@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
@@ -44,7 +45,7 @@ func UnitizingAlpha(units *Units, continuum Continuum, labels ...string) (*Coeff
 	if err != nil {
 		return nil, err
 	}
-	c := newCoefficient("Krippendorff's alpha for unitizing", len(marks), continuum.Coders, units.warnings)
+	c := newCoefficient("Krippendorff's alpha for unitizing", len(marks), continuum.Coders, units.source.Diagnostics)
 	c.Method = fmt.Sprintf("%s (%s), %s, a continuum of %d from %d", names.Count(len(marks), "unit"), names.List(chosen, 8),
 		names.Count(c.Coders, "coder"), continuum.Length, continuum.Start)
 	outside := slices.IndexFunc(marks, func(m mark) bool { return m.start < continuum.Start || m.end > continuum.end() })
@@ -60,7 +61,7 @@ func UnitizingAlpha(units *Units, continuum Continuum, labels ...string) (*Coeff
 		return nil, err
 	}
 	if without == nil {
-		c.warn("there is no interval: that takes units in %d separate places or more", fewestStretches)
+		c.warn(diag.Undefined, "there is no interval: that takes units in %d separate places or more", fewestStretches)
 	} else {
 		c.surround(jackknifeError(without), len(without), fmt.Sprintf("the jackknife over %d stretches", len(without)))
 	}

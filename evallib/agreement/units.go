@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
+	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
@@ -24,8 +26,8 @@ func (u Unit) end() int { return u.Start + u.Length }
 
 // Units are what coders marked when they also had to find where each unit begins and ends.
 type Units struct {
-	units    []Unit // by start
-	warnings []string
+	units  []Unit // by start
+	source textfile.Source
 }
 
 const farthest = 1e12
@@ -38,10 +40,10 @@ func NewUnits(units ...Unit) (*Units, error) {
 	for i, u := range units {
 		units[i].Coder, units[i].Label = textfile.Composed(u.Coder), textfile.Composed(u.Label)
 	}
-	return newUnits(units, func(i int, err error) error { return fmt.Errorf("unit %d: %w", i+1, err) })
+	return newUnits(units, &origin{}, func(i int, err error) error { return fmt.Errorf("unit %d: %w", i+1, err) })
 }
 
-func newUnits(units []Unit, place func(int, error) error) (*Units, error) {
+func newUnits(units []Unit, from *origin, place func(int, error) error) (*Units, error) {
 	if len(units) == 0 {
 		return nil, errors.New("there are no units")
 	}
@@ -65,82 +67,95 @@ func newUnits(units []Unit, place func(int, error) error) (*Units, error) {
 		}
 		last[key], all.units = u, append(all.units, u)
 	}
-	all.warnings = slices.Concat(names.LookAlikes("coder", all.coders()), unnamed("coder", all.coders()), names.LookAlikes("label", all.Labels()))
+	alike := slices.Concat(names.LookAlikes("coder", all.coders()), names.LookAlikes("label", all.Labels()))
+	all.source.Diagnostics = append(from.warnings(diag.LookAlike, alike...), from.unnamed("coder", all.coders())...)
 	return all, nil
 }
 
-// LoadUnits reads a table with the columns coder, start, length and, if there are several, label
-// (or category).
-//
-//	coder,label,start,length
-//	ann,person,2,8
-func LoadUnits(path string) (*Units, error) { return readUnits(task.File(path)) }
-
-// ReadUnits is [LoadUnits] from a reader.
-func ReadUnits(r io.Reader) (*Units, error) { return readUnits(task.Reader("units", r)) }
-
 func readUnits(open task.Opener) (all *Units, err error) {
-	source, err := open(func(f *textfile.File) (err error) {
-		all, err = parseUnits(f)
+	source, err := open(func(f *textfile.File) error {
+		t, err := unitsTable(f)
+		if err == nil {
+			all, err = unitsOf(t)
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, warning := range all.warnings {
-		all.warnings[i] = cmp.Or(source.Path, "units") + ": " + warning
-	}
-	all.warnings = append(source.Warnings(), all.warnings...)
+	all.source = source.With(all.source.Diagnostics...)
 	return all, nil
 }
 
-func parseUnits(f *textfile.File) (*Units, error) {
-	table, err := f.ReadTable()
+func unitsTable(f *textfile.File) (*tabular.Table, error) {
+	extent := tabular.Role{Name: "Length", Headings: []string{"length", "duration"}, Optional: true}
+	if f.Call.Stated("End") != nil {
+		extent = tabular.Role{Name: "End"}
+	}
+	if err := checkRoles(f.Call, "this table of units", "Coder", "Label", "Start", extent.Name); err != nil {
+		return nil, err
+	}
+	t, err := tabular.Read(f, tabular.Spec{Roles: []tabular.Role{
+		{Name: "Coder", Headings: headings(coderWords)},
+		{Name: "Label", Headings: headings("label category type class tag"), Optional: true},
+		{Name: "Start", Headings: []string{"start", "begin", "offset", "start offset"}, Fits: tabular.IsNumber},
+		extent,
+	}})
 	if err != nil {
 		return nil, err
 	}
-	header, err := table.TakeHeader()
-	if err != nil {
-		return nil, err
+	others := slices.DeleteFunc(t.Spare(), isRemarks)
+	switch end := t.Find("end", "stop", "end offset"); {
+	case !t.Column(extent.Name).Found() && end.Found():
+		return nil, f.Errorf(t.Header.Line, "an end may or may not be part of its unit; if it is the first position "+
+			"after it, use %s, and if not, give the length in its place", t.With("End", end.Name()))
+	case !t.Column(extent.Name).Found():
+		return nil, t.Lacks("Length")
+	case !t.Column("Label").Found() && !t.IsStated("Label") && len(others) > 0:
+		return nil, fmt.Errorf("%w; if the units have none, %s", t.Lacks("Label"), t.With("Label", textfile.None))
 	}
-	coder, label := coderColumn(header), findAny(header, "label", "category", "type", "class", "tag")
-	numbers := [2]int{header.Find("start", "begin", "offset"), header.Find("length", "duration")}
-	if min(coder, numbers[0], numbers[1]) < 0 || (label < 0 && len(slices.DeleteFunc(slices.Clone(header.Fields), isRemarks)) > 3) {
-		hint := ""
-		if numbers[1] < 0 && header.Find("end", "stop") >= 0 {
-			hint = "; an end may or may not be part of its unit, so give the length in its place"
-		}
-		return nil, f.Errorf(header.Line, "the first row must name the columns coder, label, start and length, but has %s%s", names.List(header.Fields, 8), hint)
-	}
-	for column, heading := range header.Fields {
-		switch words := textfile.WordsOf(heading); {
-		case heading == "" || slices.Contains([]int{coder, label, numbers[0], numbers[1]}, column):
-		case words.Has("document doc file item sentence") || len(words) > 1 && words.EndIn("id"):
-			f.Warnf(header.Line, "the column %s is ignored: all units lie on one continuum, so offsets must run on from one to the next", heading)
-		case !isRemarks(heading):
-			f.Warnf(header.Line, "the column %s is ignored", heading)
+	for _, column := range t.Spare() {
+		words := textfile.WordsOf(column.Heading)
+		if words.Has("document doc file item sentence") || len(words) > 1 && words.EndIn("id") {
+			f.Warnf(t.Header.Line, "the column %s is ignored: all units lie on one continuum, "+
+				"so offsets must run on from one to the next", column.Heading)
 		}
 	}
-	units := make([]Unit, len(table.Rows))
-	for i, row := range table.Rows {
-		if units[i].Coder = row.Fields[coder]; label >= 0 {
-			units[i].Label = row.Fields[label]
-		}
-		for n, field := range []*int{&units[i].Start, &units[i].Length} {
-			v, err := table.Number(row, numbers[n])
-			if err != nil {
-				return nil, err
-			}
-			if v != math.Trunc(v) || math.Abs(v) > farthest {
-				return nil, f.Errorf(row.Line, "the %s is %v; it must be a whole number up to 10^12, so count in smaller or larger steps", header.Fields[numbers[n]], v)
-			}
-			*field = int(v)
-		}
+	return t, nil
+}
+
+func unitsOf(t *tabular.Table) (*Units, error) {
+	f, units := t.File(), make([]Unit, len(t.Rows))
+	coder, label, start, extent := t.Column("Coder"), t.Column("Label"), t.Column("Start"), t.Column("Length")
+	hasEnds := t.IsStated("End")
+	if hasEnds {
+		extent = t.Column("End")
 	}
-	if len(units) > 0 && lastCoderStopsEarly(units) {
-		f.Warnf(table.Rows[len(units)-1].Line, "the last coder, %s, stops long before all others; if the file was cut off, the lost units count as missed", units[len(units)-1].Coder)
+	for i, row := range t.Rows {
+		from, startErr := wholeNumber(f, start, row)
+		length, extentErr := wholeNumber(f, extent, row)
+		if err := cmp.Or(startErr, extentErr); err != nil {
+			return nil, err
+		}
+		if hasEnds {
+			length -= from
+		}
+		units[i] = Unit{Coder: coder.Text(row), Label: label.Value(row), Start: from, Length: length}
 	}
-	return newUnits(units, func(i int, err error) error { return f.Errorf(table.Rows[i].Line, "%w", err) })
+	if last := len(units) - 1; lastCoderStopsEarly(units) {
+		f.Report(t.Rows[last].Line, diag.Warnf(diag.CutOff, "the last coder, %s, stops long before all others; "+
+			"if the file was cut off, the lost units count as missed", units[last].Coder))
+	}
+	return newUnits(units, &origin{path: f.Name}, func(i int, err error) error { return f.Errorf(t.Rows[i].Line, "%w", err) })
+}
+
+func wholeNumber(f *textfile.File, column tabular.Column, row tabular.Row) (int, error) {
+	v, err := column.Float(row)
+	if err == nil && (v != math.Trunc(v) || math.Abs(v) > farthest) {
+		err = f.Errorf(row.Line, "the %s is %v; it must be a whole number up to 10^12, so count in smaller or larger steps",
+			nameOf(column), v)
+	}
+	return int(v), err
 }
 
 func (u *Units) distinct(of func(Unit) string) []string {
@@ -156,8 +171,17 @@ func (u *Units) coders() []string { return u.distinct(func(u Unit) string { retu
 // Labels gives the labels in use, sorted.
 func (u *Units) Labels() []string { return u.distinct(func(u Unit) string { return u.Label }) }
 
+func (u *Units) headline() string {
+	return fmt.Sprintf("%s by %s (%s)", names.Count(len(u.units), "unit"), names.Count(len(u.coders()), "coder"), names.List(u.Labels(), 8))
+}
+
 // String gives the numbers of units and coders, the labels and any warnings.
 func (u *Units) String() string {
-	headline := fmt.Sprintf("%s by %s (%s)", names.Count(len(u.units), "unit"), names.Count(len(u.coders()), "coder"), names.List(u.Labels(), 8))
-	return view.Summary(headline, nil, u.warnings).String()
+	return view.Summary(u.headline(), nil, u.source.Warnings()).String()
 }
+
+// MIMEBundle shows the first rows under their roles.
+func (u *Units) MIMEBundle() (map[string][]byte, error) { return task.Preview(u.headline(), u.source) }
+
+// Diagnostics gives the warnings and notes on how the units were read. Every coefficient repeats them.
+func (u *Units) Diagnostics() []evallib.Diagnostic { return published(u.source.Diagnostics) }

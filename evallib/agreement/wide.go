@@ -2,145 +2,295 @@ package agreement
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
 
+// wide reads a row for each item and a column for each coder.
 func (t *reading) wide() (*Ratings, error) {
-	item, columns, err := t.wideColumns()
+	if !t.IsStated("Coders") {
+		t.Assign("Coder")
+		t.Assign("Label")
+	}
+	t.settleItem()
+	if !t.IsStated("Coders") {
+		t.Assign("Coders", slices.DeleteFunc(t.Spare(), isRemarks)...)
+	}
+	columns := t.Several("Coders")
+	if err := t.nameEach(&t.coders, "coder", columns); err != nil {
+		return nil, err
+	}
+	t.entries, t.codersAreHeadings = make([]entry, 0, len(t.Rows)*min(len(columns), 8)), t.HasHeader()
+	err := t.eachItem(func(item int32, row tabular.Row) error {
+		for c := range columns {
+			t.rate(item, int32(c), &columns[c], row)
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	headings := t.header.Fields
-	if t.Item == "" && t.Coders == nil && item == 0 && t.lacksHeader() {
-		t.keepFirstRow()
-		headings = append([]string{""}, numbered(len(columns))...)
+	r, err := t.finish()
+	if err == nil && !t.IsStated("Coders") {
+		t.doubtWide(r)
 	}
-	for c, column := range columns {
-		if headings[column] == "" {
-			return nil, t.fail("column %d has no heading; name its coder", column+1)
+	return r, err
+}
+
+// settleItem finds the ids of a table with a row per item: under a usual heading, in an index, or in the first column.
+func (t *reading) settleItem() {
+	item, first, all := t.Column("Item"), t.At(0), t.Columns()
+	stem := func(c tabular.Column) string { return strings.TrimRight(c.Heading, "0123456789") }
+	isHeadedLikeAll := stem(first) != "" && len(keep(all, func(c tabular.Column) bool { return stem(c) == stem(first) })) == t.Width
+	isFree := slices.ContainsFunc(t.Spare(), func(c tabular.Column) bool { return c.At == 0 })
+	switch index := slices.IndexFunc(all, tabular.Column.IsIndex); {
+	case t.IsStated("Item") || t.Format == textfile.Npy:
+	case isHeadedLikeAll:
+		t.Assign("Item") // rater1, rater2, rater3
+	case item.Found():
+		if id := t.Find("id"); id.Found() && id.At != item.At && !t.IsStated("Group") && !item.IsDistinct() {
+			t.Assign("Item", id)
 		}
-		if int(t.coders.index(headings[column])) != c {
-			return nil, t.fail("the coder %q has two columns; rename or remove one", headings[column])
+	case index >= 0:
+		t.Assign("Item", all[index])
+	case isFree:
+		t.Assign("Item", first)
+	}
+}
+
+// nameEach enters the headings of the coders' or the items' columns. Without a header they are numbered.
+func (t *reading) nameEach(all *vocabulary, kind string, columns []tabular.Column) error {
+	for i, column := range columns {
+		name := column.Heading
+		if !t.HasHeader() {
+			name = fmt.Sprint(i + 1)
+		}
+		if name == "" {
+			return t.file.Errorf(t.Header.Line, "%v has no heading; name its %s", column, kind)
+		}
+		if int(all.index(name)) != i {
+			return t.file.Errorf(t.Header.Line, "the %s %q has two columns; rename or remove one", kind, name)
 		}
 	}
-	t.entries = make([]entry, 0, len(t.rows)*min(len(columns), 8))
+	return nil
+}
+
+// eachItem goes through a table that has a row per item. The columns without a role describe the items.
+func (t *reading) eachItem(use func(item int32, row tabular.Row) error) error {
 	const mostFooters = 6
-	var lines []int
-	for _, row := range t.rows {
-		if t.skipsHeader(row) {
-			continue
+	item, group := t.Column("Item"), t.Column("Group")
+	for i, row := range t.Rows {
+		index, err := t.itemOf(i, item, group)
+		if err == nil && int(index) < i {
+			err = t.file.Errorf(row.Line, "item %s appears twice (first on line %d); remove one",
+				t.items.names[index], t.firstRows[index].Line)
 		}
-		id := ""
-		if item < 0 {
-			id = fmt.Sprint(len(lines) + 1)
-		} else if id = row.Fields[item]; id == "" {
-			return nil, t.file.Errorf(row.Line, "the item is empty; give it an id, or remove the row if it holds totals")
+		if err != nil {
+			return fmt.Errorf("%w. %s", err, t.otherItems())
 		}
-		index := t.items.index(id)
-		if int(index) < len(lines) {
-			return nil, t.file.Errorf(row.Line, "item %s appears twice (first on line %d); remove one. If the table is long, head its columns item, coder and label; if it has no item column, name its columns in Loader.Coders",
-				id, lines[index])
-		}
-		lines = append(lines, row.Line)
-		if row.Line >= t.rows[max(0, len(t.rows)-mostFooters)].Line && textfile.IsSummary(id) {
+		if id := t.items.names[index]; i >= len(t.Rows)-mostFooters && textfile.IsSummary(id) {
 			t.file.Warnf(row.Line, "the row %q was read as an item; remove it if it sums up the others", id)
 		}
-		for c, column := range columns {
-			t.add(index, int32(c), row.Fields[column], row.Line)
+		if err := use(index, row); err != nil {
+			return err
 		}
+	}
+	t.describeItems(t.Spare())
+	return nil
+}
+
+// otherItems gives the readings of a table whose column of ids doesn't tell its rows apart.
+func (t *reading) otherItems() string {
+	advice := "If the table has no column of ids, use " + t.With("Item", textfile.None)
+	others := slices.DeleteFunc(t.Columns(), func(c tabular.Column) bool { return c.At == t.Column("Item").At })
+	if ids := keep(others, tabular.Column.IsDistinct); len(ids) > 0 && len(ids) < len(others) {
+		advice += "; if another column has them, " + t.Cures("Item", ids...)
+	}
+	if last := len(others) - 1; last > 0 && !t.IsStated("Coders") && !t.IsStated("Counts") {
+		long := textfile.Settings{"Item": t.Column("Item").Name(), "Coder": others[last-1].Name(), "Label": others[last].Name()}
+		advice += "; if it has a row per rating, name the columns, as in " + t.with(long)
+	}
+	return advice
+}
+
+// coderRows reads a row for each coder and a column for each item.
+func (t *reading) coderRows() (*Ratings, error) {
+	columns, coder := t.Several("Items"), t.Column("Coder")
+	if err := t.nameEach(&t.items, "item", columns); err != nil {
+		return nil, err
+	}
+	for i, row := range t.Rows {
+		name := coder.Text(row)
+		if !coder.Found() {
+			name = fmt.Sprint(i + 1)
+		} else if name == "" {
+			return nil, t.file.Errorf(row.Line, "the coder is empty; name it, or use %s", t.With("Coder", textfile.None))
+		}
+		index := t.coders.index(name)
+		for item := range columns {
+			t.rate(int32(item), index, &columns[item], row)
+		}
+	}
+	return t.finish()
+}
+
+// counts reads a row for each item and a column for each label. The labels are a scale, in the order of the columns.
+func (t *reading) counts() (*Ratings, error) {
+	t.settleItem()
+	columns, labels := t.Several("Counts"), t.labelsOf("Counts")
+	if label, found := names.Duplicate(labels); found {
+		return nil, t.file.Errorf(t.Header.Line, "the label %q has two columns; rename or remove one", label)
+	}
+	t.anonymous = true
+	most := float64(matrixItems.Value())
+	err := t.eachItem(func(item int32, row tabular.Row) error {
+		for c, column := range columns {
+			if t.isMissing(column.Value(row)) {
+				continue
+			}
+			count, err := column.Float(row)
+			switch {
+			case err != nil:
+				return err
+			case count < 0 || count != math.Trunc(count):
+				return t.file.Errorf(row.Line, "%v holds %v; a count of coders is a whole number from 0 up", column, count)
+			case count+float64(len(t.entries)) > most:
+				return t.file.Errorf(row.Line, "the table counts more ratings than %v", matrixItems)
+			}
+			vote := entry{rating{0, t.labels.index(labels[c])}, item, int32(row.Line)}
+			t.entries = append(t.entries, slices.Repeat([]entry{vote}, int(count))...)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	r, err := t.finish()
 	if err != nil {
 		return nil, err
 	}
-	if r.looksLikeCounts() {
-		t.file.Warnf(0, "every row has the same sum; if the columns count the coders who chose each category, the coefficients are wrong: a column must be one coder's labels")
-	}
-	if item == 0 && t.Item == "" && t.Coders == nil && itemColumn(t.header) < 0 && r.idsLookLikeRatings() {
-		t.file.Warnf(t.header.Line, "the first column was read as the items' ids, but looks like ratings; if it is a coder's, list all coders in Loader.Coders")
-	}
+	r.relabel(labels, true)
 	return r, nil
 }
 
-// wideColumns finds the items' column, or -1 if there is none, and the coders'.
-func (t *reading) wideColumns() (item int, coders []int, err error) {
-	fields := t.header.Fields
-	// pandas and R write row numbers, with no heading, before the real ids.
-	first := 0
-	if fields[0] == "" && itemColumn(t.header) > 0 {
-		first = 1
-	}
-	if item, err = t.column(t.Item, max(t.itemColumnWhere(false), 0)); err != nil {
-		return 0, nil, err
-	}
-	for _, coder := range t.Coders {
-		column, err := t.column(coder, 0)
-		if err != nil {
-			return 0, nil, err
-		}
-		coders = append(coders, column)
-	}
-	stem := func(heading string) string { return strings.TrimRight(heading, "0123456789") }
-	switch {
-	case t.Coders != nil && slices.Contains(coders, item):
-		return -1, coders, nil
-	case t.Coders != nil:
-		return item, coders, nil
-	case t.Item == "" && stem(fields[0]) != "" && !t.lacksHeader() &&
-		!slices.ContainsFunc(fields, func(heading string) bool { return stem(heading) != stem(fields[0]) }):
-		item = -1
-		t.file.Warnf(t.header.Line, "the first column is headed like the others, so it was read as a coder, and the items were numbered")
-	}
-	for column := first; column < len(fields); column++ {
-		switch heading := fields[column]; {
-		case column == item:
-			continue
-		case isRemarks(heading) && !t.lacksHeader():
-			t.file.Warnf(t.header.Line, "the column %s was left out; if it holds a coder's ratings, list it in Loader.Coders", heading)
-			continue
-		case isSummary(heading):
-			t.file.Warnf(t.header.Line, "the column %s counts as a coder; if it was worked out from the others, list the real ones in Loader.Coders", heading)
-		}
-		coders = append(coders, column)
-	}
-	return item, coders, nil
+// isRemarks reports whether a column's heading says that it holds text, ids or something else about the ratings.
+func isRemarks(column tabular.Column) bool {
+	return textfile.WordsOf(column.Heading).EndIn(
+		"note notes comment comments remark remarks text description sentence id index confidence conf time timestamp")
 }
 
-// lacksHeader reports whether the first row reads like those under it.
-func (t *reading) lacksHeader() bool {
-	isNumber := func(text string) bool { _, ok := number(strings.Replace(text, ",", ".", 1)); return ok }
-	fields := t.header.Fields
-	if fields[0] == "" || itemColumn(t.header) >= 0 || (!isNumber(fields[0]) && isNumber(t.rows[0].Fields[0])) {
+// doubtWide gives the other readings of a table whose coders were not stated.
+func (t *reading) doubtWide(r *Ratings) {
+	item, coders, line := t.Column("Item"), t.Several("Coders"), t.Header.Line
+	isItemSure := t.IsStated("Item") || textfile.WordsOf(item.Heading).Has(itemWords)
+	lists := keep(coders, func(c tabular.Column) bool { return strings.HasPrefix(c.Text(t.Rows[0]), "[") })
+	switch {
+	case len(lists) == 1 && t.Format == textfile.JSON && t.file.Layout.Rows == "":
+		rows := textfile.Settings{"Layout.Rows": lists[0].Heading}
+		if !strings.Contains(lists[0].Text(t.Rows[0]), "{") {
+			rows["Coder"], rows["Label"] = textfile.None, "value"
+		}
+		t.file.Doubtf(0, "%v was read as one coder's; if it lists an item's ratings, use %s", lists[0], t.with(rows))
+		r.doubts = nil
+	case !t.IsStated("Item") && !t.file.Layout.Transposed && t.hasCodersInRows(isItemSure):
+		t.file.Doubtf(line, "the %s were read as coders, and the %s as items; if the coders are in rows, use %s",
+			names.Count(len(coders), "column"), names.Count(len(t.Rows), "row"), t.turned(item))
+		r.doubts = nil
+	case r.looksLikeCounts():
+		t.file.Doubtf(line, "every row has the same sum; if the columns count the coders who chose each label, use %s",
+			t.With("Counts", namesOf(coders)))
+	case !isItemSure && item.Found() && !item.IsIndex() && r.idsLookLikeRatings():
+		t.file.Doubtf(line, "the first column was read as the items' ids, but looks like ratings; if it is a coder's, use %s",
+			t.With("Item", textfile.None))
+	}
+	for _, column := range t.Spare() {
+		if len(coders) < 2 || !isID(column) && t.holdsLabels(column) && column.Share(t.isMissing) < 1 && r.numbers == nil {
+			t.file.Doubtf(line, "%v was left out; if it holds a coder's ratings, use %s",
+				column, t.With("Coders", append(namesOf(coders), nameOf(column))))
+		}
+	}
+	isDerived := func(c tabular.Column) bool {
+		return textfile.WordsOf(c.Heading).Has(
+			"gold majority consensus adjudicated adjudication final mean avg average median total sum sd std agree agreement match")
+	}
+	derived, real := keep(coders, isDerived), slices.DeleteFunc(slices.Clone(coders), isDerived)
+	if len(derived) > 0 && len(real) > 1 {
+		doubt := diag.Warnf(diag.LayoutDoubt, "the column %s counts as a coder; if it was worked out from the others, use %s",
+			names.List(namesOf(derived), 5), t.With("Coders", namesOf(real)))
+		doubt.Against = namesOf(derived) // so that it goes when they do
+		t.file.Report(line, doubt)
+	}
+}
+
+// hasCodersInRows goes by what the rows and the columns are called, or else by there being fewer rows.
+func (t *reading) hasCodersInRows(isItemSure bool) bool {
+	item, coders := t.Column("Item"), t.Several("Coders")
+	allSay := func(texts []string, words string) bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return !textfile.WordsOf(text).Has(words) })
+	}
+	const people = coderWords + " respondent participant reviewer expert"
+	switch columns := namesOf(coders); {
+	case len(t.Rows) < 2 || allSay(columns, people+" r"):
+		return false
+	case allSay(columns, itemWords+" q question text tweet") && !isItemSure:
+		return true
+	case item.Found() && (allSay(item.Texts(), people) || allSay([]string{item.Heading}, people+" timestamp email")):
+		return true
+	}
+	return !isItemSure && len(coders) > len(t.Rows)
+}
+
+// turned gives the call for a table with a row for each coder. Columns that hold no ratings can't just be transposed.
+func (t *reading) turned(coder tabular.Column) string {
+	isAboutCoder := func(c tabular.Column) bool {
+		words := textfile.WordsOf(c.Heading)
+		isShort := len(words) < 4 && !strings.ContainsAny(c.Heading, "0123456789")
+		return c.At == coder.At || c.IsIndex() || isShort && (isRemarks(c) || words.Has("name username email age gender"))
+	}
+	items := slices.DeleteFunc(t.Columns(), isAboutCoder)
+	isPlain := len(items) == t.Width-1 && coder.At == 0 && coder.IsDistinct()
+	switch {
+	case isPlain && t.HasHeader():
+		return t.With("Layout.Transposed", true)
+	case !t.HasHeader() && !coder.Found():
+		return t.with(textfile.Settings{"Layout.Transposed": true, "Layout.NoHeader": true, "Item": textfile.None})
+	}
+	return t.With("Items", namesOf(items))
+}
+
+// looksLikeCounts reports whether every item's numbers are whole and have one sum, as
+// they would in a table of how many coders chose each category.
+func (r *Ratings) looksLikeCounts() bool {
+	const fewItems = 4
+	if r.numbers == nil || r.numbers[0] < 0 || len(r.labels) < 2 || len(r.items) < fewItems || !allWhole(r.numbers) {
 		return false
 	}
-	headings := positions(fields[1:])
-	delete(headings, "")
-	for _, row := range t.rows {
-		if slices.ContainsFunc(row.Fields[1:], func(label string) bool { _, ok := headings[label]; return ok }) && !slices.Equal(row.Fields, fields) {
-			return true
+	total := 0.0
+	for item, p := range r.profiles {
+		if item > 0 && p.sum(r.numbers) != total {
+			return false
 		}
+		total = p.sum(r.numbers)
 	}
-	return isNumber(fields[0]) || !slices.ContainsFunc(fields[1:], func(text string) bool { return !isNumber(text) && !t.isMissing(text) })
+	return true
 }
 
-// isRemarks reports whether a column's heading says that it holds text, ids or something else about the ratings.
-func isRemarks(heading string) bool {
-	return textfile.WordsOf(heading).EndIn("note notes comment comments remark remarks text description sentence id index confidence conf time timestamp")
-}
-
-// isSummary reports whether a column's heading says that it was worked out from the others.
-func isSummary(heading string) bool {
-	return textfile.WordsOf(heading).Has("gold majority consensus adjudicated adjudication final mean avg average median total sum sd std agree agreement match")
+func allWhole(numbers []float64) bool {
+	return !slices.ContainsFunc(numbers, func(v float64) bool { return v != float64(int64(v)) })
 }
 
 // idsLookLikeRatings reports whether the ids are numbers in no order, nearly all within the range of the ratings.
 func (r *Ratings) idsLookLikeRatings() bool {
 	const fewItems = 4
-	if r.numbers == nil || len(r.items) < fewItems {
-		return false
+	if r.numbers == nil {
+		isLabel := positions(r.labels)
+		return !slices.ContainsFunc(r.items, func(id string) bool { _, ok := isLabel[id]; return !ok })
 	}
 	ids, within := make([]float64, len(r.items)), 0
 	for i, id := range r.items {
@@ -152,5 +302,5 @@ func (r *Ratings) idsLookLikeRatings() bool {
 			within++
 		}
 	}
-	return 4*within >= 3*len(ids) && (!slices.IsSorted(ids) || !allWhole(ids))
+	return len(ids) >= fewItems && 4*within >= 3*len(ids) && (!slices.IsSorted(ids) || !allWhole(ids))
 }

@@ -121,7 +121,7 @@ func (l *labelling) readIndicators(t *tabular.Table) error {
 	labels := numbersBelow(len(columns))
 	for i, column := range columns {
 		if column.Heading != "" {
-			labels[i] = withoutPattern(column.Heading, f.Call.Stated("Labels"))
+			labels[i] = tabular.WithoutPattern(column.Heading, f.Call.Stated("Labels"))
 		}
 		labels[i] = f.Layout.Renamed(labels[i])
 		for _, row := range t.Rows {
@@ -133,20 +133,6 @@ func (l *labelling) readIndicators(t *tabular.Table) error {
 	}
 	l.takeIndicators(labels, len(t.Rows), func(item, label int) string { return columns[label].Text(t.Rows[item]) })
 	return nil
-}
-
-// withoutPattern gives "joy" for the heading is_joy if "is_*" was stated, and for flags.joy if "flags" was.
-func withoutPattern(heading string, stated []string) string {
-	for _, name := range stated {
-		prefix, isPattern := strings.CutSuffix(name, "*")
-		if !isPattern {
-			prefix += "."
-		}
-		if label, ok := strings.CutPrefix(heading, prefix); ok && label != "" {
-			return label
-		}
-	}
-	return heading
 }
 
 // assignIndicators takes three or more columns of 0 and 1 for labels, if all others are text of the items' own.

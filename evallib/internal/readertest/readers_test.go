@@ -196,6 +196,6 @@ func agreementReaders() []reader {
 		{"ratings long", scoreRatings, 2.0 / 3, []file{table("item,coder,label",
 			"a,josé,thé", "a,bob,thé", "b,josé,tea", "b,bob,thé", "c,josé,tea", "c,bob,{NA}", "d,josé,tea", "d,bob,tea")}},
 		// The starts differ by 1 and the ends by 2: 1 − (1 + 4) / 10².
-		{"units", scoreUnits, 0.95, []file{table("coder,category,start,length", "ann,café,{2},{3}", "bob,café,3,4").headed()}},
+		{"units", scoreUnits, 0.95, []file{table("coder,category,start,length", "ann,café,{2},{3}", "bob,café,3,4").refusing("no column is headed", "no header")}},
 	}
 }

@@ -246,3 +246,17 @@ func (t *Table) Lookup(name string) []Column {
 		return (err != nil || c.Number() != number) && (c.Heading == "" || !strings.HasPrefix(c.Heading, prefix))
 	})
 }
+
+// WithoutPattern gives "joy" for the heading is_joy if "is_*" was stated, and for flags.joy if "flags" was.
+func WithoutPattern(heading string, stated []string) string {
+	for _, name := range stated {
+		prefix, isPattern := strings.CutSuffix(name, "*")
+		if !isPattern {
+			prefix += "."
+		}
+		if label, ok := strings.CutPrefix(heading, prefix); ok && label != "" {
+			return label
+		}
+	}
+	return heading
+}

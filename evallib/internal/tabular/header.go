@@ -92,6 +92,8 @@ func (t *Table) hasHeader() bool {
 		return t.layout.Header
 	case t.headings == headerAbsent:
 		return false
+	case t.spec.AnyHeadings:
+		return t.hasHeaderOfAnyNames()
 	case !mayLackOne || t.statesHeadings() && t.named(first) > 0:
 		return true
 	case len(t.Rows) > 1 && first.IsNameless(t.Rows[1]):
@@ -114,6 +116,49 @@ func (t *Table) hasHeader() bool {
 			"if it is the header that pandas gives columns without names, use %s", t.With("Layout.Header", true))
 	}
 	return false
+}
+
+// hasHeaderOfAnyNames is true unless the first row reads like data. If it has the stated columns, they are headings.
+func (t *Table) hasHeaderOfAnyNames() bool {
+	first := t.Rows[0]
+	if len(t.Rows) == 1 || t.statesHeadings() || !t.readsLikeData(first) {
+		return true
+	}
+	holdsStated := t.statesNumbers()
+	for _, role := range t.spec.Roles {
+		for _, stated := range t.file.Call.Stated(role.Name) {
+			holdsStated = holdsStated && (stated == textfile.None || slices.Contains(first.Fields, stated))
+		}
+	}
+	if holdsStated || first.IsNameless(t.Rows[1]) {
+		t.doubtHeader()
+		return true
+	}
+	mayBeNames := len(slices.Compact(slices.Sorted(slices.Values(first.Fields)))) == len(first.Fields)
+	if mayBeNames && !t.statesNumbers() {
+		t.file.Doubtf(first.Line, "this line looks like data and was read as such; if it is a header, use %s",
+			t.With("Layout.Header", true))
+	}
+	return false
+}
+
+// readsLikeData reports whether a row has numbers where names would be, or values that the rows under it have.
+func (t *Table) readsLikeData(first Row) bool {
+	id, values := first.Fields[0], first.Fields[1:]
+	isOverNumbers := !textfile.IsNumber(id) && textfile.IsNumber(t.Rows[1].Fields[0]) && !t.layout.IsMissing(id)
+	if id == "" || isOverNumbers || first.Find(t.spec.Roles[0].Headings...) >= 0 || t.isPlainlyHeader(first) && !t.recurs(first) {
+		return false
+	}
+	isValue := map[string]bool{}
+	for _, value := range values {
+		isValue[value] = value != ""
+	}
+	for _, row := range t.Rows[1:min(len(t.Rows), sampleRows)] {
+		if slices.ContainsFunc(row.Fields[1:], func(field string) bool { return isValue[field] }) && !slices.Equal(row.Fields, first.Fields) {
+			return true
+		}
+	}
+	return textfile.IsNumber(id) || !slices.ContainsFunc(values, func(value string) bool { return !IsNumber(value) })
 }
 
 func (t *Table) doubtHeader() {

@@ -153,6 +153,8 @@ func (t *Table) readObject(object node) error {
 	switch {
 	case len(members) <= 4 && isList(member("columns").text) && isList(member("data").text):
 		return t.readSplit(member("columns"), member("index"), member("data"))
+	case len(members) == 2 && isObject(member("schema").text) && strings.Contains(member("data").text, "{") && isList(member("data").text):
+		return t.readValues(membersOf(nil, member("data"))) // orient="table"
 	case len(members) == 3 && member("name").text != "" && isList(member("index").text) && isList(member("data").text):
 		index, data := member("index"), member("data") // of a Series
 		index.key, data.key = "", t.valueHeading()

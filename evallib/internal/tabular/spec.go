@@ -20,6 +20,10 @@ type Spec struct {
 	// unless the user states columns by number or IsRow claims the first row.
 	Orders []Order
 
+	// AnyHeadings says that the user names the columns, as those of coders. The first row is then
+	// a header unless it reads like the rows under it.
+	AnyHeadings bool
+
 	// IsRow, if set, reports whether fields are surely data, as when one is a tag.
 	// It settles the separator, and tells rows from a title, a header and comments.
 	IsRow func(fields []string) bool
