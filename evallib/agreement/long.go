@@ -44,7 +44,10 @@ func areTriples(rows []tabular.Row) bool {
 	for _, row := range rows {
 		coders[row.Fields[1]] = true
 	}
-	if slices.ContainsFunc(rows, func(row tabular.Row) bool { return coders[row.Fields[2]] }) {
+	isLabelOrItem := func(row tabular.Row) bool {
+		return coders[row.Fields[2]] || coders[row.Fields[0]] && !textfile.IsNumber(row.Fields[0])
+	}
+	if slices.ContainsFunc(rows, isLabelOrItem) {
 		return false
 	}
 	var items vocabulary
