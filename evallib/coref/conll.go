@@ -21,6 +21,11 @@ type conllReader struct {
 	*corpus
 	file    *textfile.File
 	idLines map[string]int
+	preview textfile.Preview
+	fields  [][]byte
+
+	wordColumn, chainColumn int // from 1, or 0 unless stated
+	idField                 int // the place of the entity among the fields of a CorefUD bracket
 
 	// These belong to the open document; their room is reused for the next.
 	document *document
@@ -46,21 +51,78 @@ type bracket struct {
 	opens, closes bool
 }
 
-func (c *corpus) parse(f *textfile.File) error {
-	c.origin = f.Name
+func (c *corpus) readColumns(f *textfile.File, isCorefUD bool) error {
 	r := conllReader{corpus: c, file: f, idLines: map[string]int{}, deepest: int(textfile.NestingLimit.Value())}
+	r.preview.Headings, c.isCoNLL = []string{"Item", "Token", "Chains"}, !isCorefUD
+	if err := r.obey(isCorefUD); err != nil {
+		return err
+	}
+	read, layout := r.readLine, "CoNLL-2012"
+	if isCorefUD {
+		read, layout = r.readCorefUD, "CorefUD"
+		f.Report(0, diag.Notef(diag.Method, "Mentions match by their exact words, and not by their heads as in the CorefUD shared tasks."))
+	}
 	for f.Scan() {
-		if err := r.readLine(f.Bytes()); err != nil {
+		if err := read(r.withTabs(f.Bytes())); err != nil {
 			return err
 		}
 	}
+	f.Describe(textfile.Reading{Layout: layout, Preview: r.preview})
 	switch {
+	case r.document != nil && isCorefUD:
+		return r.end()
 	case r.document != nil:
 		return f.Errorf(r.document.line, `document %s has no "#end document"; is the file cut off?`, r.document.id)
 	case len(c.documents) == 0:
-		return f.Errorf(0, `there is no "#begin document" line, so this is not a CoNLL-2012 file`)
+		return f.Errorf(0, `there is no "#begin document" line, so this is not a CoNLL-2012 file, nor is it CorefUD or jsonlines`)
 	}
 	return nil
+}
+
+// obey refuses what the notation has no place for.
+func (r *conllReader) obey(isCorefUD bool) error {
+	call := r.file.Call
+	for role, column := range map[string]*int{"Token": &r.wordColumn, "Chains": &r.chainColumn} {
+		if stated := call.Stated(role); stated != nil {
+			if *column, _ = strconv.Atoi(stated[0]); *column < 1 || isCorefUD {
+				return r.file.Errorf(0, "CoNLL-2012's columns are named by their numbers from 1, and CorefUD's are fixed")
+			}
+		}
+	}
+	if call.Stated("Item") != nil {
+		return r.file.Errorf(0, "this notation names its documents in comments; use %s", call.With(textfile.Settings{"Item": ""}))
+	}
+	return nil
+}
+
+// withTabs puts tabs in the place of a stated separator.
+func (r *conllReader) withTabs(line []byte) []byte {
+	if stated := r.file.Layout.Separator; stated != "" && stated != " " && stated != "\t" {
+		return bytes.ReplaceAll(line, []byte(stated), []byte("\t"))
+	}
+	return line
+}
+
+func (r *conllReader) isComment(line []byte) bool {
+	return r.file.Layout.Comment != "" && r.file.Layout.IsComment(string(line))
+}
+
+// show keeps the first words for the preview.
+func (r *conllReader) show(word, cell []byte) {
+	if len(r.preview.Rows) < 5 {
+		r.preview.Rows = append(r.preview.Rows, []string{r.document.id, string(word), string(cell)})
+	}
+}
+
+// statedField gives a column by its number from 1, or else the usual one.
+func (r *conllReader) statedField(line []byte, column int, usual []byte) []byte {
+	if column == 0 {
+		return usual
+	}
+	if r.fields = textfile.Fields(r.fields[:0], line); column > len(r.fields) {
+		return nil
+	}
+	return r.fields[column-1]
 }
 
 func (r *conllReader) readLine(line []byte) error {
@@ -80,24 +142,29 @@ func (r *conllReader) readLine(line []byte) error {
 		}
 	}
 	before, cell := splitLast(line)
-	if line[0] == '#' && (r.document == nil || !r.splitCell(cell)) {
-		return nil // a comment, and not the word #
-	}
-	if r.document == nil {
-		// A title may end in a remark such as (2019).
-		if len(r.documents) == 0 && (!r.splitCell(cell) || cell[0] == '(' && textfile.IsTitle(string(line)) && r.file.Line() <= textfile.MostTitleLines) {
-			r.file.WarnOfTitle(r.file.Line(), string(line))
-			return nil
+	cell = r.statedField(line, r.chainColumn, cell)
+	isWord := len(cell) > 0 && r.splitCell(cell)
+	switch {
+	case r.isComment(line), line[0] == '#' && (r.document == nil || !isWord): // and not the word #
+		return nil
+	case len(r.documents) == 0 && r.document == nil && (!isWord || cell[0] == '(') && r.file.SkipsAsTitle(r.file.Line(), string(line)):
+		return nil
+	case r.document == nil:
+		return r.file.Errorf(r.file.Line(), `this line is outside every document; each must open with `+
+			`"#begin document (name); part 000", and Layout.Skip passes over lines above the first`)
+	case !isWord:
+		column := "the last column"
+		if r.chainColumn > 0 {
+			column = fmt.Sprint("column ", r.chainColumn)
 		}
-		return r.file.Errorf(r.file.Line(), `this line is outside every document; each must open with "#begin document (name); part 000"`)
-	}
-	if !r.splitCell(cell) {
-		return r.file.Errorf(r.file.Line(), "the last column is %s; it must be - or brackets such as (3, 3) and (3), after a tab or a space", textfile.Excerpt(cell))
+		return r.file.Errorf(r.file.Line(), "%s is %s; it must be - or brackets such as (3, 3) and (3), after a tab or a space%s",
+			column, textfile.Excerpt(cell), r.otherColumn(line))
 	}
 	if r.columns == 0 {
 		r.columns = len(textfile.Fields(nil, line))
 	}
-	word := wordIn(before)
+	word := r.statedField(line, r.wordColumn, wordIn(before))
+	r.show(word, cell)
 	if len(word) > 2 && word[0] == '(' && bytes.IndexByte(line, '\t') < 0 {
 		r.readWordAsBracket(word)
 	}
@@ -105,6 +172,16 @@ func (r *conllReader) readLine(line []byte) error {
 		return nil
 	}
 	return r.applyBrackets()
+}
+
+// otherColumn gives the call that takes the last column in which this line could have brackets.
+func (r *conllReader) otherColumn(line []byte) string {
+	for i, field := range slices.Backward(textfile.Fields(nil, line)) {
+		if r.splitCell(field) {
+			return fmt.Sprintf("; if they are in column %d, use %s", i+1, r.file.Call.With(textfile.Settings{"Chains": strconv.Itoa(i + 1)}))
+		}
+	}
+	return ""
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }

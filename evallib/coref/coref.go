@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"evalnb/evallib/internal/marked"
@@ -40,32 +41,26 @@ func (g *Gold) String() string { return "gold standard: " + g.summary() }
 // String gives the name, and the numbers of documents, chains and mentions.
 func (s *System) String() string { return "system " + s.name + ": " + s.summary() }
 
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.String(), g.source) }
+
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
+
 // LoadGold reads a CoNLL-2012 file: documents between "#begin document" and "#end document", with
 // a word on each line and brackets such as (3, 3) or (3) in its last column.
 // A document's id is its name, followed by " part 1" and so on for the parts after the first.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
+// It also reads CorefUD's CoNLL-U and OntoNotes' jsonlines; a [Loader] lets you name the columns.
+func LoadGold(path string) (*Gold, error) { return Loader{}.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
+func ReadGold(r io.Reader) (*Gold, error) { return Loader{}.ReadGold(r) }
 
-// LoadSystems reads one system from each CoNLL-2012 file that the patterns match, and names it after the file.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
+// LoadSystems reads one system from each file that the patterns match, and names it after the file.
+func LoadSystems(patterns ...string) ([]*System, error) { return Loader{}.LoadSystems(patterns...) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (g *Gold, err error) {
-		g = &Gold{}
-		g.source, err = open(g.parse)
-		return g, err
-	},
-	System: func(name string, open task.Opener) (s *System, err error) {
-		s = &System{name: name}
-		s.source, err = open(s.parse)
-		return s, err
-	},
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return Loader{}.ReadSystem(name, r) }
 
 // NewGold makes a gold standard with one document for each string. A document is either links
 // and chains between names, or a text with each mention in brackets, its entity first:
@@ -96,6 +91,8 @@ type corpus struct {
 	source    textfile.Source
 	documents []*document
 	columns   int // of a file's first word
+	isCoNLL   bool
+	spare     []task.Attribute
 }
 
 // A mention covers the tokens from start up to end.
@@ -110,6 +107,8 @@ type document struct {
 	chains []chain // in the order in which their entities first appear
 	// named marks a document typed as links, whose tokens are the names of its mentions.
 	named bool
+	// wordless marks a system's document that has only the positions of its mentions.
+	wordless bool
 }
 
 func (c *corpus) ids() []string {
@@ -122,7 +121,7 @@ func (c *corpus) ids() []string {
 
 // attributes are what the documents can be sliced by.
 func (c *corpus) attributes() []task.Attribute {
-	return []task.Attribute{
+	return slices.Concat(c.spare, []task.Attribute{
 		task.Number("length", func(item int) int { return c.documents[item].text.Len() }),
 		task.Number("mentions", func(item int) int { return mentionsIn(c.documents[item].chains) }),
 		task.Number("chains", func(item int) int { return len(c.documents[item].chains) }),
@@ -130,7 +129,7 @@ func (c *corpus) attributes() []task.Attribute {
 			name, _, _ := strings.Cut(c.documents[item].id, " part ")
 			return name
 		}},
-	}
+	})
 }
 
 func (c *corpus) size() (chains, singletons, mentions int) {

@@ -145,7 +145,7 @@ func (g *Gold) swapSign(s *System) string {
 }
 
 func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, error) {
-	positions, err := report.PairIDs("document", gold.ids(), system.ids(), "costs recall")
+	positions, err := report.PairIDs("document", gold.ids(), system.idsBeside(&gold.corpus), "costs recall")
 	if err != nil {
 		return nil, err
 	}
@@ -214,6 +214,13 @@ func (t *pair) place(d *document) error {
 	switch {
 	case t.named && d.named:
 		t.placeNames(d)
+	case d.wordless && !t.named:
+		isPastEnd := func(m mention) bool { return m.end > t.text.Len() }
+		if slices.ContainsFunc(d.chains, func(c chain) bool { return slices.ContainsFunc(c, isPastEnd) }) {
+			return fmt.Errorf("a mention is past the gold's %s; tokens count from 0, and the last is included",
+				names.Count(t.text.Len(), "token"))
+		}
+		t.system = d.chains
 	case t.named != d.named && d.text.Len() > 0:
 		return errors.New("one side is links between names and the other a text with mentions in brackets; write both alike")
 	case d.text.Len() != t.text.Len() && (d.text.Len() > 0 || !d.named):

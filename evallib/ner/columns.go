@@ -1,209 +1,303 @@
 package ner
 
 import (
-	"bytes"
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
 
-const outside = 0 // the position of O in every tagSet
+const documentStart = "-DOCSTART-"
 
+// A columnReader reads a token from each row, as in CoNLL's files.
 type columnReader struct {
-	layout
-	*corpus
-	file           *textfile.File
-	known          map[string]uint32
-	fields         [][]byte
-	lastSentenceID string
-	firstLine      int // of the sentence being read; 0 between sentences
+	*tagReader
+	grid
+	item        tabular.Column
+	own, beside *layer
+	misc        *miscReader // nil unless the tags are in CoNLL-U's last column
+	spares      spares
+
+	sentenceID string
+	firstLine  int // of the sentence being read; 0 between sentences
 }
 
-func (c *corpus) parseColumns(f *textfile.File, block textfile.Block) error {
-	l, ok := detectLayout(block.Data)
-	switch first, _, _ := bytes.Cut(bytes.TrimSpace(block.Data), []byte("\n")); {
-	case isJSON(first) || l.taggedSentences:
-		return f.Errorf(0, "a line holds a whole sentence or a list, as in %s; write a token and its tag on each line, and a blank line after each sentence", textfile.Excerpt(first))
-	case !ok:
-		return f.Errorf(0, "no column holds tags such as B-PER and O, and there is no ENAMEX or EM markup; the file begins %s", textfile.Excerpt(first))
+func (c *corpus) readColumns(t *tabular.Table) error {
+	rows := slices.DeleteFunc(slices.Clone(t.Rows[:min(len(t.Rows), 2000)]), func(row tabular.Row) bool {
+		return row.Fields[0] == documentStart
+	})
+	isStated := t.IsStated("Tag") || t.IsStated("GoldTag")
+	switch {
+	case !isStated && holdOnlyTags(rows, t.File().Layout):
+		return c.readTagLines(t)
+	case !isStated && endInRunsOfTags(rows):
+		return wholeSentences(t)
 	}
-	c.tagSet = []tag{outside: {prefix: 'O'}}
-	r := columnReader{layout: l, corpus: c, file: f, known: map[string]uint32{}}
-	r.skipTitle(block)
-	r.reserve(block.Data)
-	for more := true; more; block, more = f.NextBlock(block.Data) {
-		for rest, number := block.Data, block.FirstLine; len(rest) > 0; number++ {
-			end := bytes.IndexByte(rest, '\n')
-			if err := r.readLine(rest[:end], number); err != nil {
-				return err
-			}
-			rest = rest[end+1:]
+	r := &columnReader{grid: newGrid(t, rows), item: t.Column("Item")}
+	if err := r.settle(c, t, rows); err != nil {
+		return err
+	}
+	r.reserve()
+	if err := t.Each(r.readLine); err != nil {
+		return err
+	}
+	c.unclosed = r.breakSentence()
+	c.spare = r.spares.attributes()
+	c.keepDistinctIDs()
+	r.finish()
+	return r.misc.check()
+}
+
+// settle finds the columns of tags and tokens that weren't stated.
+func (r *columnReader) settle(c *corpus, t *tabular.Table, rows []tabular.Row) error {
+	for i := range rows {
+		rows[i].Fields = r.squared(slices.Clone(rows[i].Fields))
+	}
+	layerOf := func(column tabular.Column) *layer {
+		values := make([]string, len(rows))
+		for i, row := range rows {
+			values[i] = column.Text(row)
+		}
+		return newLayer(column, values, t.File().Layout)
+	}
+	var layers, others []*layer
+	for _, column := range t.Columns()[:min(t.Width, 50)] {
+		l := layerOf(column)
+		isWords := l.is(t.Column("Token")) || column.At == 0 && t.Width > 1 && l.types[untyped]
+		if l.holdsTags() && !isWords && !l.is(r.item) {
+			layers = append(layers, l)
+		} else {
+			others = append(others, l)
 		}
 	}
-	c.unclosed, c.hasScores = c.endSentence(r.firstLine), r.scored
-	c.takeHeadings(r.layout)
-	if len(c.sentences) == 0 {
-		return f.Errorf(0, "there are no tokens")
+	if r.misc = newMiscReader(t, rows, layers); r.misc != nil {
+		r.own = r.misc.layer
+		t.Assign("Tag", r.own.Column)
+	} else if layers == nil && !t.IsStated("Tag") && !t.IsStated("GoldTag") {
+		return noTags(t, others)
+	} else {
+		r.own, r.beside = chooseLayer(t, "Tag", layers, layerOf)
 	}
-	if r.unread != nil {
-		f.Warnf(r.headerLine, "the tags were read from the columns %s and %s, and not from %s", textfile.Excerpt(c.earlierHeading), textfile.Excerpt(c.heading), strings.Join(r.unread, ", "))
+	others = slices.DeleteFunc(others, func(l *layer) bool { return l.is(r.own.Column) || l.is(r.item) })
+	if !t.IsStated("Token") && !t.Column("Token").Found() {
+		t.Assign("Token", tokenColumn(others, r.own)...)
 	}
-	if r.bare {
-		f.Warnf(0, "the tags have no B- or I-, so neighbouring tokens of one type count as one entity")
+	r.token, r.tagColumns = t.Column("Token").At, []int{r.own.At}
+	r.tagReader = c.newTagReader(t, r.own, r.beside)
+	if c.otherSide != nil {
+		r.tagColumns = append(r.tagColumns, r.beside.At)
+	}
+	others = slices.DeleteFunc(others, func(l *layer) bool { return l.At == r.token })
+	c.doubtDisguised(t, r.own, others)
+	c.hasScores = t.At(r.own.At+1).Share(isFraction) >= 0.9
+	if r.spares = sparesOf(t, r.item); t.IsStated("Item") && r.item.Found() {
+		c.ids = []string{}
 	}
 	return nil
 }
 
-// isJSON also knows a list as Python prints it.
-func isJSON(line []byte) bool {
-	start := bytes.TrimLeft(line, "[{")
-	return len(start) < len(line) && len(start) > 2 && (start[0] == '"' || start[0] == '\'') && start[1] > ' ' && bytes.ContainsAny(line[len(line)-1:], "]},")
+// tokenColumn is the first before the tags, or the second if the first numbers the tokens.
+func tokenColumn(others []*layer, tags *layer) []tabular.Column {
+	before := slices.DeleteFunc(slices.Clone(others), func(l *layer) bool { return l.At > tags.At })
+	isWord := func(value string) bool { return strings.Trim(value, "0123456789.-") != "" && value[0] != '#' }
+	if len(before) > 1 && !slices.ContainsFunc(before[0].values, isWord) {
+		before = before[1:]
+	}
+	if len(before) == 0 {
+		return nil
+	}
+	return []tabular.Column{before[0].Column}
 }
 
-// skipTitle passes over the lines above the header or, without one, over first lines of words that have no tag.
-func (r *columnReader) skipTitle(block textfile.Block) {
-	headed := r.headerLine > 0
-	if r.bare && !headed {
-		return
-	}
-	var below []byte
-	for rest, number, titles := block.Data, block.FirstLine, 0; len(rest) > 0 && titles < textfile.MostTitleLines; number++ {
-		var line []byte
-		line, rest, _ = bytes.Cut(rest, []byte("\n"))
-		fields := r.split(nil, line)
-		hasTag := slices.ContainsFunc(fields, isTag)
-		if headed && (number > r.headerLine || number == r.headerLine && r.header != nil) {
-			return
-		}
-		if len(fields) == 0 || bytes.HasPrefix(fields[0], []byte("#")) && !hasTag || bytes.HasPrefix(bytes.TrimLeft(line, `"`), []byte("sep=")) {
-			continue
-		}
-		isWide := len(textfile.Fields(nil, line)) > r.width && string(fields[0]) != documentStart
-		if !headed && (hasTag || !isWide && !textfile.IsTitle(string(line))) {
-			break
-		}
-		if r.file.WarnOfTitle(number, string(line)); !headed {
-			r.headerLine, below, titles = number, rest, titles+1
-		}
-	}
-	// In a short file, the title's words may have outvoted a column.
-	if l, ok := detectLayout(below); ok {
-		l.headerLine += r.headerLine
-		r.layout = l
-	}
+func isFraction(field string) bool {
+	return strings.ContainsAny(field, ".,") && textfile.IsNumber(field)
 }
 
-// reserve makes room for as many tokens as the first block suggests.
-func (r *columnReader) reserve(first []byte) {
-	size := int(min(r.file.Size, 64<<20))
-	tokens := int(float64(bytes.Count(first, []byte("\n"))) / float64(len(first)) * float64(size) * 1.05)
+func noTags(t *tabular.Table, columns []*layer) error {
+	last, cure := columns[len(columns)-1], ""
+	if at := slices.IndexFunc(columns, func(l *layer) bool { return l.is(t.Column("Tag")) }); at >= 0 {
+		last = columns[at]
+	}
+	if at := slices.IndexFunc(last.values, func(value string) bool { return !isTag(value) }); at >= 0 && t.Width > 1 {
+		cure = "; " + last.label() + " has " + textfile.Excerpt(last.values[at]) + ": " + namingCure(t, last.values[at]) +
+			"; if it holds types without a prefix, use " + t.Cures("Tag", last.Column)
+	}
+	return t.File().Errorf(0, "no column holds tags such as B-PER and O, or entities with offsets, and there is no ENAMEX "+
+		"or EM markup; the file begins %s%s", textfile.Excerpt(strings.Join(t.Rows[0].Fields, " ")), cure)
+}
+
+// reserve makes room for as many tokens as the first rows suggest.
+func (r *columnReader) reserve() {
+	size, length, rows := int(min(r.table.File().Size, 64<<20)), 1, r.table.Sample()
+	for _, row := range rows {
+		for _, field := range row.Fields {
+			length += len(field) + 1
+		}
+	}
+	tokens := int(1.05 * float64(size) * float64(len(rows)) / float64(length))
 	r.tags, r.text.Ends = slices.Grow(r.tags, tokens), slices.Grow(r.text.Ends, tokens)
 	r.text.Bytes = slices.Grow(r.text.Bytes, min(size, 6*tokens))
 }
 
-func (r *columnReader) readLine(line []byte, number int) error {
-	r.fields = r.split(r.fields[:0], line)
-	fields := r.fields
+func (r *columnReader) readLine(line tabular.Line) error {
+	row := line.Row
 	switch {
-	case number <= r.headerLine || len(fields) > 0 && r.isComment(fields):
-		return nil
-	case len(fields) == 0:
-		if r.lastSentenceID == "" { // ids, where there are any, part the sentences
+	case line.Comment != "":
+		if row.Fields = r.hashRow(line.Comment); row.Fields == nil {
+			r.readComment(line.Comment)
+			return nil
+		}
+	case row.Fields == nil:
+		if r.sentenceID == "" { // ids, where there are any, part the sentences
 			r.breakSentence()
 		}
 		return nil
-	case r.repeatsHeader(fields):
-		r.file.WarnOfRepeatedHeader(number)
-		r.breakSentence()
+	case row.Fields[0] == documentStart:
+		r.readDocumentStart(row.Line)
 		return nil
-	case string(fields[0]) == documentStart:
+	}
+	if len(row.Fields) != r.width {
+		written := row.Fields
+		if row.Fields = r.squared(written); len(row.Fields) <= slices.Max(r.tagColumns) {
+			return r.table.File().Errorf(row.Line, "a token or a tag is missing in %s; other lines have %d columns",
+				textfile.Excerpt(strings.Join(written, " ")), r.width)
+		}
+	}
+	return r.readToken(row)
+}
+
+func (r *columnReader) readToken(row tabular.Row) error {
+	field := r.own.Text(row)
+	if r.misc != nil {
+		var isToken bool
+		if field, isToken = r.misc.tagIn(row); !isToken {
+			return nil
+		}
+	}
+	// Some tables give the id on a sentence's first row only.
+	if id := r.item.Text(row); id != "" && id != r.sentenceID {
 		r.breakSentence()
-		r.beginDocument("")
-		r.text.Add(fields[0])
-		if r.tags = append(r.tags, outside); r.twoTags {
-			r.earlierTags = append(r.earlierTags, outside)
-		}
-		r.endSentence(number)
-		return nil
-	case r.sentencePerLine:
-		return r.readSentence(fields, number)
+		r.sentenceID = strings.Clone(id)
 	}
-	if column := r.sentenceID - 1; column >= 0 && len(fields) >= r.width {
-		if column > r.token { // which may hold spaces
-			column += len(fields) - r.width
-		}
-		// Some tables give the id on a sentence's first row only.
-		if id := fields[column]; len(id) > 0 && string(id) != r.lastSentenceID {
-			r.breakSentence()
-			r.lastSentenceID = string(id)
-		}
+	r.firstLine = cmp.Or(r.firstLine, row.Line)
+	if len(r.spares) > 0 {
+		r.spares.see(row)
 	}
-	if r.firstLine == 0 {
-		r.firstLine = number
+	token := ""
+	if r.token >= 0 && r.token < len(row.Fields) {
+		token = row.Fields[r.token]
 	}
-	at := len(fields) - r.tag
-	// A token that is itself a space leaves a line that begins with one.
-	blankToken := len(fields) == r.width-1 && (line[0] == ' ' || line[0] == '\t')
-	lacksToken := at <= r.token && r.token < r.width-r.tag || r.token >= len(fields)
-	if at < 0 || r.twoTags && (len(fields) < r.earlierTag || len(fields) < r.width && !blankToken) || lacksToken && !blankToken {
-		return r.file.Errorf(number, "a token or a tag is missing in %s; other lines have %d columns", textfile.Excerpt(line), r.width)
-	}
-	if r.token >= 0 && !blankToken {
-		r.text.Add(fields[r.token])
-	} else {
-		r.text.Add(nil)
-	}
-	if r.twoTags {
-		if err := r.addTag(&r.earlierTags, fields[len(fields)-r.earlierTag], number); err != nil {
+	r.addToken(token)
+	if r.otherSide != nil {
+		if err := r.add(r.otherSide, r.beside.Text(row), row.Line); err != nil {
 			return err
 		}
 	}
-	return r.addTag(&r.tags, fields[at], number)
+	return r.add(&r.layerTags, field, row.Line)
 }
 
-// isComment tells a comment from a token that begins with #, as hashtags do.
-func (r *columnReader) isComment(fields [][]byte) bool {
-	if len(fields[0]) == 0 || fields[0][0] != '#' {
-		return false
-	}
-	return len(fields) != r.width || r.sentencePerLine || !r.bare && !isTag(fields[len(fields)-r.tag])
-}
-
-func (r *columnReader) breakSentence() {
-	r.endSentence(r.firstLine)
-	r.firstLine = 0
-}
-
-func (r *columnReader) readSentence(fields [][]byte, number int) error {
-	for _, field := range fields {
-		r.text.Add(nil)
-		if err := r.addTag(&r.tags, field, number); err != nil {
-			return err
-		}
-	}
-	r.endSentence(0)
-	return nil
-}
-
-func (r *columnReader) addTag(column *[]uint32, field []byte, number int) error {
-	if len(field) == 1 && field[0] == 'O' {
-		*column = append(*column, outside)
+// hashRow gives the fields of a line that only looks like a comment, as a hashtag with its tag does.
+func (r *columnReader) hashRow(line string) []string {
+	if r.table.File().Layout.Comment != "" || r.misc != nil || !r.splitsAtSpaces {
 		return nil
 	}
-	position, ok := r.known[string(field)]
-	if !ok {
-		text := string(field)
-		t, ok := parseTag(text)
-		if r.bare && !ok && text != "" && text != "0" && text != "o" {
-			t, ok = tag{'I', text}, true
-		}
-		if !ok {
-			return r.file.Errorf(number, "%s is not a tag; write the letter O, or a prefix and a type as in B-PER", textfile.Excerpt(field))
-		}
-		position = uint32(len(r.tagSet))
-		r.tagSet, r.known[text] = append(r.tagSet, t), position
+	fields := r.withTypesJoined(textfile.Fields(nil, line))
+	if len(fields) != r.width || r.own.At >= r.width {
+		return nil
 	}
-	*column = append(*column, position)
+	if tag := fields[r.own.At]; isTag(tag) || r.own.prefixed == 0 && (r.own.types[tag] || fields[0] != "#") {
+		return fields
+	}
 	return nil
+}
+
+func (r *columnReader) readComment(line string) {
+	key, value, _ := strings.Cut(strings.TrimLeft(line, "# \t"), "=")
+	if key = textfile.FoldHeading(key); key == "newdoc" || key == "newdocid" || strings.HasSuffix(key, "documentid") {
+		r.beginDocument(strings.Clone(strings.TrimSpace(value)))
+	}
+}
+
+// readDocumentStart makes a sentence of the mark, as seqeval does.
+func (r *columnReader) readDocumentStart(line int) {
+	r.breakSentence()
+	r.beginDocument("")
+	r.addToken(documentStart)
+	if r.tags = append(r.tags, outside); r.otherSide != nil {
+		r.otherSide.tags = append(r.otherSide.tags, outside)
+	}
+	r.firstLine = line
+	r.breakSentence()
+}
+
+func (r *columnReader) breakSentence() bool {
+	hasTokens := r.endSentence(r.firstLine)
+	if r.firstLine = 0; hasTokens {
+		r.spares.endItem()
+	}
+	if hasTokens && r.ids != nil {
+		r.ids = append(r.ids, r.sentenceID)
+	}
+	return hasTokens
+}
+
+// holdOnlyTags is true of a file with the tags of a sentence on each line.
+func holdOnlyTags(rows []tabular.Row, layout textfile.Layout) bool {
+	isColumns := true
+	for _, row := range rows {
+		isOther := func(field string) bool { return !isTag(renamed(field, layout)) && !isPadding(field) }
+		if slices.ContainsFunc(row.Fields, isOther) {
+			return false
+		}
+		isColumns = isColumns && len(row.Fields) == len(rows[0].Fields) && len(row.Fields) <= 2
+	}
+	return !isColumns
+}
+
+func (c *corpus) readTagLines(t *tabular.Table) error {
+	r := c.newTagReader(t, &layer{Column: t.At(0), prefixed: 1}, nil)
+	t.File().Describe(textfile.Reading{Layout: "text, with the tags of a sentence on each line"})
+	defer r.finish()
+	return t.Each(func(line tabular.Line) error {
+		for _, field := range line.Fields {
+			c.text.Add(nil)
+			if err := r.add(&c.layerTags, field, line.Line); err != nil {
+				return err
+			}
+		}
+		c.endSentence(0)
+		return nil
+	})
+}
+
+// endInRunsOfTags reports whether rows end in any number of tags, where columns would give most the same number.
+func endInRunsOfTags(rows []tabular.Row) bool {
+	runs, commonest, shortest, longest := map[int]int{}, 0, math.MaxInt, 0
+	isBetween := func(r rune) bool { return strings.ContainsRune(` "',;[]`, r) }
+	for _, row := range rows[:min(len(rows), 200)] {
+		words, run := strings.FieldsFunc(strings.Join(row.Fields, " "), isBetween), 0
+		for run < len(words) && isTag(words[len(words)-1-run]) {
+			run++
+		}
+		if run > 0 {
+			runs[run]++
+			commonest, shortest, longest = max(commonest, runs[run]), min(shortest, run), max(longest, run)
+		}
+	}
+	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= min(len(rows), 200)
+}
+
+func wholeSentences(t *tabular.Table) error {
+	cure := textfile.Settings{"Layout.Separator": ",", "Layout.ListSeparator": " "}
+	first := strings.Join(t.Rows[0].Fields, " ")
+	if strings.HasPrefix(first, "[") {
+		cure = textfile.Settings{"Layout.Separator": textfile.None}
+	} else if slices.Contains(t.File().Peek().Data, '\t') {
+		cure["Layout.Separator"] = "\t"
+	}
+	return t.File().Errorf(0, "a line holds a whole sentence, as in %s; say how it is split, as in %s",
+		textfile.Excerpt(first), t.File().Call.With(cure))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/marked"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
@@ -20,20 +21,27 @@ type corpus struct {
 	source    textfile.Source
 	text      marked.Text
 	sentences []sentence
-	ids       []string // of documents; nil for sentences
+	ids       []string // nil if the items are numbered
+	unit      string   // what an item is, if not a sentence
+	lineEach  bool     // an item's tokens are all on its line of the file
+	spans     []span   // sorted, with the first reading of each choice
 	documents []document
-	spans     []span // sorted, with the first reading of each choice
+	spare     []task.Attribute
 
-	// Columns have a tag for each token, as a position in tagSet.
-	tagSet      []tag
-	tags        []uint32
-	earlierTags []uint32 // the column before, if it holds tags too
-	scheme      Scheme
-	joint       bool
+	// Each token may have a tag, as a position in tagSet.
+	layerTags
+	tagSet    []tag
+	otherSide *layerTags // of a joint file
+	scheme    Scheme
+	joint     bool // the file has both sides
 
 	// What else the columns show of who made them, and whether the file is whole.
-	heading, earlierHeading string
-	hasScores, unclosed     bool
+	hasScores, unclosed bool
+	otherReading        string // how to score another column, should these tags be the gold's
+
+	// With offsets, a gold keeps its texts as they were written, and a system without any its records.
+	texts    []string
+	unplaced []record
 
 	// running marks text that we split into tokens ourselves, so that it pairs by characters.
 	running bool
@@ -41,7 +49,17 @@ type corpus struct {
 	omitted []extent
 }
 
+// layerTags are the tags of one column.
+type layerTags struct {
+	tags    []uint32
+	padding []extent
+	column  string // as a Loader names it
+	heading string // "" if the user chose the column
+}
+
 type extent struct{ start, end int }
+
+func (e extent) length() int { return e.end - e.start }
 
 func (e extent) shared(other extent) int {
 	return max(0, min(e.end, other.end)-max(e.start, other.start))
@@ -159,7 +177,15 @@ func labelsOf(lists ...[]span) []string {
 	return slices.Sorted(maps.Keys(seen))
 }
 
-func (c *corpus) types() []string { return labelsOf(c.spans) }
+func (c *corpus) types() []string {
+	types := labelsOf(c.spans)
+	for _, r := range c.unplaced {
+		for _, e := range r.entities {
+			types = append(types, e.label)
+		}
+	}
+	return types
+}
 
 // everyReading gives the spans in a stretch with those of all alternatives, and a vague one once per category.
 func (c *corpus) everyReading(in extent) []span {
@@ -191,11 +217,15 @@ func (c *corpus) endSentence(line int) bool {
 	return c.text.Len() > start
 }
 
-func (c *corpus) itemName() string {
-	if c.ids != nil {
-		return "document"
+func (c *corpus) isEmpty() bool { return len(c.sentences) == 0 && c.unplaced == nil }
+
+func (c *corpus) itemName() string { return cmp.Or(c.unit, "sentence") }
+
+// keepDistinctIDs numbers the items instead if their ids don't tell them apart.
+func (c *corpus) keepDistinctIDs() {
+	if _, repeats := names.Duplicate(c.ids); repeats || slices.Contains(c.ids, "") {
+		c.ids = nil
 	}
-	return "sentence"
 }
 
 func (c *corpus) items() []string {
@@ -218,7 +248,7 @@ func (c *corpus) attributes() []task.Attribute {
 	if c.documents != nil {
 		all = append(all, task.Attribute{Name: "document", Value: c.documentOf})
 	}
-	return all
+	return slices.Concat(c.spare, all)
 }
 
 func (c *corpus) documentOf(item int) string {
@@ -240,7 +270,7 @@ func (c *corpus) place(token int) string {
 	switch s := c.sentences[i]; {
 	case s.line == 0:
 		return fmt.Sprintf("%s, sentence %d", c.origin, i+1)
-	case c.running:
+	case c.running || c.lineEach:
 		return fmt.Sprint(c.origin, ":", s.line)
 	default:
 		return fmt.Sprint(c.origin, ":", s.line+min(token, s.end-1)-s.start)

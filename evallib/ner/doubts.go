@@ -27,9 +27,9 @@ func (g *Gold) swapSign(s *System) string {
 			sign += "; a joint file has the gold's column first"
 		}
 		return sign
-	case s.source.Path != "" && s.allowsChoice() && !g.allowsChoice():
+	case s.source.Path != "" && !s.lineEach && s.allowsChoice() && !g.allowsChoice():
 		return "only the system has alternatives, or vague, optional or omitted entities"
-	case g.joint && s.earlierTags == nil && len(s.spans) >= enoughEntities &&
+	case g.joint && s.otherSide == nil && len(s.spans) >= enoughEntities &&
 		slices.EqualFunc(g.spans, s.spans, func(a, b span) bool { return compareSpans(&a, &b) == 0 }):
 		return "the gold is a joint file, and the system equals its gold column"
 	}

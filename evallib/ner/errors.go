@@ -46,6 +46,16 @@ func (t *trial) verdictsOn(items []int) iter.Seq2[int, verdict] {
 	}
 }
 
+// idOf names an entity by its item, its tokens and its type, as in 12:0-2:PER.
+func (t *trial) idOf(item int, entity *span) string {
+	start := entity.start - t.sentences[item].start
+	label := entity.label
+	if entity.classes != nil { // a vague one is labelled as each system has it
+		label = entity.classes[0][0]
+	}
+	return fmt.Sprintf("%s:%d-%d:%s", t.ids[item], start, start+entity.length(), label)
+}
+
 func withCaveats(table *evallib.Table, res *evallib.Results) *evallib.Table {
 	table.Note(res.Notes()...)
 	table.Warn(res.Warnings()...)
@@ -74,8 +84,7 @@ func Errors(res *evallib.Results) (*evallib.Table, error) {
 				givenType, givenText = v.system.label, words(v.system)
 			}
 			start, length := entity.start-o.sentences[item].start, entity.end-entity.start
-			id := fmt.Sprintf("%s:%d-%d:%s", o.ids[item], start, start+length, entity.shownLabel())
-			table.Add(o.name, id, o.ids[item], evallib.Cell{Text: v.name, Tone: v.tone}, entity.label, words(entity),
+			table.Add(o.name, o.idOf(item, entity), o.ids[item], evallib.Cell{Text: v.name, Tone: v.tone}, entity.label, words(entity),
 				givenType, givenText, start, length, int(one(v.isCorrect())))
 		}
 	}

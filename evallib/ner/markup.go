@@ -37,7 +37,7 @@ func isMarkup(start []byte) bool {
 		at += next
 		if near := start[at:min(at+200, len(start))]; len(near) > 1 && near[1] > ' ' && markupSign().Match(near) {
 			line, _, _ := bytes.Cut(start[at:], []byte("\n"))
-			fields := textfile.Fields(nil, line)
+			fields := textfile.Fields(nil, string(line))
 			return len(fields) < 2 || !isTag(fields[len(fields)-1]) || bytes.Contains(line, []byte("</"))
 		}
 	}
@@ -99,6 +99,11 @@ func (c *corpus) parseMarkup(f *textfile.File, text string) error {
 		return f.Errorf(0, "there is markup but no text")
 	}
 	sortSpans(c.spans)
+	preview := textfile.Preview{Headings: []string{"entity", "type"}}
+	for _, s := range c.spans[:min(len(c.spans), 5)] {
+		preview.Rows = append(preview.Rows, []string{c.text.Brief(s.start, s.end), s.shownLabel()})
+	}
+	f.Describe(textfile.Reading{Preview: preview})
 	return nil
 }
 
@@ -244,7 +249,7 @@ func (r *markupReader) endDocument(e element) error {
 		return r.file.Errorf(e.line, "document %s appears twice (first on line %d); remove one", id, first)
 	}
 	if r.idLines[id], r.inDocumentID = e.line, false; r.endSentence(e.line) {
-		r.ids = append(r.ids, id)
+		r.ids, r.unit = append(r.ids, id), "document"
 	}
 	return nil
 }

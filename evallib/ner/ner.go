@@ -6,7 +6,8 @@
 //	res.Explain("crf", "12")               // sentence 12, with its spans highlighted
 //	ner.CompareScorings(gold, systems)     // the same output under every way of scoring
 //
-// It reads columns of IOB1, IOB2, IOBES or BILOU tags, MUC's inline ENAMEX and HAREM's XML.
+// It reads IOB1, IOB2, IOBES or BILOU tags in columns, in lists or in CoNLL-U; entities by character
+// offsets; MUC's inline ENAMEX and HAREM's XML.
 // An item is a sentence, or a document in markup that has DOC elements.
 package ner
 
@@ -15,10 +16,8 @@ import (
 	"fmt"
 	"io"
 
-	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
-	"evalnb/evallib/internal/textfile"
 )
 
 // Gold is a text with its true entities.
@@ -39,44 +38,32 @@ func (g *Gold) String() string { return "gold standard: " + g.summary() }
 // String gives the name, and the numbers of sentences, tokens and entities.
 func (s *System) String() string { return "system " + s.name + ": " + s.summary() }
 
-// LoadGold reads a gold standard, telling its format by content. In columns, a line has a token
-// first and a tag such as B-PER last, and a blank line ends a sentence. If the last two columns
-// have the same entity types, the file is conlleval's joint one, and the gold is the last but one.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.String(), g.source) }
+
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
+
+// LoadGold reads a gold standard, telling its format by content; a [Loader] lets you state it. In columns,
+// a line has a token first and a tag such as B-PER last, and a blank line ends a sentence. If the last two
+// columns have the same entity types, the file is conlleval's joint one, and the gold is the last but one.
+func LoadGold(path string) (*Gold, error) { return Loader{}.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
+func ReadGold(r io.Reader) (*Gold, error) { return Loader{}.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, and names it after
 // the file. The formats are those of [LoadGold]; the last column of tags is the system's.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
+func LoadSystems(patterns ...string) ([]*System, error) { return Loader{}.LoadSystems(patterns...) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (*Gold, error) { return asGold(read(open)) },
-	System: func(name string, open task.Opener) (*System, error) {
-		c, err := read(open)
-		return asSystem(name, c, err)
-	},
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return Loader{}.ReadSystem(name, r) }
 
 // LoadJoint reads conlleval's input, whose last two columns are the gold's tag and the system's.
 // A header such as "token predicted gold" may put them the other way round.
 //
 //	gold, systems := ner.LoadJoint("output.txt")
-func LoadJoint(path string) (*Gold, []*System, error) {
-	c, err := read(task.File(path))
-	if err != nil {
-		return nil, nil, err
-	}
-	if c.earlierTags == nil {
-		return nil, nil, fmt.Errorf("%s: a joint file ends each line with two tags, the gold's and the system's; this one doesn't", path)
-	}
-	system, err := asSystem(textfile.SystemName(path), c, nil)
-	return jointGold(*c), []*System{system}, err
-}
+func LoadJoint(path string) (*Gold, []*System, error) { return Loader{}.LoadJoint(path) }
 
 // NewGold makes a gold standard from sentences with their entities in brackets, type first:
 //
@@ -95,23 +82,9 @@ func asGold(c *corpus, err error) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.earlierTags != nil {
-		switch c.earlierColumn() {
-		case sameTypes:
-			return jointGold(*c), nil
-		case otherTypes:
-			c.source = c.source.With(diag.Warnings(diag.OddContent, c.origin+": two columns hold tags, of different types, and the last was taken as the gold; LoadJoint takes the one before")...)
-		}
-	}
+	c.otherSide = nil
 	c.decode()
 	return &Gold{*c}, nil
-}
-
-func jointGold(c corpus) *Gold {
-	c.tags, c.earlierTags, c.joint = c.earlierTags, nil, true
-	c.heading, c.hasScores, c.source.Layout = c.earlierHeading, false, "the last column but one"
-	c.decode()
-	return &Gold{c}
 }
 
 func asSystem(name string, c *corpus, err error) (*System, error) {
@@ -123,28 +96,6 @@ func asSystem(name string, c *corpus, err error) (*System, error) {
 	}
 	c.decode()
 	return &System{name, *c}, nil
-}
-
-func read(open task.Opener) (c *corpus, err error) {
-	c = &corpus{}
-	c.source, err = open(c.parse)
-	return c, err
-}
-
-func (c *corpus) parse(f *textfile.File) error {
-	c.origin = f.Name
-	first, ok := f.NextBlock(nil)
-	if !ok {
-		return f.Errorf(0, "the file is empty")
-	}
-	if isMarkup(first.Data) {
-		rest, err := f.ReadAll()
-		if err != nil {
-			return err
-		}
-		return c.parseMarkup(f, string(first.Data)+rest)
-	}
-	return c.parseColumns(f, first)
 }
 
 func typed(origin string, sentences []string) (*corpus, error) {
@@ -170,6 +121,9 @@ func typed(origin string, sentences []string) (*corpus, error) {
 }
 
 func (c *corpus) summary() string {
+	if c.unplaced != nil {
+		return "offsets for " + names.Count(len(c.unplaced), "text")
+	}
 	text := fmt.Sprintf("%s, %s, %s", names.Count(len(c.sentences), c.itemName()), names.Count(c.text.Len(), "token"), names.Count(len(c.spans), "entity"))
 	if types := labelsOf(c.spans); len(types) > 0 {
 		text += " (" + names.List(types, 10) + ")"

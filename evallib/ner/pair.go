@@ -31,19 +31,96 @@ type pairing struct {
 func place(gold *corpus, system *System, report *task.Report) (placement, error) {
 	p := pairing{placement{tagSet: system.tagSet, writtenScheme: system.scheme}, gold, &system.corpus, report}
 	var err error
+	switch {
+	case system.unplaced != nil:
+		err = p.withGoldTexts()
+	case !gold.running && !system.running && gold.ids != nil && system.ids != nil:
+		err = p.inGoldOrder()
+	}
+	if err != nil {
+		return placement{}, err
+	}
 	if gold.running || system.running {
 		err = p.byCharacters()
 	} else {
 		err = p.byPosition()
 	}
+	p.endAtPadding()
 	return p.placement, err
 }
 
-// ordinaryTokens gives the positions of the tokens other than -DOCSTART-.
-func (c *corpus) ordinaryTokens() []int {
-	var positions []int
+// positions gives the place of each of the gold's items among the system's, or -1.
+func (p *pairing) positions(items int) ([]int, error) {
+	gold := p.gold
+	if gold.ids != nil && p.system.ids != nil {
+		return p.report.PairIDs(gold.itemName(), gold.ids, p.system.ids, "costs recall")
+	}
+	if items != len(gold.sentences) {
+		return nil, fmt.Errorf("%s has %s and the gold has %d, and without ids on both sides they can't be paired",
+			p.system.origin, names.Count(items, "row"), len(gold.sentences))
+	}
+	return task.Positions(items), nil
+}
+
+// inGoldOrder pairs tagged sentences by their ids. One that the system lacks gets the gold's tokens, and no entity.
+func (p *pairing) inGoldOrder() error {
+	gold, system := p.gold, p.system
+	positions, err := p.positions(len(system.sentences))
+	if err != nil {
+		return err
+	}
+	for i, at := range positions {
+		if g := gold.sentences[i]; at >= 0 && system.padding == nil && gold.padding == nil && g.length() != system.sentences[at].length() {
+			return fmt.Errorf("%s: sentence %s has %s and the gold's has %d, so their tags can't be paired; "+
+				"to pair the rows in their order, use %s", system.place(system.sentences[at].start), gold.ids[i],
+				names.Count(system.sentences[at].length(), "token"), g.length(),
+				system.source.Call.With(textfile.Settings{"Item": textfile.None}))
+		}
+	}
+	if slices.Equal(gold.ids, system.ids) {
+		return nil
+	}
+	ordered := &corpus{origin: system.origin, source: system.source, tagSet: system.tagSet, lineEach: system.lineEach}
+	for i, at := range positions {
+		from, in := gold, gold.sentences[i]
+		if at >= 0 {
+			from, in = system, system.sentences[at]
+			ordered.tags = append(ordered.tags, system.tags[in.start:in.end]...)
+		} else {
+			ordered.tags = append(ordered.tags, make([]uint32, in.length())...)
+		}
+		for token := in.start; token < in.end; token++ {
+			ordered.text.Add(from.text.Token(token))
+		}
+		ordered.endSentence(in.line)
+	}
+	ordered.decode()
+	p.system = ordered
+	return nil
+}
+
+// endAtPadding stops an entity that a system lets run on into the gold's padding.
+func (p *pairing) endAtPadding() {
+	padding := p.gold.padding
+	if padding == nil {
+		return
+	}
+	p.spans = slices.Clone(p.spans)
+	for i, s := range p.spans {
+		if next := sort.Search(len(padding), func(i int) bool { return padding[i].start > s.start }); next < len(padding) {
+			p.spans[i].end = min(s.end, padding[next].start)
+		}
+	}
+}
+
+// ordinaryTokens gives the positions of the tokens other than -DOCSTART- and those left out.
+func (c *corpus) ordinaryTokens(leftOut []extent) []int {
+	positions := make([]int, 0, c.text.Len())
 	for i := range c.text.Len() {
-		if string(c.text.Token(i)) != documentStart {
+		if len(leftOut) > 0 && leftOut[0].end <= i {
+			leftOut = leftOut[1:]
+		}
+		if string(c.text.Token(i)) != documentStart && (len(leftOut) == 0 || leftOut[0].start > i) {
 			positions = append(positions, i)
 		}
 	}
@@ -59,6 +136,10 @@ func (p *pairing) byPosition() error {
 			return err
 		}
 	}
+	sameTag := func(g, s uint32) bool { return gold.tagSet[g] == system.tagSet[s] }
+	if system.otherReading != "" && slices.EqualFunc(gold.tags, p.tags, sameTag) {
+		p.report.Warnf(diag.LayoutDoubt, "has the gold's very tags in the column that was read; %s", system.otherReading)
+	}
 	if gold.text.Len() != system.text.Len() {
 		return nil
 	}
@@ -66,9 +147,9 @@ func (p *pairing) byPosition() error {
 		p.report.Warnf(diag.OddContent, "breaks its sentences elsewhere than the gold (%d for %d); "+
 			"its entities count in the gold sentence where they begin", len(system.sentences), len(gold.sentences))
 	}
-	sameTag := func(g, s uint32) bool { return gold.tagSet[g] == system.tagSet[s] }
-	if system.earlierTags != nil && !slices.EqualFunc(gold.tags, system.earlierTags, sameTag) && system.earlierColumn() == sameTypes {
-		p.report.Warnf(diag.LayoutDoubt, "has two columns of entity tags, and the first is not this gold's; the last was scored")
+	if other := system.otherSide; other != nil && !slices.EqualFunc(gold.tags, other.tags, sameTag) {
+		p.report.Warnf(diag.LayoutDoubt, "has two columns of entity tags, and the one that was not scored is not this "+
+			"gold's; to score it, use %s", system.source.Call.With(textfile.Settings{"Tag": other.column}))
 	}
 	return nil
 }
@@ -76,7 +157,10 @@ func (p *pairing) byPosition() error {
 // pairTokens pairs tokens in order, whatever their spelling, and whichever side has -DOCSTART- lines.
 func (p *pairing) pairTokens() error {
 	gold, system := p.gold, p.system
-	g, s := gold.ordinaryTokens(), system.ordinaryTokens()
+	g, s := gold.ordinaryTokens(nil), system.ordinaryTokens(nil)
+	if len(g) != len(s) && len(gold.padding)+len(system.padding) > 0 {
+		g, s = gold.ordinaryTokens(gold.padding), system.ordinaryTokens(system.padding)
+	}
 	if len(system.text.Bytes) == 0 && len(s) == gold.text.Len() {
 		return nil
 	}
@@ -151,7 +235,7 @@ func (p *pairing) byCharacters() error {
 	if gold.ids == nil || system.ids == nil {
 		return p.placeText(extent{0, gold.text.Len()}, extent{0, system.text.Len()})
 	}
-	positions, err := p.report.PairIDs(gold.itemName(), gold.ids, system.ids, "costs recall")
+	positions, err := p.positions(len(system.sentences))
 	for i, at := range positions {
 		if at >= 0 && err == nil {
 			err = p.placeText(gold.sentences[i].extent, system.sentences[at].extent)

@@ -90,7 +90,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 }
 
 func (s Scorer) check(gold *Gold, systems []*System) error {
-	if len(gold.sentences) == 0 || slices.ContainsFunc(systems, func(s *System) bool { return len(s.sentences) == 0 }) {
+	if gold.isEmpty() || slices.ContainsFunc(systems, (*System).isEmpty) {
 		return fmt.Errorf("the gold standard or a system is empty; make them with LoadGold and LoadSystems, or NewGold and NewSystem")
 	}
 	if s.Scheme != "" && s.Scheme.bit() == 0 {

@@ -3,8 +3,6 @@ package ner
 import (
 	"slices"
 	"strings"
-
-	"evalnb/evallib/internal/textfile"
 )
 
 // A Scheme is a way of writing entities as one tag per token. The zero Scheme is told from the tags.
@@ -60,13 +58,21 @@ func parseTag(text string) (tag, bool) {
 	return tag{}, false
 }
 
+func isTag(field string) bool {
+	_, ok := parseTag(field)
+	return ok
+}
+
+// isPrefixed is true of B-PER, but not of O or a bare B, which may be words.
+func isPrefixed(field string) bool { return len(field) > 1 && isTag(field) }
+
 // decode finds the spans that the tags spell, as conlleval and seqeval do: any tag that
 // can't continue an entity opens one. It also tells the scheme.
 func (c *corpus) decode() {
 	if c.running {
 		return
 	}
-	c.spans = make([]span, 0, c.mostSpans())
+	c.spans, c.omitted = make([]span, 0, c.mostSpans()), c.padding
 	var openedByB, openedByI, closed int
 	anyOpener := false
 	for _, s := range c.sentences {
@@ -148,44 +154,4 @@ func without(spans []span, drop func(span) bool) []span {
 		return spans
 	}
 	return slices.DeleteFunc(slices.Clone(spans), drop)
-}
-
-// A columnKind is what the column before the last holds, when both hold tags.
-type columnKind int
-
-const (
-	sameTypes columnKind = iota // conlleval's joint file
-	chunks                      // CoNLL-2003
-	otherTypes
-)
-
-func (c *corpus) earlierColumn() columnKind {
-	typesOf := func(tags []uint32) map[string]bool {
-		used, types := make([]bool, len(c.tagSet)), map[string]bool{}
-		for _, t := range tags {
-			used[t] = true
-		}
-		for i, t := range c.tagSet {
-			if used[i] && t.prefix != 'O' {
-				types[t.label] = true
-			}
-		}
-		return types
-	}
-	if textfile.AuthorOf(c.earlierHeading) == textfile.Annotators && textfile.AuthorOf(c.heading) == textfile.System {
-		return sameTypes
-	}
-	earlier, last := typesOf(c.earlierTags), typesOf(c.tags)
-	for label := range last {
-		if earlier[label] {
-			return sameTypes
-		}
-	}
-	switch {
-	case earlier["NP"] || earlier["VP"] || earlier["NC"]:
-		return chunks
-	case len(last) == 0:
-		return sameTypes // a system that found nothing
-	}
-	return otherTypes
 }

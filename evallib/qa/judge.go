@@ -164,6 +164,9 @@ func (t *trial) explain(system string, item int) evallib.View {
 		}
 		table.Add("key", strings.Join(key.Answers, " | "), strings.Join(key.Documents, " | "), judged)
 	}
+	if q.wording != "" {
+		table.Note(q.wording)
+	}
 	var scores []string
 	for _, s := range slices.Concat(j.scores, r.squadScores()) {
 		scores = append(scores, fmt.Sprintf("%s %.4f", s.measure, s.value))

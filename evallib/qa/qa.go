@@ -5,13 +5,15 @@
 //	qa.Evaluate(gold, systems, "mrr", "lenient_mrr")
 //
 // An answer is right if it equals one in the key, apart from case and spacing. Strict measures
-// also ask that it cite a supporting document; lenient ones don't. There is no reference scorer.
+// also ask that it cite a supporting document; lenient ones don't. Those have no reference scorer;
+// exact_match and token_f1 are SQuAD 2.0's.
 package qa
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,6 +56,7 @@ type Gold struct {
 	source    textfile.Source
 	ids       []string
 	questions map[string]*question
+	spare     []task.Attribute
 	isSQuAD   bool
 }
 
@@ -68,7 +71,7 @@ func (g *Gold) types() map[Type]bool {
 // attributes are what the questions can be sliced by.
 func (g *Gold) attributes() []task.Attribute {
 	of := func(item int) *question { return g.questions[g.ids[item]] }
-	return []task.Attribute{
+	return slices.Concat(g.spare, []task.Attribute{
 		{Name: "type", Value: func(item int) string { return string(of(item).kind) }},
 		{Name: "answerable", Value: func(item int) string { return strconv.FormatBool(of(item).isAnswerable()) }},
 		task.Number("length", func(item int) int {
@@ -77,7 +80,7 @@ func (g *Gold) attributes() []task.Attribute {
 			}
 			return len(strings.Fields(of(item).keys[0].Answers[0]))
 		}),
-	}
+	})
 }
 
 // A System is one system's answers.
@@ -96,40 +99,35 @@ func (s *System) String() string {
 	return "system " + s.name + ": answers to " + names.Count(len(s.ids), "question")
 }
 
-// LoadGold reads a table with a row for each [Key]. Only question and answer are needed; | separates alternatives.
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.String(), g.source) }
+
+// MIMEBundle shows the first rows of the file, under the roles that their columns were given.
+func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
+
+// LoadGold reads SQuAD's JSON, NQ-open's JSON Lines, or any table with a row for each [Key]; a [Loader] lets you
+// name the columns. Only question and answer are needed; | separates alternatives.
 //
 //	question,type,answer,documents,vital,target
 //	q1,factoid,Scott|Walter Scott,d1|d7,,
 //	q2,list,Spain,d2,,2
 //	q3,definition,geneticist,,yes,
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
+func LoadGold(path string) (*Gold, error) { return Loader{}.LoadGold(path) }
 
 // ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
+func ReadGold(r io.Reader) (*Gold, error) { return Loader{}.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match. A row is an [Answer], and only
 // question and answer are needed. A column headed rank overrides the order of the rows.
+// SQuAD's predictions, an object of ids and answers, are read too.
 //
 //	question,answer,document,confidence,nuggets
 //	q1,Walter Scott,d7,0.9,
 //	q3,He studied the genes of worms,d4,,geneticist
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
+func LoadSystems(patterns ...string) ([]*System, error) { return Loader{}.LoadSystems(patterns...) }
 
 // ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (g *Gold, err error) {
-		g = &Gold{}
-		g.source, err = open(g.parse)
-		return g, err
-	},
-	System: func(name string, open task.Opener) (s *System, err error) {
-		s = &System{name: name}
-		s.source, err = open(s.parse)
-		return s, err
-	},
-}
+func ReadSystem(name string, r io.Reader) (*System, error) { return Loader{}.ReadSystem(name, r) }
 
 // Name is the system's name in results.
 func (s *System) Name() string { return s.name }

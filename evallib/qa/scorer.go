@@ -97,7 +97,7 @@ type response struct {
 func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, error) {
 	positions, err := report.PairIDs("question", gold.ids, system.ids, "counts as wrong")
 	if err != nil {
-		return nil, err
+		return nil, gold.withCure(err, system)
 	}
 	t := &trial{gold, system, make([]response, len(gold.ids))}
 	for i, id := range gold.ids {
@@ -107,6 +107,17 @@ func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, e
 		err = s.judgeAll(t)
 	}
 	return t, err
+}
+
+// withCure helps a system that has no id in common with the gold, since it names the questions by their words.
+func (g *Gold) withCure(err error, system *System) error {
+	for _, q := range g.questions {
+		if system.answers[q.wording] != nil {
+			return fmt.Errorf("%w; to pair the questions by their words, use %s", err,
+				g.source.Call.With(textfile.Settings{"Item": "question"}))
+		}
+	}
+	return err
 }
 
 func (s Scorer) judgeAll(t *trial) error {

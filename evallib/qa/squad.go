@@ -94,7 +94,7 @@ func (q *question) squadAnswers() (all [][]string) {
 		}
 	}
 	if all == nil || !q.isAnswerable() {
-		all = append(all, nil)
+		return [][]string{nil}
 	}
 	return all
 }
@@ -107,6 +107,9 @@ func (r response) squadScores() []score {
 	var exact, f1 float64
 	if r.answers != nil {
 		given := squadWords(r.answers[0].Text)
+		if r.answers[0].Text == noAnswer && !r.question.isAnswerable() {
+			given = nil
+		}
 		for _, right := range r.question.squadAnswers() {
 			exact, f1 = max(exact, one(slices.Equal(right, given))), max(f1, wordF1(right, given))
 		}

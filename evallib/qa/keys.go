@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"evalnb/evallib/internal/records"
 	"evalnb/evallib/internal/textfile"
 )
 
 type question struct {
 	kind          Type
+	wording       string // if the file has it beside the id
 	target, vital int
 	keys          []Key
 	keysOf        map[string][]int  // by folded answer
@@ -36,6 +36,8 @@ func tidyAll(texts []string) []string {
 	return kept
 }
 
+var errType = errors.New("is not factoid, list or definition")
+
 func (g *Gold) add(key Key) error {
 	key.Question, key.Answers, key.Documents = tidy(key.Question), tidyAll(key.Answers), tidyAll(key.Documents)
 	key.Type = Type(fold(string(key.Type)))
@@ -45,7 +47,7 @@ func (g *Gold) add(key Key) error {
 	case key.Answers == nil:
 		return errors.New("the answer is empty; write NIL for a question that has none")
 	case !slices.Contains([]Type{"", Factoid, List, Definition}, key.Type):
-		return fmt.Errorf("the type %s is not factoid, list or definition", textfile.Excerpt(string(key.Type)))
+		return fmt.Errorf("the type %s %w", textfile.Excerpt(string(key.Type)), errType)
 	case key.Target < 0:
 		return fmt.Errorf("the target %d is below 0", key.Target)
 	}
@@ -127,79 +129,6 @@ func (s *System) add(a Answer) error {
 		s.ids = append(s.ids, a.Question)
 	}
 	s.answers[a.Question] = append(s.answers[a.Question], a)
-	return nil
-}
-
-func questionColumn() records.Column {
-	return records.Required("question id", "qid", "id", "question")
-}
-
-func (g *Gold) parse(f *textfile.File) error {
-	rows, err := records.Read(f, textfile.Annotators, questionColumn(), records.Optional("type"), records.Answer("answer", "answers"),
-		records.Optional("documents", "document", "docid"), records.Optional("vital"), records.Optional("target"),
-		records.OfOtherSide("a system", "confidence", "score", "rank", "nuggets"))
-	if err != nil {
-		return err
-	}
-	for _, row := range rows {
-		key := Key{Question: row.Text("question id"), Type: Type(row.Given("type")),
-			Answers: alternatives(row.Text("answer")), Documents: alternatives(row.Given("documents"))}
-		switch fold(row.Given("vital")) {
-		case "yes", "true", "1", "1.0", "vital":
-			key.Vital = true
-		case "", "no", "false", "0", "0.0", "okay", "acceptable":
-		default:
-			return f.Errorf(row.Line(), "vital is %s; write yes or no", textfile.Excerpt(row.Given("vital")))
-		}
-		target, err := row.Number("target", 0)
-		if err != nil {
-			return err
-		}
-		if target != math.Trunc(target) || math.Abs(target) > math.MaxInt32 {
-			return f.Errorf(row.Line(), "the target %v is not a number of instances", target)
-		}
-		key.Target = int(target)
-		if err := g.add(key); err != nil {
-			return f.Errorf(row.Line(), "%w", err)
-		}
-	}
-	if err := g.finish(); err != nil {
-		return f.Errorf(0, "%w", err)
-	}
-	return nil
-}
-
-func (s *System) parse(f *textfile.File) error {
-	rows, err := records.Read(f, textfile.System, questionColumn(), records.Answer("answer", "text"), records.Optional("document", "docid"),
-		records.Optional("confidence", "score"), records.Optional("nuggets", "nugget"), records.Optional("rank"),
-		records.OfOtherSide("a key", "vital", "target", "documents"))
-	if err != nil {
-		return err
-	}
-	ranks := map[string][]float64{}
-	for _, row := range rows {
-		confidence, confidenceErr := row.Number("confidence", math.Inf(-1))
-		rank, rankErr := row.Number("rank", math.Inf(1))
-		if err := cmp.Or(confidenceErr, rankErr); err != nil {
-			return err
-		}
-		id := tidy(row.Text("question id"))
-		ranks[id] = append(ranks[id], rank)
-		text := row.Text("answer")
-		if listed := pythonList(text); len(listed) == 1 {
-			text = listed[0]
-		} else if listed != nil {
-			return f.Errorf(row.Line(), "%s is a list; give each answer a row of its own", textfile.Excerpt(text))
-		}
-		if err := s.add(Answer{id, text, row.Given("document"), confidence, alternatives(row.Given("nuggets"))}); err != nil {
-			return f.Errorf(row.Line(), "%w", err)
-		}
-	}
-	for _, id := range s.ids {
-		if s.answers[id], err = inRankOrder(s.answers[id], ranks[id]); err != nil {
-			return f.Errorf(0, "question %s: %w", id, err)
-		}
-	}
 	return nil
 }
 
