@@ -81,7 +81,7 @@ func TestFormatsGiveTheCleanScore(t *testing.T) {
 		"lists of tags":   {text: `[["B-PER", "I-PER", "O", "O"], ["B-LOC", "O"]]`},
 		"lists by pandas": {text: ",tokens,ner_tags\n0,\"['José', 'Sá', ',', '#1']\",\"['B-PER', 'I-PER', 'O', 'O']\"\n1,\"['Évora', 'sleeps']\",\"['B-LOC', 'O']\"\n"},
 		"lists by NumPy":  {text: "id,tokens,ner_tags\n0,\"['José' 'Sá'\n ',' '#1']\",['B-PER' 'I-PER' 'O' 'O']\n1,['Évora' 'sleeps'],['B-LOC' 'O']\n"},
-		"printed lists":   {ner.Loader{Layout: evallib.Layout{Separator: "none"}}, "['B-PER', 'I-PER', 'O', 'O']\n['B-LOC', 'O']\n"},
+		"printed lists":   {text: "['B-PER', 'I-PER', 'O', 'O']\n['B-LOC', 'O']\n"},
 		"joined lists":    {ner.Loader{Layout: evallib.Layout{Separator: "\t", ListSeparator: " "}}, "José Sá , #1\tB-PER I-PER O O\nÉvora sleeps\tB-LOC O\n"},
 		"a token a record": {text: `[{"sentence_id":1,"word":"José","tag":"B-PER"},{"sentence_id":1,"word":"Sá","tag":"I-PER"},{"sentence_id":1,"word":",","tag":"O"},
 			{"sentence_id":1,"word":"#1","tag":"O"},{"sentence_id":2,"word":"Évora","tag":"B-LOC"},{"sentence_id":2,"word":"sleeps","tag":"O"}]`},

@@ -151,26 +151,16 @@ func (g *Gold) parse(f *textfile.File) error {
 		t.Assign("Type") // it is a data set's own, such as HotpotQA's bridge and comparison
 	}
 	g.isSQuAD = t.Find("answers.text").Found()
-	spare, wording := t.Spare(), t.Find("question")
-	values := make([][]string, len(spare))
+	wording := t.Find("question")
 	for _, row := range t.Rows {
-		before := len(g.ids)
 		if err := g.addRow(t, row); err != nil {
 			return err
 		}
-		if len(g.ids) == before {
-			continue
-		}
-		for i, column := range spare {
-			values[i] = append(values[i], column.Text(row))
-		}
-		if wording.At != t.Column("Item").At {
-			g.questions[g.ids[before]].wording = wording.Text(row)
+		if q := g.questions[tidy(t.Column("Item").Text(row))]; wording.At != t.Column("Item").At {
+			q.wording = cmp.Or(q.wording, wording.Text(row))
 		}
 	}
-	for i, column := range spare {
-		g.spare = append(g.spare, task.Column(column.Heading, values[i]))
-	}
+	g.spare = task.SpareColumns(t, t.Column("Item"))
 	if err := g.finish(); err != nil {
 		return f.Errorf(0, "%w", err)
 	}

@@ -59,7 +59,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
 			Pair:     func(system *System, report *task.Report) (*trial, error) { return s.pair(gold, system, report) },
 			Menu:     func([]*trial) task.Menu { return known },
-			Review:   s.review, Count: s.count,
+			Review:   s.review, Count: s.count, PairsSerially: s.Match != nil,
 			Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
 			Explain: (*trial).explain, Breakdown: (*trial).breakdown,
 		}
@@ -103,10 +103,7 @@ func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, e
 	for i, id := range gold.ids {
 		t.responses[i] = response{id: id, question: gold.questions[id], answers: system.answers[id], position: positions[i]}
 	}
-	if s.Match == nil {
-		err = s.judgeAll(t)
-	}
-	return t, err
+	return t, s.judgeAll(t)
 }
 
 // withCure helps a system that has no id in common with the gold, since it names the questions by their words.
@@ -135,14 +132,9 @@ func (t *trial) narrow(items []int) (*trial, error) {
 	return &trial{t.gold, t.system, task.Pick(t.responses, items)}, nil
 }
 
-// review also judges with a user's Match, which can't be called on several cores.
 func (s Scorer) review(trials []*trial, measures []evallib.Measure, report *task.Report) error {
 	gold := trials[0].gold
 	has := gold.types()
-	err := checkTypes(measures, has)
-	for i := 0; s.Match != nil && err == nil && i < len(trials); i++ {
-		err = s.judgeAll(trials[i])
-	}
 	if wants(measures, "mrr", "lenient_mrr") {
 		report.Notef("Reciprocal ranks count to rank %d.", s.Depth)
 	}
@@ -157,7 +149,7 @@ func (s Scorer) review(trials []*trial, measures []evallib.Measure, report *task
 		report.Notef("The key names no supporting documents, so strict and lenient scores are the same.")
 	}
 	report.Add(diag.Warnings(diag.LookAlike, names.LookAlikes("question", gold.ids)...)...)
-	return err
+	return checkTypes(measures, has)
 }
 
 func wants(measures []evallib.Measure, anyOf ...string) bool {

@@ -141,13 +141,16 @@ func (t *Table) readObject(object node) error {
 		return !slices.ContainsFunc(members, func(m node) bool { return !test(m.text) })
 	}
 	var wrapped []string
-	namesRole := false
+	namesRole, emptyLists := false, 0
 	for _, m := range members {
 		if isList(m.text) && strings.HasPrefix(strings.TrimSpace(m.text[1:]), "{") {
 			wrapped = append(wrapped, m.key)
-		} else {
-			namesRole = namesRole || t.isHeading(m.key)
+			continue
 		}
+		if m.text == "[]" {
+			emptyLists++
+		}
+		namesRole = namesRole || t.isHeading(m.key)
 	}
 	member := func(key string) node { return t.objectAt(object, []string{key}) }
 	switch {
@@ -165,7 +168,7 @@ func (t *Table) readObject(object node) error {
 		return t.readValues([]node{object})
 	case len(wrapped) == 1:
 		return t.readListAt([]node{object}, wrapped[0])
-	case len(wrapped) > 1 && len(wrapped) < len(members):
+	case len(wrapped) > 1 && len(wrapped)+emptyLists < len(members):
 		var cures []string
 		for _, key := range wrapped[:min(len(wrapped), 6)] {
 			cures = append(cures, t.With("Layout.Rows", key))

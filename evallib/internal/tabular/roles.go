@@ -300,7 +300,7 @@ func (t *Table) Lacks(role string) error {
 	}
 	problem := fmt.Sprintf("no column is headed %q; the header has %s", wanted, names.List(namesOf(t.Columns()), 12))
 	if t.HasHeader() && t.named(t.Header) == 0 && t.headings == headerUnknown {
-		problem += " (if that row is data, set Layout.NoHeader and number the columns)"
+		problem += " (the first row must name the columns; if it is data, set Layout.NoHeader and number the columns)"
 	}
 	if !t.HasHeader() {
 		problem = fmt.Sprintf("the file has %s, and no header that names the %s", names.Count(t.Width, "column"), wanted)
