@@ -7,6 +7,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/internal/texttest"
 )
 
 func TestTableDialects(t *testing.T) {
@@ -94,4 +97,41 @@ func FuzzReadTable(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTableFormsGiveTheCleanTable(t *testing.T) {
+	rows := [][]string{{"Item ID", "label", "score"}, {"São Tomé", `a, "b"`, "0.5"}, {"2", "", "1.234"}, {"3", "x;y", "1e-3"}}
+	for form, path := range texttest.TableForms(t, rows) {
+		var labels []string
+		var scores []float64
+		_, err := textfile.Load(path, func(f *textfile.File) error {
+			table, err := tabular.Read(f, tabular.Spec{})
+			if err != nil {
+				return err
+			}
+			header := table.Header
+			if header.Find("nothing", "item_id") != 0 || header.Find("SCORE") != 2 {
+				t.Errorf("%s: header %q", form, header.Fields)
+				return nil
+			}
+			for _, row := range table.Rows {
+				score, err := table.At(2).Float(row)
+				if err != nil {
+					return err
+				}
+				labels, scores = append(labels, row.Fields[:2]...), append(scores, score)
+			}
+			return nil
+		})
+		if err != nil || !cmp.Equal(labels, []string{"São Tomé", `a, "b"`, "2", "", "3", "x;y"}) || !cmp.Equal(scores, []float64{0.5, 1.234, 0.001}) {
+			t.Errorf("%s: %q %v, %v", form, labels, scores, err)
+		}
+	}
+}
+
+func TestAHugeHeaderOverShortRows(t *testing.T) {
+	_, _, err := readTable(strings.Repeat("c\t", 20_000) + "c\n" + strings.Repeat("a\tb\n", 20_000))
+	if err == nil || !strings.Contains(err.Error(), "the row has 2 fields") {
+		t.Errorf("got %v, want an error of a short row", err)
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/tasktest"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/texttest"
@@ -48,10 +49,7 @@ func BenchmarkScaleDecoding(b *testing.B) {
 
 func BenchmarkScaleTables(b *testing.B) {
 	read := func(f *textfile.File) error {
-		table, err := f.ReadTable()
-		if err == nil {
-			_, err = table.TakeHeader()
-		}
+		_, err := tabular.Read(f, tabular.Spec{})
 		return err
 	}
 	rows := func(height, width int) [][]string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/texttest"
 )
@@ -80,9 +81,9 @@ func TestAFarAwayCellCostsOneColumn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var table *textfile.Table
+	var table *tabular.Table
 	_, err = textfile.Read("book", content, func(f *textfile.File) (err error) {
-		table, err = f.ReadTable()
+		table, err = tabular.Read(f, tabular.Spec{})
 		return err
 	})
 	if err != nil {
@@ -97,12 +98,5 @@ func TestAnArchiveUnderTheSizeLimitThatExpandsAHundredfold(t *testing.T) {
 	archive := strings.Repeat(texttest.Compress(t, "zstd", strings.Repeat("a,b\n", 1<<18)), 3000)
 	if parsed, err := parsedBytes(strings.NewReader(archive)); err == nil || !strings.Contains(err.Error(), "EVALNB_MAX_EXPANSION") || parsed > 256<<20 {
 		t.Errorf("after %d MiB: %v", parsed>>20, err)
-	}
-}
-
-func TestAHugeHeaderOverShortRows(t *testing.T) {
-	_, _, err := readTable(strings.Repeat("c\t", 20_000) + "c\n" + strings.Repeat("a\tb\n", 20_000))
-	if err == nil || !strings.Contains(err.Error(), "the row has 2 fields") {
-		t.Errorf("got %v, want an error of a short row", err)
 	}
 }

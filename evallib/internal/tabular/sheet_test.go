@@ -1,4 +1,4 @@
-package textfile_test
+package tabular_test
 
 import (
 	"errors"
@@ -33,6 +33,9 @@ func TestCellsReadAsShownButUnrounded(t *testing.T) {
 			}
 		}
 	}
+	if err := book.SetCellStr("Sheet1", "A2", "a row"); err != nil {
+		t.Fatal(err)
+	}
 	// Excel stores 17 digits.
 	if err := book.SetCellDefault("Sheet1", "L1", "0.10000000000000001"); err != nil {
 		t.Fatal(err)
@@ -49,7 +52,7 @@ func TestCellsReadAsShownButUnrounded(t *testing.T) {
 func TestAFormulaWithoutAValueGetsAWarning(t *testing.T) {
 	book := excelize.NewFile()
 	defer book.Close()
-	if err := errors.Join(book.SetCellStr("Sheet1", "A1", "yes"), book.SetCellFormula("Sheet1", "B1", "A1")); err != nil {
+	if err := errors.Join(book.SetSheetCol("Sheet1", "A1", &[]string{"label", "yes"}), book.SetCellFormula("Sheet1", "B2", "A2")); err != nil {
 		t.Fatal(err)
 	}
 	content, err := book.WriteToBuffer()
