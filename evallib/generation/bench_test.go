@@ -25,11 +25,14 @@ func (j job) run() float64 {
 	switch j.Name {
 	case "rouge", "stemmed":
 		scorer := generation.Scorer{Stem: j.Name == "stemmed"}
-		return evaluate(scorer, j.References, j.Outputs, withPrecisionAndRecall(rougeMeasures...)...).Value("s", "rougeLsum")
+		return evaluate(scorer, j.References, j.Outputs, withPrecisionAndRecall(rougeMeasures...)...).Value("s",
+			"rougeLsum")
 	case "randomization":
 		a, b := peertest.Must(generation.NewSystem("a", j.Outputs)), peertest.Must(generation.NewSystem("b", j.Other))
-		res := peertest.Must(generation.Evaluate(peertest.Must(generation.NewGold(j.References...)), []*generation.System{a, b}, "bleu"))
-		return peertest.Must(significance.Randomization{Shuffles: 10000}.Paired(res.Scores("a", "bleu"), res.Scores("b", "bleu"))).P
+		res := peertest.Must(generation.Evaluate(peertest.Must(generation.NewGold(j.References...)),
+			[]*generation.System{a, b}, "bleu"))
+		return peertest.Must(significance.Randomization{Shuffles: 10000}.Paired(res.Scores("a", "bleu"),
+			res.Scores("b", "bleu"))).P
 	}
 	return evaluate(generation.Scorer{}, j.References, j.Outputs, j.Name).Value("s", j.Name)
 }
@@ -51,7 +54,8 @@ func jobs(b *testing.B) (all []job) {
 			references, summaries = append(references, row["reference"]), append(summaries, row[system])
 		}
 	}
-	all = append(all, job{"rouge", [][]string{references}, summaries, nil}, job{"stemmed", [][]string{references}, summaries, nil})
+	all = append(all, job{"rouge", [][]string{references}, summaries, nil},
+		job{"stemmed", [][]string{references}, summaries, nil})
 
 	byID := func(name string) (texts []string) {
 		for _, line := range slices.Sorted(slices.Values(linesOf(shared(b, "librispeech", name)))) {
@@ -117,7 +121,8 @@ func simulatedTexts(segments, words int) (references, outputs []string) {
 func BenchmarkScale(b *testing.B) {
 	for _, measure := range []string{"bleu", "chrf++", "ter", "rougeL", "rougeLsum", "wer", "cer"} {
 		for _, times := range []int{1, 10} {
-			for shape, size := range map[string][2]int{"segments": {2000 * times, 25}, "one segment": {1, 3000 * times}} {
+			for shape, size := range map[string][2]int{"segments": {2000 * times, 25},
+				"one segment": {1, 3000 * times}} {
 				b.Run(fmt.Sprintf("%s by %s/%dx", measure, shape, times), func(b *testing.B) {
 					references, outputs := simulatedTexts(size[0], size[1])
 					b.ReportAllocs()

@@ -2,6 +2,7 @@ package generation
 
 import (
 	"fmt"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/generation/internal/ngram"
@@ -45,7 +46,8 @@ func (b bleu) measures() task.Catalog {
 	all := task.Catalog{
 		define("bleu", "the geometric mean of the precisions of 1- to 4-grams, times the brevity penalty; 0 to 100",
 			task.Formula(formula.BLEU, parameters, counts[:sentenceBLEUAt]...).OrZero(), "sacrebleu"),
-		define("sentence_bleu", "each segment's own BLEU, over the orders that it is long enough for; their mean is not BLEU",
+		define("sentence_bleu",
+			"each segment's own BLEU, over the orders that it is long enough for; their mean is not BLEU",
 			evallib.Mean("sentence_bleu")),
 		task.Proportion("brevity_penalty", "exp(1 − the reference's tokens / the output's) for a short output, else 1",
 			task.Formula(formula.BrevityPenalty, nil, counts[:matchesAt]...)),
@@ -106,7 +108,8 @@ func (b bleu) doubts(side traits) (all []diag.Diagnostic) {
 	splitsLetters := b.Tokenizer == "char" || b.Tokenizer == "unicode" || b.Tokenizer == "zh" && side.isChinese()
 	if side.isUnspaced() && !side.isSegmented() && !splitsLetters {
 		all = append(all, diag.Warnf(diag.Setting,
-			"is in %s, which the tokenizer %s doesn't cut into words, so BLEU means little; use generation.Scorer{Tokenizer: %q}",
+			"is in %s, which the tokenizer %s doesn't cut into words, so BLEU means little; "+
+				"use generation.Scorer{Tokenizer: %q}",
 			side.script(), b.Tokenizer, either(side.isChinese(), "zh", "char")))
 	}
 	if side.looksTokenised() && b.Tokenizer != "none" && b.Tokenizer != "char" {
@@ -129,8 +132,13 @@ func (b bleu) explain(page *view.Page, w *workspace, referenceTexts []string, ou
 		addMatches(page, referenceLabel(r, len(references)), spaced(b.split(nil, referenceTexts[r])),
 			ngram.Longest(reference, bleuOrder, output), bleuOrder)
 	}
-	addMatches(page, "output", spaced(b.split(nil, outputText)), ngram.Longest(output, bleuOrder, references...), bleuOrder)
-	page.Paragraph(fmt.Sprintf("Matched 1- to 4-grams: %.0f/%.0f, %.0f/%.0f, %.0f/%.0f, %.0f/%.0f. Tokens: %.0f for the reference's %.0f.",
-		row[2], row[6], row[3], row[7], row[4], row[8], row[5], row[9], row[0], row[1]))
+	addMatches(page, "output", spaced(b.split(nil, outputText)), ngram.Longest(output, bleuOrder, references...),
+		bleuOrder)
+	var shares []string
+	for n := range bleuOrder {
+		shares = append(shares, fmt.Sprintf("%.0f/%.0f", row[matchesAt+n], row[totalsAt+n]))
+	}
+	page.Paragraph(fmt.Sprintf("Matched 1- to 4-grams: %s. Tokens: %.0f for the reference's %.0f.",
+		strings.Join(shares, ", "), row[0], row[1]))
 	page.Paragraph(markLegend)
 }

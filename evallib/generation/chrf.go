@@ -50,7 +50,8 @@ func (c chrF) measures() task.Catalog {
 	parameters := c.parameters()
 	pooling := task.Formula(formula.ChrF, parameters[:], c.counts()...).OrZero()
 	if c.wordOrder > 0 {
-		return task.Catalog{define(c.name(), "chrF with single words and pairs of words too; 0 to 100", pooling, "chrf2++")}
+		return task.Catalog{define(c.name(), "chrF with single words and pairs of words too; 0 to 100", pooling,
+			"chrf2++")}
 	}
 	return task.Catalog{define(c.name(), "F2 of character 1- to 6-grams, without spaces; 0 to 100", pooling, "chrf2")}
 }
@@ -77,17 +78,17 @@ func (c chrF) countBest(w *workspace, references []string, output string, row []
 	}
 	parameters := c.parameters()
 	for r := range references {
-		w.trial = appendOrders(w.trial[:0], &w.matcher, characterOrder, characters[r], outputCharacters)
+		w.candidate = appendOrders(w.candidate[:0], &w.matcher, characterOrder, characters[r], outputCharacters)
 		if c.wordOrder > 0 {
-			w.trial = appendOrders(w.trial, &w.matcher, c.wordOrder, w.words[r+1], w.words[0])
+			w.candidate = appendOrders(w.candidate, &w.matcher, c.wordOrder, w.words[r+1], w.words[0])
 		}
-		score := formula.ChrFOf(parameters[:], w.trial)
+		score := formula.ChrFOf(parameters[:], w.candidate)
 		if math.IsNaN(score) {
 			score = 0
 		}
 		if r == 0 || score > bestScore {
 			best, bestScore = r, score
-			copy(row, w.trial)
+			copy(row, w.candidate)
 		}
 	}
 	return best, bestScore
@@ -120,8 +121,10 @@ func (c chrF) explain(page *view.Page, w *workspace, references []string, output
 	if c.wordOrder > 0 {
 		page.Heading(fmt.Sprintf("chrF++ %.2f", score))
 		ours, theirs := w.words[0], w.words[best+1]
-		addMatches(page, label, spaced(c.splitWords(nil, references[best])), ngram.Longest(theirs, c.wordOrder, ours), c.wordOrder)
-		addMatches(page, "output", spaced(c.splitWords(nil, output)), ngram.Longest(ours, c.wordOrder, theirs), c.wordOrder)
+		addMatches(page, label, spaced(c.splitWords(nil, references[best])), ngram.Longest(theirs, c.wordOrder, ours),
+			c.wordOrder)
+		addMatches(page, "output", spaced(c.splitWords(nil, output)), ngram.Longest(ours, c.wordOrder, theirs),
+			c.wordOrder)
 		page.Paragraph("These are the words that count beside chrF's characters. " + markLegend)
 		return
 	}

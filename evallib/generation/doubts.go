@@ -11,7 +11,8 @@ import (
 // doubtsOf gives what the measures in use have against one side's texts, each once.
 func (e *evaluation) doubtsOf(side traits) (all []diag.Diagnostic) {
 	if 20*side.withSubwordMarks > side.texts {
-		all = append(all, diag.Warnf(diag.OddContent, "has a subword tokenizer's marks (@@ or ▁); join the pieces before scoring"))
+		all = append(all,
+			diag.Warnf(diag.OddContent, "has a subword tokenizer's marks (@@ or ▁); join the pieces before scoring"))
 	}
 	for _, f := range e.used {
 		for _, d := range f.doubts(side) {
@@ -46,7 +47,8 @@ func (e *evaluation) reviewGold(report *task.Report) {
 		}
 	}
 	if empty != nil {
-		report.Add(diag.Warnf(diag.OddContent, "the gold has an empty reference for %s (%s), which counts as a text of no words",
+		report.Add(diag.Warnf(diag.OddContent,
+			"the gold has an empty reference for %s (%s), which counts as a text of no words",
 			names.Count(len(empty), "segment"), names.List(empty, 3)).On(empty))
 	}
 	if n, _ := e.gold.referenceCount(); n != 1 && e.scoresSpeech() {
@@ -63,7 +65,8 @@ func (t *trial) reviewSystem(report *task.Report) {
 			report.Add(d)
 		}
 	}
-	if slices.ContainsFunc(t.gold.further, t.system.source.SameBytes) && t.system.source.Layout == t.gold.source.Layout {
+	source := t.system.source
+	if slices.ContainsFunc(t.gold.further, source.SameBytes) && source.Layout == t.gold.source.Layout {
 		report.Warnf(diag.SameAsGold, "is the same as one of the references, byte for byte")
 	}
 	if differInAccents(gold, system) || differInAccents(system, gold) {
@@ -79,7 +82,8 @@ func (t *trial) reviewSystem(report *task.Report) {
 	areOpposite := gold.capitals+system.small == 0 || gold.small+system.capitals == 0
 	bothHaveCase := gold.casing() != "" && system.casing() != ""
 	if !t.Lowercase && bothHaveCase && gold.casing() != system.casing() && (isEnough || areOpposite) {
-		report.Warnf(diag.Setting, "is %s and the gold %s, which the error rates count; use generation.Scorer{Lowercase: true}",
+		report.Warnf(diag.Setting,
+			"is %s and the gold %s, which the error rates count; use generation.Scorer{Lowercase: true}",
 			system.casing(), gold.casing())
 	}
 	if !t.NoPunctuation && isEnough && (differInPunctuation(gold, system) || differInPunctuation(system, gold)) {
@@ -89,7 +93,8 @@ func (t *trial) reviewSystem(report *task.Report) {
 }
 
 func differInAccents(loose, composed traits) bool {
-	return 1000*loose.looseAccents > loose.letters && composed.looseAccents == 0 && composed.beyondASCII > loose.beyondASCII
+	areMany := 1000*loose.looseAccents > loose.letters
+	return areMany && composed.looseAccents == 0 && composed.beyondASCII > loose.beyondASCII
 }
 
 func differInPunctuation(with, without traits) bool {

@@ -46,7 +46,7 @@ func eachError(res *evallib.Results, system string, use func(segment string, s s
 		panic(errors.New("these results have no texts to align: they are of another task, or were loaded from a file"))
 	}
 	words := speech{t.Scorer, byWord}
-	w := &workspace{longest: segmentLimit.Value()}
+	w := newWorkspace()
 	err := task.Serial("aligning "+system, len(segments), func(n int) error {
 		i := segments[n]
 		ops, best, err := words.align(w, t.gold.references[i], t.outputs[i])
@@ -68,10 +68,13 @@ func eachError(res *evallib.Results, system string, use func(segment string, s s
 // Errors lists the word errors that wer counts, with a row for each: the system, the segment,
 // the kind (substitution, deletion or insertion), the reference's word and the output's.
 func Errors(res *evallib.Results) *evallib.Table {
-	kinds := map[edit.Op]string{edit.Substitution: "substitution", edit.Deletion: "deletion", edit.Insertion: "insertion"}
+	kinds := map[edit.Op]string{edit.Substitution: "substitution", edit.Deletion: "deletion",
+		edit.Insertion: "insertion"}
 	table := evallib.NewTable("Word errors", "system", "segment", "kind", "reference", "output")
 	for _, system := range res.Systems() {
-		eachError(res, system, func(segment string, s step) { table.Add(system, segment, kinds[s.op], s.reference, s.output) })
+		eachError(res, system, func(segment string, s step) {
+			table.Add(system, segment, kinds[s.op], s.reference, s.output)
+		})
 	}
 	return table
 }

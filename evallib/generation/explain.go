@@ -25,7 +25,7 @@ func (t *trial) explain(system string, segment int) evallib.View {
 		addText(page, referenceLabel(r, len(references)), reference)
 	}
 	addText(page, "output", output)
-	w := &workspace{longest: math.MaxInt64} // it has been scored, so it is within the limit
+	w := &workspace{longest: math.MaxInt64, mostPairs: math.MaxInt64} // what was scored is within the limits
 	for _, f := range t.used {
 		f.explain(page, w, references, output)
 	}
@@ -49,7 +49,8 @@ func padded(text string, width int) string {
 // addRow adds a labelled text, whose HTML the caller has escaped. It may run from right to left.
 func addRow(page *view.Page, label, text, html string) {
 	page.Raw(padded(label, labelWidth)+text, rowStyle+
-		`<i style="display:inline-block;width:6.5em;text-indent:0;opacity:0.7">`+label+`</i><span dir="auto">`+html+"</span></div>")
+		`<i style="display:inline-block;width:6.5em;text-indent:0;opacity:0.7">`+label+`</i><span `+
+		`dir="auto">`+html+"</span></div>")
 }
 
 func addText(page *view.Page, label, text string) {
@@ -95,8 +96,9 @@ func addMatches(page *view.Page, label string, pieces []string, lengths []int, o
 		}
 		number := either(order > 1, fmt.Sprint(length), "")
 		fmt.Fprintf(&text, "[%s]%s%s", view.Clean(run), number, gap)
-		fmt.Fprintf(&html, `<span style="padding:0.1em 0.15em;border-radius:3px;background-color:rgba(0,158,115,%.2f)">%s`+
-			`<sub style="font-size:65%%;opacity:0.7">%s</sub></span>%s`,
+		fmt.Fprintf(&html,
+			`<span style="padding:0.1em 0.15em;border-radius:3px;background-color:rgba(0,158,115,%.2f)">%s`+
+				`<sub style="font-size:65%%;opacity:0.7">%s</sub></span>%s`,
 			0.06+0.3*float64(length)/float64(order), view.HTML(run), number, gap)
 	}
 	rest := more(len(pieces) - shown)
@@ -150,6 +152,7 @@ func (s step) html() string {
 	background := [...]string{"transparent", view.PartialBackground, view.BadBackground, view.BadBackground}[s.op]
 	cells := s.cells()
 	return fmt.Sprintf(`<span style="display:inline-block;vertical-align:top;text-align:center;white-space:pre;`+
-		`margin-bottom:0.5em;border-radius:3px;background-color:%s">%s<br>%s<br><b style="font-size:70%%">%s</b></span>`,
+		`margin-bottom:0.5em;border-radius:3px;background-color:%s">%s<br>%s<br><b `+
+		`style="font-size:70%%">%s</b></span>`,
 		background, view.HTML(cells[0]), view.HTML(cells[1]), cells[2])
 }

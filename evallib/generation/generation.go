@@ -46,8 +46,9 @@ func NewGold(references ...[]string) (*Gold, error) {
 	all := make([]string, len(references)*len(g.ids))
 	for r, texts := range references {
 		if len(texts) != len(g.ids) {
-			return nil, fmt.Errorf("reference %d has %s, but reference 1 has %d; each list is one reference for all segments",
-				r+1, names.Count(len(texts), "segment"), len(g.ids))
+			return nil,
+				fmt.Errorf("reference %d has %s, but reference 1 has %d; each list is one reference for all segments",
+					r+1, names.Count(len(texts), "segment"), len(g.ids))
 		}
 		if err := checkTexts(texts); err != nil {
 			return nil, fmt.Errorf("reference %d: %w", r+1, err)

@@ -51,7 +51,8 @@ func (l Loader) LoadGold(paths ...string) (*Gold, error) {
 	for _, path := range paths {
 		quoted = append(quoted, strconv.Quote(path))
 	}
-	call := textfile.Call{Loader: l, Method: "LoadGold", Arguments: strings.Join(quoted, ", "), Author: textfile.Annotators}
+	call := textfile.Call{Loader: l, Method: "LoadGold", Arguments: strings.Join(quoted, ", "),
+		Author: textfile.Annotators}
 	var files []task.Opener
 	for _, pattern := range paths {
 		matches, err := textfile.Expand(pattern)
@@ -132,7 +133,8 @@ func (g *Gold) addReferences(next *content) error {
 			name, names.Count(len(next.ids), "segment"), first, len(g.ids))
 	}
 	if next.hasIDs != g.hasIDs {
-		return fmt.Errorf("only one of %s and %s has ids, so their segments can't be joined; to go by their order, use %s",
+		return fmt.Errorf("only one of %s and %s has ids, so their segments can't be joined; to go by their order, "+
+			"use %s",
 			first, name, g.source.Call.With(textfile.Settings{"Item": textfile.None}))
 	}
 	position := make(map[string]int, len(next.ids))
@@ -158,7 +160,8 @@ func (g *Gold) addReferences(next *content) error {
 // attributesAt puts a further file's attributes in the order of ids.
 func attributesAt(attributes []task.Attribute, ids []string, position map[string]int) (moved []task.Attribute) {
 	for _, a := range attributes {
-		moved = append(moved, task.Attribute{Name: a.Name, Value: func(i int) string { return a.Value(position[ids[i]]) }})
+		moved = append(moved,
+			task.Attribute{Name: a.Name, Value: func(i int) string { return a.Value(position[ids[i]]) }})
 	}
 	return moved
 }

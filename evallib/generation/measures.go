@@ -6,7 +6,6 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
-	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
 	"evalnb/internal/version"
@@ -66,8 +65,6 @@ func (e *evaluation) review(_ []*trial, measures []evallib.Measure, report *task
 	if n, isFixed := e.gold.referenceCount(); isFixed {
 		references = fmt.Sprint(n)
 	}
-	var signatures []string
-	signed := map[string][]string{}
 	for _, f := range e.families() {
 		isUsed := false
 		for _, d := range f.measures() {
@@ -77,17 +74,13 @@ func (e *evaluation) review(_ []*trial, measures []evallib.Measure, report *task
 			isUsed = true
 			signature := fmt.Sprintf("nrefs:%s|%s|version:evalnb-%s", references, f.signature(d.Name), version.Number)
 			e.settings[signatureOf+d.Name] = signature
-			if signed[signature] == nil {
-				signatures = append(signatures, signature)
-			}
-			signed[signature] = append(signed[signature], d.Name)
+			note := diag.Notef(diag.Method, "has the signature %s", signature)
+			note.Measure = d.Name
+			report.Add(note)
 		}
 		if isUsed {
 			e.used = append(e.used, f)
 		}
-	}
-	for _, signature := range signatures {
-		report.Notef("Signature of %s: %s", names.List(signed[signature], len(measures)), signature)
 	}
 	e.reviewGold(report)
 	return nil

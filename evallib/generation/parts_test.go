@@ -90,8 +90,9 @@ func TestTokensEqualThePeers(t *testing.T) {
 func TestStemsEqualNLTK(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(2, 2))
-	pieces := strings.Fields(`a e i o u y y b l l s t z w x 1 ss ll ies ied eed ed ing at bl iz ational tional enci anci
-		izer bli alli entli eli ousli fulli logi ization ation ator alism iveness fulness ousness aliti iviti biliti icate
+	pieces := strings.Fields(`a e i o u y y b l l s t z w x 1 ss ll ies ied eed ed ing at bl iz ational tional
+		enci anci izer bli alli entli eli ousli fulli logi ization ation ator alism iveness fulness ousness aliti
+		iviti biliti icate
 		ative alize iciti ical ful ness al ance ence er ic able ible ant ement ment ent ion ou ism ate iti ous ive ize
 		ly ally logy sky news dying hop gener`)
 	words := make([]string, 10000**effort)

@@ -5,7 +5,6 @@ package generation
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,15 +54,20 @@ func (c *content) parse(f *textfile.File) error {
 		return c.readLikelyTable(f)
 	case !f.Layout.NoHeader && beginWithHeader(top):
 		return c.readTable(f)
+	case extension(f) == ".tsv" && namesText(textfile.Row{Fields: top[:1]}):
+		return c.readTable(f)
 	case f.Layout.Separator != "" || areIDsAndTabs(top, extension(f) == ".tsv"):
 		if haveSeveralTabs(top) {
 			return c.readLikelyTable(f)
 		}
 		doubtQuotes(f, top)
+		doubtHeader(f, top)
 		return c.readLines(f, "\t")
 	case f.Layout.Format == "" && areKaldiLines(top):
 		return f.Errorf(0, "each line begins with what may be an id, such as %s; if so, use %s, and if it is text, %s",
 			textfile.Excerpt(strings.Fields(top[0])[0]), withSeparator(f, " "), withSeparator(f, textfile.None))
+	case f.Layout.Format == "":
+		doubtIDs(f, top)
 	}
 	return c.readLines(f, "")
 }
@@ -114,76 +118,6 @@ func firstLines(f *textfile.File) (lines []string) {
 	return lines
 }
 
-// areIDsAndTabs reports whether lines are an id, a tab and a text. An editor may have stripped the tab before
-// an empty text. In a file that is named .tsv, one line with a tab is enough.
-func areIDsAndTabs(lines []string, isNamedTSV bool) bool {
-	withTab := 0
-	for _, line := range lines {
-		id, _, hasTab := strings.Cut(line, "\t")
-		if hasTab && isNamedTSV {
-			return true
-		}
-		if !isID(id) {
-			return false
-		}
-		if hasTab {
-			withTab++
-		}
-	}
-	return 2*withTab >= len(lines)
-}
-
-// haveSeveralTabs tells further columns from the odd tab within a text.
-func haveSeveralTabs(lines []string) bool {
-	several := 0
-	for _, line := range lines {
-		if strings.Count(strings.TrimRight(line, "\t"), "\t") > 1 {
-			several++
-		}
-	}
-	return 2*several > len(lines)
-}
-
-func isID(field string) bool { return field != "" && !strings.Contains(strings.TrimSpace(field), " ") }
-
-// kaldiID is a word such as utt7 or 1089-134686-0001, but neither a number nor the "1." of a list.
-var kaldiID = regexp.MustCompile(`^[\w.-]*(\d[\w.-]*[a-zA-Z_-]|[a-zA-Z_-][\w.-]*\d)[\w.-]*$`)
-
-func areKaldiLines(lines []string) bool {
-	const fewest = 2
-	seen := map[string]bool{}
-	hasText := false
-	for _, line := range lines {
-		id, text, _ := strings.Cut(line, " ")
-		if seen[id] || !kaldiID.MatchString(id) {
-			return false
-		}
-		seen[id] = true
-		hasText = hasText || text != ""
-	}
-	return hasText && len(lines) >= fewest
-}
-
-// doubtQuotes warns where a program has quoted the texts of a file without a header.
-func doubtQuotes(f *textfile.File, lines []string) {
-	quoted, doubled := 0, false
-	for _, line := range lines {
-		_, text, _ := strings.Cut(line, "\t")
-		if !strings.Contains(text, `"`) {
-			continue
-		}
-		if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
-			return
-		}
-		quoted++
-		doubled = doubled || strings.Contains(text[1:len(text)-1], `""`)
-	}
-	if doubled || quoted == len(lines) && quoted > 1 {
-		f.Doubtf(0, "the quotes around texts were read as part of them; if a program added them, use %s",
-			f.Call.With(textfile.Settings{"Layout.Format": textfile.TSV}))
-	}
-}
-
 // readLines reads a segment from each line. Unless separators is empty, an id stands before the first of them.
 func (c *content) readLines(f *textfile.File, separators string) error {
 	var texts, labels []string
@@ -197,7 +131,8 @@ func (c *content) readLines(f *textfile.File, separators string) error {
 			label, text = cutAny(strings.TrimLeft(text, " "), separators)
 		}
 		if separators == "\t" && !isID(label) && !strings.Contains(f.Text(), "\t") {
-			return f.Errorf(f.Line(), "the line has no tab after an id, as others have; if each line is only text, use %s",
+			return f.Errorf(f.Line(),
+				"the line has no tab after an id, as others have; if each line is only text, use %s",
 				withSeparator(f, textfile.None))
 		}
 		if err := c.addID(f, f.Line(), label); err != nil {

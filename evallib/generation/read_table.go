@@ -2,6 +2,7 @@ package generation
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -33,16 +34,20 @@ func beginWithHeader(lines []string) bool {
 			for f, field := range row.Fields {
 				row.Fields[f] = strings.TrimSpace(field)
 			}
-			namesItem := row.Find(itemRole.Headings...) >= 0
-			namesText := row.Find(slices.Concat(textRole.Headings, textRole.Gold, textRole.System)...) >= 0
+			hasItem := row.Find(itemRole.Headings...) >= 0
+			hasText := namesText(row)
 			isUnlikeText := !strings.Contains(line, " ") || separator == "\t"
-			mayBeHeader := i == 0 && len(row.Fields) > 1 && isUnlikeText && !strings.ContainsAny(row.Fields[0], "0123456789")
-			if namesItem && namesText || mayBeHeader && (namesItem || namesText) {
+			mayBeHeader := i == 0 && len(row.Fields) > 1 && isUnlikeText && !hasDigit(row.Fields[0])
+			if hasItem && hasText || mayBeHeader && (hasItem || hasText) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func namesText(row textfile.Row) bool {
+	return row.Find(slices.Concat(textRole.Headings, textRole.Gold, textRole.System)...) >= 0
 }
 
 func tableSpec(author textfile.Author) tabular.Spec {
@@ -67,9 +72,13 @@ func (c *content) readTable(f *textfile.File) error {
 	if f.Layout.Separator == "" && f.Layout.Format == "" && len(top) > 0 && !strings.ContainsAny(top[0], ",;\t") {
 		f.Layout.Format = map[string]string{".csv": textfile.CSV, ".tsv": textfile.TSV}[extension(f)]
 	}
+	if len(top) > 0 && !f.Layout.NoHeader && namesText(textfile.Row{Fields: top[:1]}) {
+		f.Layout.Header = true
+	}
 	table, err := tabular.Read(f, tableSpec(f.Call.Author))
 	if err != nil && slices.ContainsFunc(top, textfile.Layout{}.IsComment) {
-		return fmt.Errorf("%w; if # begins a comment, use %s", err, f.Call.With(textfile.Settings{"Layout.Comment": "#"}))
+		return fmt.Errorf("%w; if # begins a comment, use %s", err,
+			f.Call.With(textfile.Settings{"Layout.Comment": "#"}))
 	} else if err != nil {
 		return err
 	}
@@ -90,17 +99,18 @@ func (c *content) readTable(f *textfile.File) error {
 			return err
 		}
 	}
-	if f.Call.Author == textfile.System {
-		return nil
+	if slices.ContainsFunc(table.Spare(), mayHoldIDs) {
+		task.DoubtUnnamed(table, "Item", "the segments go by their order")
 	}
-	for _, column := range table.Spare() {
-		values := make([]string, len(rows))
-		for i, row := range rows {
-			values[i] = column.Value(row)
-		}
-		c.attributes = append(c.attributes, task.Column(column.Name(), values))
+	if f.Call.Author == textfile.Annotators {
+		c.attributes = task.SpareColumns(table, item)
 	}
 	return nil
+}
+
+func mayHoldIDs(column tabular.Column) bool {
+	looksLikeID := func(field string) bool { return kaldiID.MatchString(path.Base(field)) }
+	return column.Share(looksLikeID) == 1 && column.IsDistinct()
 }
 
 // withEmptyRows puts back the empty rows among a table's rows, since each is a segment.

@@ -34,7 +34,8 @@ func TestFormats(t *testing.T) {
 		want               []string
 		warning            string
 	}{
-		{name: "as it is.txt", gold: "Results\n\n# one\n\"Hi\"\ne\u0301\na\tb, c\n NA \nx\ry\n", system: "a\n\nb\nc\nd\ne\nf\ng",
+		{name: "as it is.txt", gold: "Results\n\n# one\n\"Hi\"\ne\u0301\na\tb, c\n NA \nx\ry\n",
+			system: "a\n\nb\nc\nd\ne\nf\ng",
 			want: []string{"1: Results => a", "2:  => ", "3: # one => b", `4: "Hi" => c`, "5: e\u0301 => d",
 				"6: a\tb, c => e", "7:  NA  => f", "8: x\ry => g"}, warning: "empty reference"},
 		{name: "like a header.txt", gold: "Text, they said\ntext\n", system: "Summary\n[1] Item, id\n",
@@ -42,34 +43,53 @@ func TestFormats(t *testing.T) {
 		{name: "a list.txt", gold: "1. one\n2. two\n", system: "[Music] one\n{two}\n",
 			want: []string{"1: 1. one => [Music] one", "2: 2. two => {two}"}},
 		{name: "ids.txt", gold: "u1\ttext\n#2\t\"No,\" he said\nu3\t\"Yes\"\n", system: "u3\n\n#2\ta\tb\nu1\tsummary\n",
-			want: []string{"u1: text => summary", "#2: \"No,\" he said => a\tb", `u3: "Yes" => `}, warning: "leaves 1 segment empty"},
+			want:    []string{"u1: text => summary", "#2: \"No,\" he said => a\tb", `u3: "Yes" => `},
+			warning: "leaves 1 segment empty"},
 		{name: "missing.tsv", gold: "a\tone\nb\ttwo\n", system: "b\ttoo\n",
 			want: []string{"a: one => ", "b: two => too"}, warning: "lacks 1 segment"},
 		{name: "kaldi", gold: "u1 a b\nu2 c\n", system: "u2\nu1 a\n", loader: layout(evallib.Layout{Separator: " "}),
 			want: []string{"u1: a b => a", "u2: c => "}, warning: "empty"},
-		{name: "not kaldi", gold: "B52 flies\nA1 is long\n", system: "u1\ta\nu2\tb\n", loader: layout(evallib.Layout{Separator: "none"}),
-			want: []string{"1: B52 flies => u1\ta", "2: A1 is long => u2\tb"}},
-		{name: "stated.txt", gold: "title\n% no\na\n", system: "title\nb\n", loader: layout(evallib.Layout{Skip: 1, Comment: "%"}),
-			want: []string{"1: a => b"}},
-		{name: "one side.txt", gold: "a\nb\n", system: "0\tx\n1\ty\n", want: []string{"1: a => x", "2: b => y"}, warning: "by the order"},
+		{name: "not kaldi", gold: "B52 flies\nA1 is long\n", system: "u1\ta\nu2\tb\n",
+			loader: layout(evallib.Layout{Separator: "none"}),
+			want:   []string{"1: B52 flies => u1\ta", "2: A1 is long => u2\tb"}},
+		{name: "stated.txt", gold: "title\n% no\na\n", system: "title\nb\n",
+			loader: layout(evallib.Layout{Skip: 1, Comment: "%"}),
+			want:   []string{"1: a => b"}},
+		{name: "one side.txt", gold: "a\nb\n", system: "0\tx\n1\ty\n", want: []string{"1: a => x", "2: b => y"},
+			warning: "by the order"},
 		{name: "numbered.txt", gold: "a\nb\n", system: "2\ty\n1\tx\n", want: []string{"1: a => x", "2: b => y"}},
-		{name: "bare quotes.tsv", gold: "id\ttext\n1\t\"Hi\"\n2\t\"No,\" he said\n", system: "id\ttext\n1\t\"a \"\"b\"\"\nc\"\n2\tNA\n",
-			want: []string{"1: \"Hi\" => a \"b\"\nc", `2: "No," he said => NA`}},
-		{name: "quoted.tsv", gold: "1\t\"a \"\"b\"\"\"\n", system: "1\tb\n", want: []string{`1: "a ""b""" => b`}, warning: `Format: "tsv"`},
-		{name: "both sides.csv", gold: "id,source,reference,prediction\n#7,s,\"a, b\",c\n", system: "id,source,reference,prediction\n#7,s,\"a, b\",c\n",
-			want: []string{"#7: a, b => c"}},
+		{name: "bare quotes.tsv", gold: "id\ttext\n1\t\"Hi\"\n2\t\"No,\" he said\n",
+			system: "id\ttext\n1\t\"a \"\"b\"\"\nc\"\n2\tNA\n",
+			want:   []string{"1: \"Hi\" => a \"b\"\nc", `2: "No," he said => NA`}},
+		{name: "quoted.tsv", gold: "1\t\"a \"\"b\"\"\"\n", system: "1\tb\n", want: []string{`1: "a ""b""" => b`},
+			warning: `Format: "tsv"`},
+		{name: "both sides.csv", gold: "id,source,reference,prediction\n#7,s,\"a, b\",c\n",
+			system: "id,source,reference,prediction\n#7,s,\"a, b\",c\n",
+			want:   []string{"#7: a, b => c"}},
 		{name: "one column.csv", gold: "text\n\"a\nb\"\nc\nd\n", system: "text\nx\n\"\"\ny z\n",
 			want: []string{"1: a\nb => x", "2: c => ", "3: d => y z"}, warning: "empty"},
-		{name: "columns.csv", gold: "id,ref1,ref2\n1,a,b\n", system: "id,ref\n1,c\n", loader: generation.Loader{Text: "ref*"},
-			want: []string{"1: a | b => c"}},
-		{name: "third.tsv", gold: "a\tone\t[]\nb\ttwo\t[]\n", system: "b\ttoo\na\twon\n", loader: generation.Loader{Text: "2"},
-			want: []string{"a: one => won", "b: two => too"}},
+		{name: "columns.csv", gold: "id,ref1,ref2\n1,a,b\n", system: "id,ref\n1,c\n",
+			loader: generation.Loader{Text: "ref*"},
+			want:   []string{"1: a | b => c"}},
+		{name: "third.tsv", gold: "a\tone\t[]\nb\ttwo\t[]\n", system: "b\ttoo\na\twon\n",
+			loader: generation.Loader{Text: "2"},
+			want:   []string{"a: one => won", "b: two => too"}},
 		{name: "lists.jsonl", gold: `{"id": 1, "references": ["a", " b"]}` + "\n" + `{"id": 2, "references": ["c"]}`,
 			system: `{"id": 2, "output": null}` + "\n" + `{"id": 1, "output": "e\u0301\n"}`,
 			want:   []string{"1: a |  b => e\u0301\n", "2: c => "}, warning: "empty"},
 		{name: "plain.json", gold: `["text", "", "c"]`, system: `["x", "", "z"]`,
 			want: []string{"1: text => x", "2:  => ", "3: c => z"}, warning: "empty"},
-		{name: "keys.json", gold: `{"u1": "a b", "u2": "c"}`, system: `{"u2": "y", "u1": "x"}`, want: []string{"u1: a b => x", "u2: c => y"}},
+		{name: "one column.tsv", gold: "text\na b\n", system: "text\nc, d\n", want: []string{"1: a b => c, d"}},
+		{name: "odd header.tsv", gold: "1\ta\n2\tb\n", system: "utt\tasr\n2\ty\n1\tx\n",
+			want: []string{"1: a => x", "2: b => y"}, warning: "Header: true"},
+		{name: "odd ids.csv", gold: "file,genre,text\nx/u1.wav,talk,a\n", system: "text\nb\n",
+			want: []string{"1: a => b"}, warning: `Item: "file"`},
+		{name: "numbers.txt", gold: "a\nb\nc\n", system: "1 a\n2 b\n3 c\n",
+			want: []string{"1: a => 1 a", "2: b => 2 b", "3: c => 3 c"}, warning: `Separator: " "`},
+		{name: "sclite.trn", gold: "a\nb\nc\n", system: "a (u1)\nb (u2)\n(u3)\n",
+			want: []string{"1: a => a (u1)", "2: b => b (u2)", "3: c => (u3)"}, warning: "in brackets"},
+		{name: "keys.json", gold: `{"u1": "a b", "u2": "c"}`, system: `{"u2": "y", "u1": "x"}`,
+			want: []string{"u1: a b => x", "u2: c => y"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			gold, goldErr := c.loader.LoadGold(testenv.WriteFile(t, c.name, c.gold))
@@ -118,8 +138,9 @@ func TestSavedForms(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	for content, want := range map[string]string{
-		"u1\ta\nu1\tb\n":                    `s:2: segment "u1" appears twice (first on line 1)`,
-		"u1 a b\nu2 c\n":                    `generation.Loader{Layout: evallib.Layout{Separator: " "}}.ReadSystem("s", r)`,
+		"u1\ta\nu1\tb\n": `s:2: segment "u1" appears twice (first on line 1)`,
+		"u1 a b\nu2 c\n": `generation.Loader{Layout: evallib.Layout{Separator: ` +
+			`" "}}.ReadSystem("s", r)`,
 		"u1\ta\tb\nu2\tc\td\n":              `generation.Loader{Text: "2"}`,
 		`[{"id": 1, "output": ["a", "b"]}]`: `Text: "output.0"`,
 		`{"name": "x", "age": 3}` + "\nb\n": `Separator: "none"`,
@@ -130,9 +151,11 @@ func TestBadFiles(t *testing.T) {
 	}
 	gold := peertest.Must(generation.ReadGold(strings.NewReader("a\nb\n")))
 	for content, want := range map[string]string{
-		"a\nb\nc\n": "s has 3 lines, but the gold has 2;", "a\n": "s has 1 line, but the gold has 2;", "a\nb\n\n": "ends in blank lines",
+		"a\nb\nc\n": "s has 3 lines, but the gold has 2;", "a\n": "s has 1 line, but the gold has 2;",
+		"a\nb\n\n": "ends in blank lines",
 	} {
-		_, err := generation.Evaluate(gold, []*generation.System{peertest.Must(generation.ReadSystem("s", strings.NewReader(content)))})
+		_, err := generation.Evaluate(gold,
+			[]*generation.System{peertest.Must(generation.ReadSystem("s", strings.NewReader(content)))})
 		peertest.Refused(t, err, want)
 	}
 	for references, want := range map[[2]string]string{
@@ -145,8 +168,10 @@ func TestBadFiles(t *testing.T) {
 }
 
 func TestReferencesAreJoinedByID(t *testing.T) {
-	gold := peertest.Must(generation.ReadGold(strings.NewReader("id,text\nx,a\ny,b\n"), strings.NewReader("id,text,genre\ny,B,talk\nx,A,news\n")))
-	got, res := textsOf(gold, []*generation.System{peertest.Must(generation.ReadSystem("s", strings.NewReader("x\t1\ny\t2\n")))})
+	gold := peertest.Must(generation.ReadGold(strings.NewReader("id,text\nx,a\ny,b\n"),
+		strings.NewReader("id,text,genre\ny,B,talk\nx,A,news\n")))
+	got, res := textsOf(gold,
+		[]*generation.System{peertest.Must(generation.ReadSystem("s", strings.NewReader("x\t1\ny\t2\n")))})
 	if want := []string{"x: a | A => 1", "y: b | B => 2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

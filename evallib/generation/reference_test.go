@@ -43,7 +43,8 @@ func wmt(tb testing.TB, language, name string) string {
 
 func evaluate(s generation.Scorer, references [][]string, outputs []string, measures ...string) *evallib.Results {
 	system := peertest.Must(generation.NewSystem("s", outputs))
-	return peertest.Must(s.Evaluate(peertest.Must(generation.NewGold(references...)), []*generation.System{system}, measures...))
+	return peertest.Must(s.Evaluate(peertest.Must(generation.NewGold(references...)), []*generation.System{system},
+		measures...))
 }
 
 // fromSignature gives the settings and the measure that one of sacreBLEU's signatures stands for.
@@ -58,7 +59,8 @@ func fromSignature(signature string) (s generation.Scorer, measure string) {
 		return generation.Scorer{TERCaseSensitive: field["case"] == "mixed", TERNormalized: field["norm"] == "yes",
 			NoPunctuation: field["punct"] == "no", TERAsian: field["asian"] == "yes"}, "ter"
 	case field["nc"] != "":
-		s = generation.Scorer{Lowercase: field["case"] == "lc", ChrFWhitespace: field["space"] == "yes", ChrFEpsilon: field["eff"] == "no"}
+		s = generation.Scorer{Lowercase: field["case"] == "lc", ChrFWhitespace: field["space"] == "yes",
+			ChrFEpsilon: field["eff"] == "no"}
 		return s, map[string]string{"0": "chrf", "2": "chrf++"}[field["nw"]]
 	}
 	smoothing, _, _ := strings.Cut(field["smooth"], "[")
@@ -72,7 +74,8 @@ type sacreAnswer struct {
 	Scores    []float64
 }
 
-func (want sacreAnswer) check(t *testing.T, what string, gold *generation.Gold, systems []*generation.System, segments int) {
+func (want sacreAnswer) check(t *testing.T, what string, gold *generation.Gold, systems []*generation.System,
+	segments int) {
 	t.Helper()
 	scorer, measure := fromSignature(want.Signature)
 	res := peertest.Must(scorer.Evaluate(gold, systems, measure))
@@ -135,7 +138,8 @@ func TestRandomizationOnWMT21(t *testing.T) {
 		Tests map[string]json.RawMessage `json:"paired_approximate_randomization_refs_A"`
 	}](t, "wmt21-en-de")
 	gold := peertest.Must(generation.LoadGold(wmt(t, "de", "ref.A")))
-	systems := peertest.Must(generation.LoadSystems(wmt(t, "de", "hyp.Facebook-AI"), wmt(t, "de", "hyp.VolcTrans-GLAT")))
+	systems := peertest.Must(generation.LoadSystems(wmt(t, "de", "hyp.Facebook-AI"),
+		wmt(t, "de", "hyp.VolcTrans-GLAT")))
 	res := peertest.Must(generation.Evaluate(gold, systems))
 	if warnings := res.Warnings(); len(warnings) > 0 {
 		t.Errorf("right files got the warnings %q", warnings)
@@ -151,7 +155,8 @@ func TestRandomizationOnWMT21(t *testing.T) {
 		}
 		a, b := res.Scores(systems[0].Name(), measure), res.Scores(systems[1].Name(), measure)
 		// Four standard errors of the difference between two samples of 10,000.
-		peertest.Near(t, "p of "+measure, peertest.Must(significance.Randomization{Shuffles: 10000}.Paired(a, b)).P, want.Other.P, 0.03)
+		peertest.Near(t, "p of "+measure, peertest.Must(significance.Randomization{Shuffles: 10000}.Paired(a, b)).P,
+			want.Other.P, 0.03)
 	}
 }
 
@@ -178,7 +183,8 @@ func TestREALSumm(t *testing.T) {
 	for column, system := range answers.Systems {
 		systems := peertest.Must(generation.Loader{Text: column}.LoadSystems(path))
 		for stem, all := range map[bool]map[string]answer{false: system.Unstemmed, true: system.Stemmed} {
-			res := peertest.Must(generation.Scorer{Stem: stem}.Evaluate(gold, systems, withPrecisionAndRecall(rougeMeasures...)...))
+			res := peertest.Must(generation.Scorer{Stem: stem}.Evaluate(gold, systems,
+				withPrecisionAndRecall(rougeMeasures...)...))
 			if warnings := res.Warnings(); len(warnings) > 0 {
 				t.Errorf("right files got the warnings %q", warnings)
 			}
@@ -187,7 +193,8 @@ func TestREALSumm(t *testing.T) {
 					scores := res.Scores("sentences", measure)
 					peertest.Near(t, column+" "+measure, scores.Value(), all[kind].Mean[m], tolerance)
 					for i, got := range scores.Values() {
-						peertest.Near(t, fmt.Sprint(column, " ", measure, " of ", i+1), got, all[kind].Each[i][m], tolerance)
+						peertest.Near(t, fmt.Sprint(column, " ", measure, " of ", i+1), got, all[kind].Each[i][m],
+							tolerance)
 					}
 				}
 			}
@@ -196,8 +203,10 @@ func TestREALSumm(t *testing.T) {
 	// The references as they are published, with their sentences in tags.
 	tagged := peertest.Must(generation.LoadGold(shared(t, "realsumm", "references.txt")))
 	systems := peertest.Must(generation.Loader{Text: "abs_bart_out"}.LoadSystems(path))
-	peertest.Warned(t, peertest.Must(generation.Evaluate(tagged, systems, "rouge1")), `SentenceBreaks: []string{"<t>", "</t>"}`)
-	res := peertest.Must(generation.Scorer{SentenceBreaks: []string{"<t>", "</t>"}}.Evaluate(tagged, systems, "rougeLsum"))
+	peertest.Warned(t, peertest.Must(generation.Evaluate(tagged, systems, "rouge1")),
+		`SentenceBreaks: []string{"<t>", "</t>"}`)
+	res := peertest.Must(generation.Scorer{SentenceBreaks: []string{"<t>", "</t>"}}.Evaluate(tagged, systems,
+		"rougeLsum"))
 	want := answers.Systems["abs_bart_out"].Unstemmed["rougeLsum"].Mean[2]
 	peertest.Near(t, "rougeLsum", res.Value("sentences", "rougeLsum"), want, tolerance)
 }
@@ -241,7 +250,8 @@ func TestLibriSpeech(t *testing.T) {
 			fields := strings.Split(line, "\t")
 			i := slices.Index(items, fields[0])
 			for k, kind := range kinds {
-				peertest.Near(t, fields[0]+" "+kind, counts["word_"+kind][i], peertest.Must(strconv.ParseFloat(fields[k+1], 64)), 0)
+				peertest.Near(t, fields[0]+" "+kind, counts["word_"+kind][i],
+					peertest.Must(strconv.ParseFloat(fields[k+1], 64)), 0)
 			}
 		}
 		errors := want.Words["substitutions"] + want.Words["deletions"] + want.Words["insertions"]

@@ -51,7 +51,8 @@ func (r rouge) measures() task.Catalog {
 	}[r.kind]
 	name, precision, recall := r.counts()[0], r.counts()[1], r.counts()[2]
 	return task.Catalog{
-		task.Proportion(name, "F1 of "+of+", averaged over segments", evallib.Mean(name), "rouge-"+string(r.kind), name+"_f1"),
+		task.Proportion(name, "F1 of "+of+", averaged over segments", evallib.Mean(name), "rouge-"+string(r.kind),
+			name+"_f1"),
 		task.Proportion(precision, "the share of the output that "+name+" matches", evallib.Mean(precision)),
 		task.Proportion(recall, "the share of the reference that "+name+" matches", evallib.Mean(recall)),
 	}
@@ -103,7 +104,7 @@ type rougeText struct {
 }
 
 // texts tokenises a segment once for all the ROUGE measures.
-func (r rouge) texts(w *workspace, referenceTexts []string, outputText string) (references []rougeText, output rougeText) {
+func (r rouge) texts(w *workspace, referenceTexts []string, outputText string) ([]rougeText, rougeText) {
 	if len(w.rougeTexts) == 0 {
 		w.vocabulary.Reset()
 		w.rougeTexts = resized(w.rougeTexts, 1+len(referenceTexts))
@@ -125,7 +126,8 @@ func (r rouge) count(w *workspace, references []string, output string, row []flo
 	return err
 }
 
-func (r rouge) countBest(w *workspace, referenceTexts []string, outputText string, row []float64) (best int, err error) {
+func (r rouge) countBest(w *workspace, referenceTexts []string, outputText string, row []float64) (int, error) {
+	best := 0
 	references, output := r.texts(w, referenceTexts, outputText)
 	for i, reference := range references {
 		hits, err := r.hits(w, reference, output)
@@ -156,6 +158,10 @@ func (r rouge) hits(w *workspace, reference, output rougeText) (int, error) {
 	}
 	if r.kind == rougeL || len(reference.ends) == 1 && len(output.ends) == 1 {
 		return w.finder.Length(reference.tokens, output.tokens, w.rougeSymbols), nil
+	}
+	if int64(len(reference.ends))*int64(len(output.ends)) > w.mostPairs {
+		return 0, fmt.Errorf("for rougeLsum, %d by %d sentences are more pairs than %v; cut it into shorter segments",
+			len(reference.ends), len(output.ends), pairLimit)
 	}
 	return w.unionHits(reference, output), nil
 }
@@ -194,13 +200,16 @@ func (r rouge) doubts(side traits) (all []diag.Diagnostic) {
 	switch {
 	case r.keepsOnlyASCII() && side.isBeyondASCII():
 		all = append(all, diag.Warnf(diag.Setting,
-			`has letters beyond a to z, which ROUGE's default tokenizer throws away; use generation.Scorer{Tokenizer: "unicode"}`))
+			`has letters beyond a to z, which ROUGE's default tokenizer throws away; `+
+				`use generation.Scorer{Tokenizer: "unicode"}`))
 	case keepsPhrases && side.isUnspaced() && !side.isSegmented():
 		all = append(all, diag.Warnf(diag.Setting,
-			`is in %s, so what ROUGE takes for words are whole phrases; use generation.Scorer{Tokenizer: "unicode"}`, side.script()))
+			`is in %s, so what ROUGE takes for words are whole phrases; use generation.Scorer{Tokenizer: "unicode"}`,
+			side.script()))
 	}
 	isUnbroken := side.withLineBreaks == 0 && len(r.SentenceBreaks) == 0
-	unstated := slices.DeleteFunc(slices.Clone(side.sentenceTags), func(tag string) bool { return slices.Contains(r.SentenceBreaks, tag) })
+	isStated := func(tag string) bool { return slices.Contains(r.SentenceBreaks, tag) }
+	unstated := slices.DeleteFunc(slices.Clone(side.sentenceTags), isStated)
 	switch {
 	case len(unstated) > 0:
 		all = append(all, diag.Warnf(diag.Setting,
@@ -235,7 +244,8 @@ func (r rouge) marks(w *workspace, reference, output rougeText) (inReference, in
 	inReference, inOutput = make([]int, len(reference.tokens)), make([]int, len(output.tokens))
 	switch r.kind {
 	case rougeL:
-		w.finder.Trace(reference.tokens, output.tokens, w.rougeSymbols, func(i, j int) { inReference[i], inOutput[j] = 1, 1 })
+		w.finder.Trace(reference.tokens, output.tokens, w.rougeSymbols,
+			func(i, j int) { inReference[i], inOutput[j] = 1, 1 })
 	case rougeLsum:
 		w.unionHits(reference, output)
 		var hits []int32

@@ -116,7 +116,11 @@ func TestBadSettings(t *testing.T) {
 		_, err := generation.Evaluate(gold, systems, measure)
 		peertest.Refused(t, err, "s, segment 1: for "+measure)
 	}
-	_, err := generation.NewGold([]string{"a"}, []string{"a", "b"})
+	t.Setenv("EVALNB_MAX_SENTENCE_PAIRS", "3")
+	lines := []*generation.System{peertest.Must(generation.NewSystem("s", []string{"a\nb"}))}
+	_, err := generation.Evaluate(peertest.Must(generation.NewGold([]string{"a\nb"})), lines, "rougeLsum")
+	peertest.Refused(t, err, "2 by 2 sentences")
+	_, err = generation.NewGold([]string{"a"}, []string{"a", "b"})
 	peertest.Refused(t, err, "reference 2 has 2 segments")
 	_, err = generation.NewSystem("s", []string{"\xff"})
 	peertest.Refused(t, err, "not UTF-8")
@@ -153,7 +157,8 @@ func TestSavedResultsAreTestedAlike(t *testing.T) {
 	loaded := peertest.Must(evallib.LoadResults(path))
 	for _, measure := range allMeasures() {
 		p := func(res *evallib.Results) float64 {
-			return peertest.Must(significance.Randomization{Shuffles: 200}.Paired(res.Scores("a", measure), res.Scores("b", measure))).P
+			return peertest.Must(significance.Randomization{Shuffles: 200}.Paired(res.Scores("a", measure),
+				res.Scores("b", measure))).P
 		}
 		peertest.Near(t, measure, loaded.Value("a", measure), res.Value("a", measure), 0)
 		peertest.Near(t, "p of "+measure, p(loaded), p(res), 0)
@@ -165,21 +170,26 @@ func TestSavedResultsAreTestedAlike(t *testing.T) {
 
 func TestExplanationsKeepTextAsText(t *testing.T) {
 	const hostile = "<script>alert(1)</script> $x$ \x1b[31m"
-	gold := peertest.Must(generation.ReadGold(strings.NewReader("id\tsource\ttext\n<script>\t" + hostile + "\t" + hostile + " a b\n")))
+	const file = "id\tsource\ttext\n<script>\t" + hostile + "\t" + hostile + " a b\n"
+	gold := peertest.Must(generation.ReadGold(strings.NewReader(file)))
 	system := peertest.Must(generation.NewSystem("<script>", []string{"b a " + hostile + " <script>"}))
-	res := peertest.Must(generation.Scorer{Tokenizer: "none"}.Evaluate(gold, []*generation.System{system}, allMeasures()...))
+	res := peertest.Must(generation.Scorer{Tokenizer: "none"}.Evaluate(gold, []*generation.System{system},
+		allMeasures()...))
 	for _, view := range []evallib.View{res.Explain("<script>", "<script>"), generation.Errors(res)} {
 		peertest.StaysText(t, view)
-		if html := string(peertest.Must(view.MIMEBundle())["text/html"]); strings.Contains(html, "$x$") || strings.Contains(view.String(), "\x1b") {
+		if html := string(peertest.Must(view.MIMEBundle())["text/html"]); strings.Contains(html,
+			"$x$") || strings.Contains(view.String(), "\x1b") {
 			t.Errorf("a formula or an escape code is live in %s", html)
 		}
 	}
 }
 
 func TestSubstitutionsFollowASlice(t *testing.T) {
-	res := evaluate(generation.Scorer{}, [][]string{{"a b", "a c d", "e b f"}}, []string{"a x", "y c d", "e x f"}, "wer")
+	res := evaluate(generation.Scorer{}, [][]string{{"a b", "a c d", "e b f"}}, []string{"a x", "y c d", "e x f"},
+		"wer")
 	for want, slice := range map[string]*evallib.Results{"b,x,2 a,y,1": res, "a,y,1 b,x,1": res.Where("length", "3")} {
-		if got := strings.Fields(generation.Substitutions(slice, "s", 5).CSV())[1:]; !slices.Equal(got, strings.Fields(want)) {
+		if got := strings.Fields(generation.Substitutions(slice, "s", 5).CSV())[1:]; !slices.Equal(got,
+			strings.Fields(want)) {
 			t.Errorf("got %q, want %s", got, want)
 		}
 	}

@@ -41,14 +41,17 @@ func (s speech) rateName() string { return either(s.unit == byWord, "wer", "cer"
 func (s speech) measures() task.Catalog {
 	rate := task.Formula(formula.ErrorRate, nil, s.unit+"_errors", "reference_"+s.unit+"s").OrZero()
 	if s.unit == byCharacter {
-		return task.Catalog{lowerIsBetter(define("cer", "character error rate: wer for characters, spaces included", rate))}
+		return task.Catalog{lowerIsBetter(define("cer", "character error rate: wer for characters, spaces included",
+			rate))}
 	}
 	all := task.Catalog{
 		lowerIsBetter(define("wer",
-			"word error rate: (substitutions + deletions + insertions) / the reference's words; it may exceed 1", rate)),
+			"word error rate: (substitutions + deletions + insertions) / the reference's words; it may exceed 1",
+			rate)),
 		lowerIsBetter(task.Proportion("mer", "match error rate: the errors / (hits + errors)",
 			evallib.Ratio("word_errors", "aligned_words").OrZero())),
-		lowerIsBetter(task.Proportion("wil", "word information lost: 1 − hits² / (the reference's words × the output's)",
+		lowerIsBetter(task.Proportion("wil",
+			"word information lost: 1 − hits² / (the reference's words × the output's)",
 			task.Formula(formula.WIL, nil, "word_hits", "reference_words", "output_words").OrZero())),
 	}
 	for _, kind := range [][2]string{
@@ -126,7 +129,8 @@ func tally(ops []edit.Op) (counts [4]int) {
 func (s speech) count(w *workspace, references []string, output string, row []float64) error {
 	ops, _, err := s.align(w, references, output)
 	n, steps := tally(ops), len(ops)
-	all := [...]int{n[0], n[1], n[2], n[3], steps - n[edit.Hit], steps - n[edit.Insertion], steps - n[edit.Deletion], steps}
+	errors, inReference, inOutput := steps-n[edit.Hit], steps-n[edit.Insertion], steps-n[edit.Deletion]
+	all := [...]int{n[0], n[1], n[2], n[3], errors, inReference, inOutput, steps}
 	for i, count := range all {
 		row[i] = float64(count)
 	}

@@ -32,7 +32,8 @@ func (e editRate) signature(string) string {
 
 func (e editRate) tercom() tokenize.Tercom {
 	return tokenize.Tercom{
-		CaseSensitive: e.TERCaseSensitive, Normalized: e.TERNormalized, NoPunctuation: e.NoPunctuation, Asian: e.TERAsian,
+		CaseSensitive: e.TERCaseSensitive, Normalized: e.TERNormalized, NoPunctuation: e.NoPunctuation,
+		Asian: e.TERAsian,
 	}
 }
 
@@ -41,7 +42,8 @@ func (e editRate) count(w *workspace, references []string, output string, row []
 	return err
 }
 
-func (e editRate) countBest(w *workspace, referenceTexts []string, outputText string, row []float64) (best int, err error) {
+func (e editRate) countBest(w *workspace, referenceTexts []string, outputText string, row []float64) (int, error) {
+	best := 0
 	tercom := e.tercom()
 	references, output := w.numberWords(referenceTexts, outputText, tercom.Reference, tercom.Output)
 	words := 0
@@ -60,12 +62,17 @@ func (e editRate) countBest(w *workspace, referenceTexts []string, outputText st
 
 func (e editRate) doubts(side traits) (all []diag.Diagnostic) {
 	if side.isUnspaced() && !side.isSegmented() && (!e.TERNormalized || !e.TERAsian || !side.isChinese()) {
-		all = append(all, diag.Warnf(diag.Setting, "is in %s, so what TER takes for words are whole phrases; %s", side.script(),
-			either(side.isChinese(), "use generation.Scorer{TERNormalized: true, TERAsian: true}", "put spaces between the words")))
+		cure := "put spaces between the words"
+		if side.isChinese() {
+			cure = "use generation.Scorer{TERNormalized: true, TERAsian: true}"
+		}
+		all = append(all, diag.Warnf(diag.Setting,
+			"is in %s, so what TER takes for words are whole phrases; %s", side.script(), cure))
 	}
 	if side.looksTokenised() && !e.TERNormalized && e.Tokenizer != "none" {
 		all = append(all, diag.Warnf(diag.OddContent,
-			`looks tokenised, and to TER "end ." is not "end."; give both sides as plain text, or use generation.Scorer{TERNormalized: true}`))
+			`looks tokenised, and to TER "end ." is not "end."; give both sides as plain text, `+
+				`or use generation.Scorer{TERNormalized: true}`))
 	}
 	return all
 }
@@ -78,7 +85,8 @@ func (e editRate) explain(page *view.Page, w *workspace, references []string, ou
 		return
 	}
 	found := w.searcher.Search(w.words[best+1], w.words[0])
-	page.Heading(fmt.Sprintf("TER %.2f: %s for %.4g words", e.measures()[0].Pooling.Pool(row, 1), names.Count(found.Edits, "edit"), row[1]))
+	page.Heading(fmt.Sprintf("TER %.2f: %s for %.6g words", e.measures()[0].Pooling.Pool(row, 1),
+		names.Count(found.Edits, "edit"), row[1]))
 	words := e.tercom().Output(nil, output)
 	var moves []string
 	for _, shift := range found.Shifts {
@@ -88,5 +96,6 @@ func (e editRate) explain(page *view.Page, w *workspace, references []string, ou
 	if moves != nil {
 		page.Paragraph(fmt.Sprintf("After %s, of %s:", names.Count(len(moves), "shift"), names.List(moves, 20)))
 	}
-	addAlignment(page, referenceLabel(best, len(references)), e.tercom().Reference(nil, references[best]), words, found.Ops, " ")
+	addAlignment(page, referenceLabel(best, len(references)), e.tercom().Reference(nil, references[best]), words,
+		found.Ops, " ")
 }

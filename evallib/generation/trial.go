@@ -7,15 +7,10 @@ import (
 	"sync"
 
 	"evalnb/evallib"
-	"evalnb/evallib/generation/internal/edit"
-	"evalnb/evallib/generation/internal/lcs"
-	"evalnb/evallib/generation/internal/ngram"
-	"evalnb/evallib/generation/internal/ter"
 	"evalnb/evallib/generation/internal/tokenize"
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
-	"evalnb/internal/limit"
 )
 
 // A trial has a system's outputs in the gold's order.
@@ -83,7 +78,8 @@ func (g *Gold) unequalCounts(system *System) error {
 	if isEmpty(strings.Join(surplus, "")) {
 		hint = "the longer one ends in blank lines, each of which is an empty segment"
 	}
-	return fmt.Errorf("%s has %s, but %s has %d; %s", ours, names.Count(len(system.ids), unit), theirs, len(g.ids), hint)
+	return fmt.Errorf("%s has %s, but %s has %d; %s", ours, names.Count(len(system.ids), unit), theirs, len(g.ids),
+		hint)
 }
 
 func (t *trial) count(_ []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
@@ -97,7 +93,7 @@ func (t *trial) count(_ []evallib.Measure, report *task.Report) (evallib.SystemC
 		}
 	}
 	const batchSize = 32
-	workspaces := sync.Pool{New: func() any { return &workspace{longest: segmentLimit.Value()} }}
+	workspaces := sync.Pool{New: func() any { return newWorkspace() }}
 	err := task.Parallel("scoring "+t.system.name, (len(t.outputs)+batchSize-1)/batchSize, func(batch int) error {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
@@ -124,61 +120,3 @@ func (t *trial) countSegment(w *workspace, segment int, columns [][][]float64) e
 	}
 	return nil
 }
-
-// segmentLimit is for the measures that align two texts, whose time or memory can grow faster than the texts.
-var segmentLimit = limit.Limit{Variable: "EVALNB_MAX_ALIGNED_TOKENS", Default: 200_000}
-
-// A workspace is the memory that one goroutine reuses from segment to segment.
-type workspace struct {
-	longest    int64
-	vocabulary tokenize.Vocabulary
-	tokens     []string
-	row, trial []float64
-
-	// The segment's texts as numbers: the output, then each reference.
-	words, characters [][]int32
-	rougeTexts        []rougeText // empty until the first of the ROUGE measures needs them
-	rougeSymbols      int
-
-	matcher  ngram.Matcher
-	aligner  edit.Aligner
-	searcher ter.Searcher
-	finder   lcs.Finder
-	union    []bool
-	unused   []int32
-}
-
-// numberWords tokenises a segment's texts. What it gives is valid until the next call.
-func (w *workspace) numberWords(references []string, output string, ofReference, ofOutput tokenize.Func) ([][]int32, []int32) {
-	w.vocabulary.Reset()
-	w.words = resized(w.words, 1+len(references))
-	w.tokens = ofOutput(w.tokens[:0], output)
-	w.words[0] = w.vocabulary.Tokens(w.words[0][:0], w.tokens)
-	for r, reference := range references {
-		w.tokens = ofReference(w.tokens[:0], reference)
-		w.words[r+1] = w.vocabulary.Tokens(w.words[r+1][:0], w.tokens)
-	}
-	return w.words[1:], w.words[0]
-}
-
-// numberCharacters is numberWords for the characters of the prepared texts.
-func (w *workspace) numberCharacters(references []string, output string, prepare func(string) string, withSpaces bool) ([][]int32, []int32) {
-	w.vocabulary.Reset()
-	w.characters = resized(w.characters, 1+len(references))
-	w.characters[0] = w.vocabulary.Characters(w.characters[0][:0], prepare(output), withSpaces)
-	for r, reference := range references {
-		w.characters[r+1] = w.vocabulary.Characters(w.characters[r+1][:0], prepare(reference), withSpaces)
-	}
-	return w.characters[1:], w.characters[0]
-}
-
-func (w *workspace) checkLength(measure, unit string, reference, output []int32) error {
-	if n := max(len(reference), len(output)); int64(n) > w.longest {
-		return fmt.Errorf("for %s, a text of %s is longer than %v; cut it into shorter segments",
-			measure, names.Count(n, unit), segmentLimit)
-	}
-	return nil
-}
-
-// resized keeps the old elements, and with them the memory that they hold.
-func resized[T any](s []T, size int) []T { return slices.Grow(s[:0], size)[:size] }

@@ -47,7 +47,8 @@ def all_measures(case):
     if s["Tokenizer"] == "13a":
         scores.update(rouge(references, outputs, s["Stem"]))
     if len(references) == 1:
-        prepare = jiwer.Compose([jiwer.RemovePunctuation()] * s["NoPunctuation"] + [jiwer.ToLowerCase()] * s["Lowercase"])
+        steps = [jiwer.RemovePunctuation()] * s["NoPunctuation"] + [jiwer.ToLowerCase()] * s["Lowercase"]
+        prepare = jiwer.Compose(steps)
         pair = prepare(references[0]), prepare(outputs)
         words = jiwer.process_words(*pair)
         for name in ["wer", "mer", "wil", "substitutions", "deletions", "insertions"]:

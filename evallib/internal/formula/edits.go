@@ -14,30 +14,36 @@ const (
 
 func init() {
 	const bothEmpty = "the output and the reference are empty"
-	define(TER, Formula{Fits: takes(0, 2), Undefined: bothEmpty, OfTotals: func(_, totals []float64, _ float64) float64 {
-		edits, length := totals[0], totals[1]
-		// A mean of three references' lengths leaves rounding behind when a test takes it from a total.
-		const rounding = 1e-6
-		if length < rounding {
-			length = edits
-		}
-		return 100 * (edits / length)
-	}})
-	define(ErrorRate, Formula{Fits: takes(0, 2), Undefined: bothEmpty, OfTotals: func(_, totals []float64, _ float64) float64 {
-		edits, length := totals[0], totals[1]
-		if length == 0 && edits > 0 {
-			return edits
-		}
-		return edits / length
-	}})
-	define(WIL, Formula{Fits: takes(0, 3), Undefined: bothEmpty, OfTotals: func(_, totals []float64, _ float64) float64 {
-		hits, reference, output := totals[0], totals[1], totals[2]
-		switch {
-		case reference == 0 && output == 0:
-			return math.NaN()
-		case hits == 0:
-			return 1
-		}
-		return 1 - hits/reference*(hits/output)
-	}})
+	define(TER, Formula{Fits: takes(0, 2), Undefined: bothEmpty, OfTotals: editRate})
+	define(ErrorRate, Formula{Fits: takes(0, 2), Undefined: bothEmpty, OfTotals: errorRate})
+	define(WIL, Formula{Fits: takes(0, 3), Undefined: bothEmpty, OfTotals: informationLost})
+}
+
+func editRate(_, totals []float64, _ float64) float64 {
+	edits, length := totals[0], totals[1]
+	// A mean of three references' lengths leaves rounding behind when a test takes it from a total.
+	const rounding = 1e-6
+	if length < rounding {
+		length = edits
+	}
+	return 100 * (edits / length)
+}
+
+func errorRate(_, totals []float64, _ float64) float64 {
+	edits, length := totals[0], totals[1]
+	if length == 0 && edits > 0 {
+		return edits
+	}
+	return edits / length
+}
+
+func informationLost(_, totals []float64, _ float64) float64 {
+	hits, reference, output := totals[0], totals[1], totals[2]
+	switch {
+	case reference == 0 && output == 0:
+		return math.NaN()
+	case hits == 0:
+		return 1
+	}
+	return 1 - hits/reference*(hits/output)
 }
