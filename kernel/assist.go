@@ -3,6 +3,8 @@ package kernel
 import (
 	"context"
 	"unicode/utf8"
+
+	"evalnb/kernel/internal/worker"
 )
 
 // A codeRequest is about code that is being typed. Jupyter's cursor counts code points.
@@ -53,7 +55,7 @@ func (k *kernel) inspect(ctx context.Context, _ request, content codeRequest) ob
 }
 
 func (k *kernel) isComplete(ctx context.Context, _ request, content codeRequest) object {
-	if _, ok := helpQuery(content.Code); ok {
+	if _, ok := worker.HelpQuery(content.Code); ok {
 		return object{"status": "complete"}
 	}
 	status, indent := k.worker.IsComplete(ctx, content.Code)

@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
-	"strings"
-	"sync"
 	"time"
 
 	"evalnb/kernel/internal/cell"
@@ -45,7 +42,7 @@ func (k *kernel) execute(ctx context.Context, r request, content executeRequest)
 	reply := object{"execution_count": k.count, "payload": []object{}}
 
 	var failed *cell.Error
-	if name, ok := helpQuery(content.Code); ok {
+	if name, ok := worker.HelpQuery(content.Code); ok {
 		reply["payload"] = k.page(ctx, name)
 	} else {
 		relay := &relay{kernel: k, parent: r, count: k.count, silent: content.Silent, cell: ctx}
@@ -118,22 +115,6 @@ func (k *kernel) evaluate(ctx context.Context, expressions map[string]string) ob
 func bundleContent(b output.Bundle) object {
 	data, metadata := b.JSON()
 	return object{"data": data, "metadata": metadata}
-}
-
-var helpPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:\?+\s*([\pL\d_.%]+)|([\pL\d_.%]+)\?+)\s*$`)
-})
-
-// helpQuery recognises "?name" and "name?", which are never Go.
-func helpQuery(code string) (name string, ok bool) {
-	if !strings.Contains(code, "?") {
-		return "", false
-	}
-	match := helpPattern().FindStringSubmatch(code)
-	if match == nil {
-		return "", false
-	}
-	return match[1] + match[2], true
 }
 
 func (k *kernel) page(ctx context.Context, name string) []object {

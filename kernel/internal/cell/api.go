@@ -7,6 +7,7 @@ import "evalnb/kernel/internal/symbols"
 type Request struct {
 	Code   string
 	Number int               // the execution count, for "cell 3, line 2"
+	Origin string            // for included code, its name in messages, as "measures.go"
 	Show   func(v any) error // a figure, table or result in mid-cell; an error stops the cell
 	Result func(v any) error // the last expression
 	Notice func(text string) // warnings and notices: a display, not a stream
@@ -35,6 +36,9 @@ type Name struct{ Name, Kind, Type string }
 
 // A Package is a preloaded package.
 type Package = symbols.Package
+
+// Files lists the files and folders whose paths start with the prefix.
+func Files(prefix string) []Match { return filesStarting(prefix) }
 
 // Packages lists the preloaded packages, sorted by name.
 func Packages() []Package { return symbols.Packages() }

@@ -142,7 +142,7 @@ func (w *workspace) update(s site) *stop {
 	if what == "" {
 		what = "the function literal"
 	}
-	what += fmt.Sprintf(" in cell %d, line %d,", s.place.Cell.Number, s.place.Line())
+	what += fmt.Sprintf(" in %s, line %d,", s.place.Cell.Name, s.place.Line())
 	if !m.ended {
 		return &stop{
 			name:    nameStale,

@@ -28,10 +28,14 @@ func (d *draft) notePredeclared() {
 // keepPredeclared reports whether a name keeps a meaning that a variable has
 // hidden since, and whether that took a change to the name.
 func (u *unit) keepPredeclared(name *ast.Ident) (kept, changed bool) {
-	if !u.parser.Place(name.Pos()).Predeclared() {
-		return false, false
+	at, b := u.parser.Place(name.Pos()), u.scope.get(name.Name)
+	hidden := b != nil && b.kind == kindVar
+	if !at.Predeclared() {
+		// A file is written without knowledge of the variables of those who include it.
+		foreign := hidden && at.Cell != nil && at.Cell.Included && !b.span.Cell.Included
+		return foreign && isBuiltin(name.Name) && u.pending[name.Name] == "", false
 	}
-	if b := u.scope.get(name.Name); b != nil && b.kind == kindVar {
+	if hidden {
 		if p, isPackage := symbols.Named(name.Name); isPackage {
 			name.Name = u.hiddenImport(p.Path)
 			return true, true

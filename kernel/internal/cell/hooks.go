@@ -118,6 +118,6 @@ func staleCall(s site) *stop {
 		name:     nameStale,
 		message:  fmt.Sprintf("%s no longer compiles, because a name that it uses has changed", s.function),
 		problems: s.problems,
-		hint:     fmt.Sprintf("mend %s in cell %d and run that cell again", s.function, s.place.Cell.Number),
+		hint:     fmt.Sprintf("mend %s in %s and run cell %d again", s.function, s.place.Cell.Name, s.place.Cell.Number),
 	}
 }

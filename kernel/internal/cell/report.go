@@ -130,7 +130,7 @@ func (r *run) stackLines(failure *rt.Failure) []string {
 	var calls []rt.Call
 	times := map[rt.Call]int{}
 	for _, call := range failure.Stack {
-		if _, inCell := source.NumberOf(call.Position); inCell {
+		if _, inCell := source.NameOf(call.Position); inCell {
 			if times[call]++; times[call] == 1 {
 				calls = append(calls, call)
 			}
@@ -150,8 +150,8 @@ func (r *run) stackLines(failure *rt.Failure) []string {
 		if place, found := r.locate(call.Position); found {
 			lines = append(lines, callLines(atCallee(place), where)...)
 		} else {
-			number, _ := source.NumberOf(call.Position)
-			lines = append(lines, fmt.Sprintf("at cell %d, line %d%s", number, call.Position.Line, where))
+			name, _ := source.NameOf(call.Position)
+			lines = append(lines, fmt.Sprintf("at %s, line %d%s", name, call.Position.Line, where))
 		}
 	}
 	return lines

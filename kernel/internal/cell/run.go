@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,11 +25,11 @@ func (s *Session) Run(ctx context.Context, request Request) (err *Error) {
 	}()
 	if int64(len(request.Code)) > sourceLimit.Value() {
 		return rejection(nameCompile, []source.Problem{{
-			Message: "the cell is longer than " + sourceLimit.String(),
+			Message: cmp.Or(request.Origin, "the cell") + " is longer than " + sourceLimit.String(),
 			Hint:    "keep data in a file, and read it from the cell",
 		}})
 	}
-	r := &run{workspace: s.workspace.Load(), cell: source.NewCell(request.Number, request.Code)}
+	r := &run{workspace: s.workspace.Load(), cell: source.NewIncluded(request.Number, request.Origin, request.Code)}
 	r.request.Store(&request)
 	defer r.request.Store(nil)
 
@@ -54,7 +55,9 @@ func (s *Session) Run(ctx context.Context, request Request) (err *Error) {
 	r.notify(p.notices)
 	failure := p.program.Run(ctx)
 	r.finish()
-	r.notify(r.oldCodeNotices(r.cell.Number))
+	if request.Origin == "" { // else the rest of the including cell may yet replace the variables
+		r.notify(r.oldCodeNotices(r.cell.Number))
+	}
 	if failure != nil {
 		return r.report(ctx, failure)
 	}

@@ -1,15 +1,3 @@
-// Package cell runs the cells of a notebook, and gives help while they are typed.
-//
-// A session keeps each live declaration as source text, and each variable as
-// storage with a recipe for its type. For a cell it builds a unit: a small Go
-// package of the cell's code and the declarations that it reaches, rewritten
-// where the rules of a cell differ from Go's. The type checker has the last word
-// on every unit, and package lower compiles it.
-//
-// A name has a life, which lasts while its type, signature or constant value
-// stays the same. Compiled code is only ever run during the lives that it was
-// compiled for: when one ends, the functions that depend on it are compiled
-// again, and function values notice by a guard at their start.
 package cell
 
 import (

@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"evalnb/evallib/progress"
 	"evalnb/kernel/internal/cell"
@@ -20,6 +21,8 @@ type child struct {
 	session *cell.Session
 	token   []byte
 	input   *input
+	home    string      // the notebook's folder
+	hidden  atomic.Bool // whether displays are dropped
 
 	sending        sync.Mutex
 	stdout, stderr *os.File // private copies, which a cell cannot close
@@ -43,7 +46,7 @@ func Serve() error {
 		return errors.New("the worker is started by evalnb itself; try evalnb --help")
 	}
 	os.Args = os.Args[:1] // a cell is a program that was given no arguments
-	c := &child{session: cell.NewSession(), token: hello.Token}
+	c := &child{session: cell.NewSession(), token: hello.Token, home: hello.Home}
 	if err := c.capture(); err != nil {
 		return err
 	}
@@ -123,18 +126,19 @@ func (c *child) run(j job) *cell.Error {
 	reopen(&os.Stderr, c.stderr)
 	defer c.input.serve(j.ctx, j.stop)()
 	defer watchMemory(j.stop)()
-	bars := newBars(c.Show)
+	bars := newBars(c.showAlways)
 	defer bars.close()
 	// The watch is not released: work that an interrupt left running must go on seeing that interrupt.
 	progress.Watch(j.ctx, bars.report)
 
-	failed := c.runWithMagics(j.Code, func(code string) *cell.Error {
+	failed := c.runWithMagics(j.Code, func(code, origin string) *cell.Error {
 		return c.session.Run(j.ctx, cell.Request{
 			Code:   code,
 			Number: j.Number,
+			Origin: origin,
 			Show:   func(v any) error { return c.showValue(j.ctx, output.Display, v) },
 			Result: func(v any) error { return c.showValue(j.ctx, output.Result, v) },
-			Notice: func(text string) { c.Show(output.Notice(text)) },
+			Notice: func(text string) { c.showAlways(output.Notice(text)) },
 		})
 	})
 	if refused, ok := errors.AsType[refusal](context.Cause(j.ctx)); ok {
@@ -157,6 +161,9 @@ func reopen(stream **os.File, original *os.File) {
 }
 
 func (c *child) showValue(ctx context.Context, kind output.Kind, v any) error {
+	if c.hidden.Load() {
+		return nil
+	}
 	bundle, err := output.Of(v)
 	if err != nil {
 		return err
@@ -170,7 +177,13 @@ func (c *child) showValue(ctx context.Context, kind output.Kind, v any) error {
 }
 
 // Show implements [output.Screen].
-func (c *child) Show(o output.Output) { c.send(event{Output: &o}) }
+func (c *child) Show(o output.Output) {
+	if !c.hidden.Load() {
+		c.showAlways(o)
+	}
+}
+
+func (c *child) showAlways(o output.Output) { c.send(event{Output: &o}) }
 
 // Ask implements [output.Screen].
 func (c *child) Ask(prompt string, password bool) (string, error) {

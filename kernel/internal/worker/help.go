@@ -3,7 +3,9 @@ package worker
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"evalnb/kernel/internal/cell"
 	"evalnb/kernel/internal/output"
@@ -30,4 +32,20 @@ func helpPage() output.Bundle {
 		"{{magics}}", strings.Join(commands, "\n"),
 	).Replace(helpTemplate)
 	return output.Bundle{Data: map[string]string{"text/markdown": page, "text/plain": page}}
+}
+
+var helpPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:\?+\s*([\pL\d_.%]+)|([\pL\d_.%]+)\?+)\s*$`)
+})
+
+// HelpQuery recognises "?name" and "name?", which are never Go.
+func HelpQuery(code string) (name string, ok bool) {
+	if !strings.Contains(code, "?") {
+		return "", false
+	}
+	match := helpPattern().FindStringSubmatch(code)
+	if match == nil {
+		return "", false
+	}
+	return match[1] + match[2], true
 }

@@ -26,6 +26,7 @@ var magics = []magic{
 	{"time", "%time", "runs the rest of the cell and says how long it took"},
 	{"reset", "%reset", "forgets all that has been declared"},
 	{"cd", "%cd FOLDER", "changes the working folder; alone, it shows it"},
+	{"include", "%include FILE", "declares what a .go or .ipynb file declares; run it again when the file has changed"},
 }
 
 func findMagic(name string) (magic, bool) {
@@ -53,6 +54,10 @@ func cutMagics(code string) (calls []magicCall, rest string) {
 		}
 		word := strings.Fields(text)[0]
 		call := magicCall{strings.TrimLeft(word, "%"), strings.TrimSpace(text[len(word):])}
+		if call.name == "include" {
+			argument, _, _ := strings.Cut(call.argument, " //")
+			call.argument = strings.TrimSpace(argument)
+		}
 		end := len(strings.TrimSuffix(line, "\n"))
 		if call.name == "time" {
 			end = strings.Index(line, word) + len(word)
@@ -87,22 +92,26 @@ func misplacedMagic(code string) error {
 func checkMagics(calls []magicCall, rest string) error {
 	for _, call := range calls {
 		if _, known := findMagic(call.name); !known {
-			return fmt.Errorf("there is no magic %%%s; there are %%help, %%who, %%time, %%reset and %%cd", call.name)
+			return fmt.Errorf("there is no magic %%%s; there are %%help, %%who, %%time, %%reset, %%cd and %%include", call.name)
 		}
 		forced := call.name == "reset" && call.argument == "-f" // IPython's habit
-		if call.argument != "" && call.name != "time" && call.name != "cd" && !forced {
+		takesArgument := call.name == "time" || call.name == "cd" || call.name == "include"
+		if call.name == "include" && call.argument == "" {
+			return errors.New("%include needs a file, as in %include measures.go")
+		}
+		if call.argument != "" && !takesArgument && !forced {
 			return fmt.Errorf("%%%s takes nothing after it, but has %q", call.name, call.argument)
 		}
 	}
 	return misplacedMagic(rest)
 }
 
-func (c *child) runWithMagics(code string, run func(code string) *cell.Error) *cell.Error {
+func (c *child) runWithMagics(code string, run runner) *cell.Error {
 	calls, rest := cutMagics(code)
 	if err := checkMagics(calls, rest); err != nil {
 		return failure("MagicError", err.Error())
 	}
-	timed := false
+	timed, included := false, false
 	for _, call := range calls {
 		var err error
 		switch call.name {
@@ -116,6 +125,11 @@ func (c *child) runWithMagics(code string, run func(code string) *cell.Error) *c
 			c.session.Reset()
 		case "cd":
 			err = c.changeFolder(call.argument)
+		case "include":
+			if failed := c.include(unquote(call.argument), nil, run); failed != nil {
+				return failed
+			}
+			included = true
 		}
 		if err != nil {
 			return failure("MagicError", err.Error())
@@ -124,10 +138,11 @@ func (c *child) runWithMagics(code string, run func(code string) *cell.Error) *c
 	if timed {
 		defer func(start time.Time) { c.say("Took " + roundDuration(time.Since(start)).String()) }(time.Now())
 	}
-	if strings.TrimSpace(rest) == "" {
+	// Even an empty cell gives the notices of what its files have redefined.
+	if strings.TrimSpace(rest) == "" && !included {
 		return nil
 	}
-	return run(rest)
+	return run(rest, "")
 }
 
 func (c *child) say(text string) {
@@ -161,11 +176,16 @@ func (c *child) who() error {
 	return nil
 }
 
-func (c *child) changeFolder(folder string) error {
-	if n := len(folder); n > 1 && folder[0] == folder[n-1] && strings.ContainsRune("\"'`", rune(folder[0])) {
-		folder = folder[1 : n-1]
+// unquote takes a path out of its quotes, if it has any.
+func unquote(path string) string {
+	if n := len(path); n > 1 && path[0] == path[n-1] && strings.ContainsRune("\"'`", rune(path[0])) {
+		return path[1 : n-1]
 	}
-	if folder != "" {
+	return path
+}
+
+func (c *child) changeFolder(folder string) error {
+	if folder = unquote(folder); folder != "" {
 		if err := os.Chdir(userpath.Expand(folder)); err != nil {
 			return fmt.Errorf("cannot change to %s: %w", folder, cmp.Or(errors.Unwrap(err), err))
 		}
@@ -190,6 +210,9 @@ func magicAt(code string, cursor int) (start, end int, ok bool) {
 }
 
 func (c *child) complete(code string, cursor int) cell.Completion {
+	if files, ok := completeIncluded(code, cursor); ok {
+		return files
+	}
 	start, end, ok := magicAt(code, cursor)
 	if !ok {
 		_, rest := cutMagics(code)

@@ -19,6 +19,7 @@ type process struct {
 	command *exec.Cmd
 	stdin   *os.File
 	sending sync.Mutex
+	hidden  bool // whether standard output is dropped; only its reader uses this
 
 	questions chan question
 	replies   chan *reply
@@ -26,7 +27,7 @@ type process struct {
 	cause     string        // of its death
 }
 
-func startProcess(dir string, out *batcher) (*process, error) {
+func startProcess(home, dir string, out *batcher) (*process, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func startProcess(dir string, out *batcher) (*process, error) {
 	// No text ends in the first byte, so none is held back as the possible start of a frame.
 	token := append([]byte{0xff}, rand.Text()[:20]...)
 	go p.supervise(token, readers[1], readers[2], out)
-	p.send(request{Op: opHello, Token: token})
+	p.send(request{Op: opHello, Token: token, Home: home})
 	return p, nil
 }
 
@@ -112,7 +113,12 @@ func (p *process) supervise(token []byte, stdout, stderr *os.File, out *batcher)
 	})
 	readers.Go(func() {
 		defer close(stdoutEnded)
-		_ = split(stdout, token, func(text []byte) { out.print(output.Stdout, text) }, func(content []byte) {
+		forward := func(text []byte) {
+			if !p.hidden {
+				out.print(output.Stdout, text)
+			}
+		}
+		_ = split(stdout, token, forward, func(content []byte) {
 			_, waiting := <-arrived
 			p.dispatch(content, out)
 			if waiting {
@@ -148,6 +154,8 @@ func (p *process) dispatch(content []byte, out *batcher) {
 		case p.questions <- *e.Question:
 		default:
 		}
+	case e.HidePrints != nil:
+		p.hidden = *e.HidePrints
 	case e.Reply != nil:
 		out.flush()
 		p.replies <- e.Reply

@@ -42,6 +42,7 @@ const (
 type request struct {
 	Op     operation
 	Token  []byte `json:",omitempty"`
+	Home   string `json:",omitempty"`
 	Code   string `json:",omitempty"`
 	Number int    `json:",omitempty"`
 	Cursor int    `json:",omitempty"`
@@ -63,10 +64,11 @@ type answer struct {
 
 // An event has exactly one field set.
 type event struct {
-	Output   *output.Output `json:",omitempty"`
-	Question *question      `json:",omitempty"`
-	Stderr   []byte         `json:",omitempty"`
-	Reply    *reply         `json:",omitempty"`
+	Output     *output.Output `json:",omitempty"`
+	Question   *question      `json:",omitempty"`
+	Stderr     []byte         `json:",omitempty"`
+	HidePrints *bool          `json:",omitempty"` // whether to drop standard output from here on
+	Reply      *reply         `json:",omitempty"`
 }
 
 // A reply ends a request, with the fields that its operation needs.

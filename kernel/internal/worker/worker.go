@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"time"
 
 	"evalnb/kernel/internal/cell"
@@ -17,6 +18,7 @@ const interruptPatience = 15 * time.Second
 // A Worker is the parent's side: it starts the child, and a new one after each death.
 // Its methods must be called one at a time.
 type Worker struct {
+	home    string // the folder that it was started in
 	dir     string
 	out     *batcher
 	process *process // nil until one is needed
@@ -35,7 +37,8 @@ type Cell struct {
 
 // Start starts a worker in a folder; "" is the current one.
 func Start(dir string) (*Worker, error) {
-	w := &Worker{dir: dir, out: newBatcher()}
+	home, _ := filepath.Abs(dir) // without one, included files are looked for in the working folder alone
+	w := &Worker{home: home, dir: dir, out: newBatcher()}
 	return w, w.revive()
 }
 
@@ -51,7 +54,7 @@ func (w *Worker) revive() (err error) {
 		w.lost, w.process = w.process.cause, nil
 	}
 	if w.process == nil {
-		if w.process, err = startProcess(w.dir, w.out); err != nil {
+		if w.process, err = startProcess(w.home, w.dir, w.out); err != nil {
 			return fmt.Errorf("cannot start the process that runs cells: %w", err)
 		}
 	}

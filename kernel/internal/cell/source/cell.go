@@ -16,8 +16,10 @@ import (
 
 // A Cell is the text of one run of a cell.
 type Cell struct {
-	Number int
-	Text   string
+	Number   int    // of the cell to run again
+	Name     string // "cell 3", or the file that it includes
+	Included bool
+	Text     string
 
 	filename string        // in token positions; unlike Number, it is never used twice
 	lines    []int         // the offset at which each line starts
@@ -29,10 +31,16 @@ type Cell struct {
 var cellsMade atomic.Int64
 
 // NewCell indexes a cell's text.
-func NewCell(number int, text string) *Cell {
+func NewCell(number int, text string) *Cell { return NewIncluded(number, "", text) }
+
+// NewIncluded indexes text that the cell of that number includes. If origin is empty, it is the cell's own.
+func NewIncluded(number int, origin, text string) *Cell {
 	text = strings.TrimPrefix(text, "\uFEFF")
-	c := &Cell{Number: number, Text: text, lines: []int{0}}
-	c.filename = fmt.Sprintf(filenameFormat, number, cellsMade.Add(1))
+	c := &Cell{Number: number, Name: origin, Included: origin != "", Text: text, lines: []int{0}}
+	if origin == "" {
+		c.Name = fmt.Sprint("cell ", number)
+	}
+	c.filename = fmt.Sprint(c.Name, Mark, cellsMade.Add(1))
 	for i := range len(text) {
 		if text[i] == '\n' {
 			c.lines = append(c.lines, i+1)
@@ -41,13 +49,10 @@ func NewCell(number int, text string) *Cell {
 	return c
 }
 
-const filenameFormat = "cell %d#%d"
-
-// NumberOf returns the number of the cell that a position lies in, if any.
-func NumberOf(p token.Position) (number int, ok bool) {
-	var serial int64
-	_, err := fmt.Sscanf(p.Filename, filenameFormat, &number, &serial)
-	return number, err == nil
+// NameOf returns the name of the cell that a position lies in, if any.
+func NameOf(p token.Position) (name string, ok bool) {
+	name, _, ok = strings.Cut(p.Filename, Mark)
+	return name, ok
 }
 
 // Locate returns the place of a position, if it lies in this cell.
@@ -99,7 +104,7 @@ func (p Place) Around() (before, after string) {
 // String counts the column in characters, as an editor does.
 func (p Place) String() string {
 	before, _ := p.Around()
-	return fmt.Sprintf("cell %d, line %d, column %d", p.Cell.Number, p.Line(), utf8.RuneCountInString(before)+1)
+	return fmt.Sprintf("%s, line %d, column %d", p.Cell.Name, p.Line(), utf8.RuneCountInString(before)+1)
 }
 
 // Excerpt returns the source line, cut if it is long, and a caret under the place.
