@@ -10,7 +10,6 @@ package alignment
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"evalnb/evallib/internal/names"
@@ -35,40 +34,6 @@ func (g *Gold) String() string { return "gold standard: " + g.summary() }
 
 // String gives the name, what is aligned, and how much.
 func (s *System) String() string { return "system " + s.name + ": " + s.summary() }
-
-// LoadGold reads a gold standard in one of three formats, told by content:
-//
-//	0-0 1-2 2p1    a line for each pair of sentences; p or ? marks a possible link (Pharaoh)
-//	7 1 2 S        a line for each link: sentence, source, target, and S or P (NAACL)
-//	[0]:[0, 1]     a line for each bead of source and target sentences
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// LoadSystems reads one system from each file that the patterns match, and names it after the file.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one system from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (*Gold, error) { return asGold(read(open)) },
-	System: func(name string, open task.Opener) (*System, error) {
-		c, err := read(open)
-		return asSystem(name, c, err)
-	},
-}
-
-// LoadGoldDocuments reads a sentence alignment that has a file for each document.
-// The files that a pattern matches are taken in the order of their paths.
-func LoadGoldDocuments(patterns ...string) (*Gold, error) { return asGold(loadDocuments(patterns)) }
-
-// LoadSystemDocuments reads one system from a file for each document, in the gold's order.
-func LoadSystemDocuments(name string, patterns ...string) (*System, error) {
-	c, err := loadDocuments(patterns)
-	return asSystem(name, c, err)
-}
 
 // NewGold makes a gold standard from lines as a file would have them. The words may come first:
 //
@@ -164,33 +129,6 @@ func (c *corpus) summary() string {
 		text += fmt.Sprintf(" (%d sure)", sure)
 	}
 	return text
-}
-
-func read(open task.Opener) (*corpus, error) {
-	c := &corpus{}
-	source, err := open(c.parse)
-	c.sources = []textfile.Source{source}
-	return c, err
-}
-
-func loadDocuments(patterns []string) (*corpus, error) {
-	files, err := textfile.SystemFiles(patterns...)
-	if err != nil {
-		return nil, err
-	}
-	all := &corpus{origin: strings.Join(patterns, ", ")}
-	for _, file := range files {
-		c, err := read(task.File(file.Path))
-		if err != nil {
-			return nil, err
-		}
-		if c.documents == nil {
-			return nil, fmt.Errorf("%s has no beads such as [0]:[0, 1]; read a word alignment with LoadGold or LoadSystems", file.Path)
-		}
-		c.documents[0].name, all.hasScores = file.Name, all.hasScores || c.hasScores
-		all.documents, all.sources = append(all.documents, c.documents[0]), append(all.sources, c.sources[0])
-	}
-	return all, nil
 }
 
 func typed(origin string, lines []string) (*corpus, error) {

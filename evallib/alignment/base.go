@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // A Base is the number that a file gives to the first word or sentence. The zero Base is told from the file.
@@ -48,18 +49,18 @@ func (c *corpus) evidence() (base Base, inferred bool) {
 func isNull(l Link) bool { return l.Source == 0 || l.Target == 0 }
 
 // bases settles where the gold and each system count from. It never guesses without a warning.
-func (s Scorer) bases(e *evallib.Evaluation, gold *Gold, systems []*System) (ofGold Base, ofSystems []Base, err error) {
-	settle := func(c *corpus, who, setting string, set Base) Base {
+func (s Scorer) bases(gold *Gold, systems []*System, report *task.Report) (ofGold Base, ofSystems []Base, err error) {
+	settle := func(c *corpus, system, setting string, set Base) Base {
 		shown, inferred := c.evidence()
 		if set == untold && shown != untold && inferred {
-			e.Warnings = append(e.Warnings, fmt.Sprintf("%s has no word 0, so it was read as counting from 1; confirm that with Scorer{%s: alignment.FromOne}", who, setting))
+			report.Add(c.warningOf(system, diag.Setting, "has no word 0, so it was read as counting from 1; confirm that with Scorer{%s: alignment.FromOne}", setting))
 		}
 		if set != untold {
 			return set
 		}
 		return shown
 	}
-	ofGold = settle(&gold.corpus, gold.origin, "GoldBase", s.GoldBase)
+	ofGold = settle(&gold.corpus, "", "GoldBase", s.GoldBase)
 	for _, system := range systems {
 		ofSystems = append(ofSystems, settle(&system.corpus, system.name, "SystemBase", s.SystemBase))
 	}
@@ -76,10 +77,10 @@ func (s Scorer) bases(e *evallib.Evaluation, gold *Gold, systems []*System) (ofG
 			ofSystems[i] = ofGold
 		default:
 			ofSystems[i] = FromZero
-			e.Warnings = append(e.Warnings, system.name+" has no 0 but was read as counting from 0; if it counts from 1, use Scorer{SystemBase: alignment.FromOne}")
+			report.Add(system.warningOf(system.name, diag.Setting, "has no 0 but was read as counting from 0; if it counts from 1, use Scorer{SystemBase: alignment.FromOne}"))
 		}
 	}
-	e.Notes = append(e.Notes, baseNote(ofGold, ofSystems, systems))
+	report.Notef("%s", baseNote(ofGold, ofSystems, systems))
 	return ofGold, ofSystems, nil
 }
 

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // swapSign says what suggests that a system is the gold standard.
@@ -78,8 +80,8 @@ func (c *corpus) leavesOutSentences() bool {
 	})
 }
 
-// linkDoubts looks for the mistakes that still give a plausible number.
-func linkDoubts(gold, system *corpus, links [][]Link, name string) (warnings []string) {
+// checkLinks looks for the mistakes that still give a plausible number.
+func checkLinks(gold, system *corpus, links [][]Link, report *task.Report) {
 	const sample, clearGain = 500, 10
 	hits := func(move func(Link) Link) (n int) {
 		for i, p := range gold.pairs[:min(sample, len(gold.pairs))] {
@@ -105,13 +107,13 @@ func linkDoubts(gold, system *corpus, links [][]Link, name string) (warnings []s
 		}
 	}
 	if advice != "" {
-		warnings = append(warnings, name+" would match more gold links "+advice)
+		report.Warnf(diag.OddContent, "would match more gold links %s", advice)
 	}
-	return append(warnings, lastSentenceDoubts(gold, system, links)...)
+	report.Add(lastSentenceDoubts(gold, system, links)...)
 }
 
 // lastSentenceDoubts notices a file that links a smaller share of its last sentence, beside the other file, than of any other.
-func lastSentenceDoubts(gold, system *corpus, links [][]Link) []string {
+func lastSentenceDoubts(gold, system *corpus, links [][]Link) []diag.Diagnostic {
 	const enoughSentences, clearGap = 20, 4
 	if len(links) < enoughSentences || !gold.mayLackLinks && !system.mayLackLinks {
 		return nil
@@ -131,7 +133,11 @@ func lastSentenceDoubts(gold, system *corpus, links [][]Link) []string {
 			return nil
 		}
 	}
-	return []string{fmt.Sprintf("%s links unusually few words of its last sentence, %d; is it cut off?", short.origin, gold.pairs[last].number)}
+	warning := diag.Warnf(diag.CutOff, "links unusually few words of its last sentence, %d; is it cut off?", gold.pairs[last].number)
+	if short == gold {
+		warning.Text = "is scored against a gold that may be cut off: " + gold.origin + " " + warning.Text
+	}
+	return []diag.Diagnostic{warning}
 }
 
 // textDoubts notices a text file with a line too many, such as a title, which shifts every sentence.
@@ -151,21 +157,21 @@ func textDoubts(gold *corpus, indexes []*index) []string {
 	return nil
 }
 
-// beadDoubts notices files that are cut off, are for another text, or go the other way.
-func beadDoubts(name string, trials []trial, outputs []document) []string {
-	var doubts []string
+// checkBeads notices files that are cut off, are for another text, or go the other way.
+func checkBeads(trials []trial, outputs []document, report *task.Report) {
+	var doubts []diag.Diagnostic
 	for i, t := range trials {
-		if doubt := t.doubt(name, outputs[i].file); doubt != "" {
+		if doubt, found := t.doubt(outputs[i].file); found {
 			doubts = append(doubts, doubt)
 		}
 	}
 	if len(doubts) > 1 {
-		return []string{fmt.Sprintf("%s (and the like in %s more)", doubts[0], names.Count(len(doubts)-1, "document"))}
+		doubts[0].Text += fmt.Sprintf(" (and the like in %s more)", names.Count(len(doubts)-1, "document"))
 	}
-	return doubts
+	report.Add(doubts[:min(1, len(doubts))]...)
 }
 
-func (t *trial) doubt(name, systemPath string) string {
+func (t *trial) doubt(systemPath string) (d diag.Diagnostic, found bool) {
 	const sample, clearGain = 500, 10
 	gain := 0
 	for _, b := range t.system.beads[:min(sample, len(t.system.beads))] {
@@ -178,13 +184,15 @@ func (t *trial) doubt(name, systemPath string) string {
 	}
 	switch {
 	case gain > clearGain:
-		return fmt.Sprintf("%s would match more gold beads of document %s with source and target swapped; check its direction", name, t.name)
+		return diag.Warnf(diag.OddContent, "would match more gold beads of document %s with source and target swapped; check its direction", t.name), true
 	case t.system.stopsShortOf(t.gold, systemPath != ""):
-		return fmt.Sprintf("%s aligns %s of document %s, and the gold %s; is it cut off, or for another text?", name, reach(t.system.extent), t.name, reach(t.gold.extent))
+		return diag.Warnf(diag.CutOff, "aligns %s of document %s, and the gold %s; is it cut off, or for another text?",
+			reach(t.system.extent), t.name, reach(t.gold.extent)), true
 	case t.gold.stopsShortOf(t.system, t.file != ""):
-		return fmt.Sprintf("the gold aligns %s of document %s, and %s %s; is it cut off, or for another text?", reach(t.gold.extent), t.name, name, reach(t.system.extent))
+		return diag.Warnf(diag.CutOff, "aligns %s of document %s, but the gold aligns %s; is the gold cut off, or for another text?",
+			reach(t.system.extent), t.name, reach(t.gold.extent)), true
 	}
-	return ""
+	return d, false
 }
 
 func reach(extent [2]int) string {

@@ -143,28 +143,35 @@ func (t *trial) path() string {
 	return d.svg(x+legendWidth, top+max(height, 100)+10)
 }
 
-func beadBreakdown(system string, trials []trial) *evallib.Table {
+// beadBreakdown counts the gold beads that are kept, and the system's that are counted with them.
+func beadBreakdown(system string, trials []trial, isKept func(document, goldBead int) bool) *evallib.Table {
 	type side struct{ beads, strict, lax float64 }
 	shapes := map[[2]int]*[2]side{}
-	add := func(whose int, beads []bead, other *index) {
-		for _, b := range beads {
-			shape := [2]int{len(b[sourceSide]), len(b[targetSide])}
-			if shapes[shape] == nil {
-				shapes[shape] = &[2]side{}
-			}
-			s := &shapes[shape][whose]
-			strict, lax := other.judge(b)
-			if s.beads++; strict {
-				s.strict++
-			}
-			if lax {
-				s.lax++
-			}
+	add := func(whose int, b bead, other *index) {
+		shape := [2]int{len(b[sourceSide]), len(b[targetSide])}
+		if shapes[shape] == nil {
+			shapes[shape] = &[2]side{}
+		}
+		s := &shapes[shape][whose]
+		strict, lax := other.judge(b)
+		if s.beads++; strict {
+			s.strict++
+		}
+		if lax {
+			s.lax++
 		}
 	}
-	for _, t := range trials {
-		add(0, t.gold.beads, t.system)
-		add(1, t.system.beads, t.gold)
+	for document, t := range trials {
+		for i, b := range t.gold.beads {
+			if isKept(document, i) {
+				add(0, b, t.system)
+			}
+		}
+		for i, owner := range t.owners() {
+			if isKept(document, owner) {
+				add(1, t.system.beads[i], t.gold)
+			}
+		}
 	}
 	table := evallib.NewTable(system+" by the shape of beads", "shape", "gold", "strict_recall", "lax_recall", "system", "strict_precision", "lax_precision")
 	byFrequency := func(a, b [2]int) int {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/textfile"
@@ -34,20 +35,11 @@ type reader struct {
 func (c *corpus) parse(f *textfile.File) error {
 	c.origin = f.Name
 	r := reader{corpus: c}
-	block, _ := f.NextBlock(nil)
-	if lines := strings.SplitN(string(block.Data[:min(len(block.Data), 200)]), "\n", 3); len(lines) == 3 {
-		row := func(line string) textfile.Row {
-			return textfile.Row{Fields: strings.Split(strings.NewReplacer(`"`, "", "\t", ",", ";", ",").Replace(line), ",")}
-		}
-		if row(lines[0]).IsNameless(row(lines[1])) {
-			return f.Errorf(1, "this looks like the header that pandas or R gives columns without names; call them sentence, source and target")
-		}
-	}
 	read := r.readLines
-	if hasHeader(block.Data) {
+	if isTableOfLinks(f) {
 		read = r.readTable
 	}
-	if err := read(f, block); err != nil {
+	if err := read(f); err != nil {
 		return err
 	}
 	r.finish()
@@ -58,23 +50,27 @@ func (c *corpus) parse(f *textfile.File) error {
 	return nil
 }
 
-func (r *reader) readLines(f *textfile.File, block textfile.Block) error {
-	number, titles := 0, 0
-	for more := true; more; block, more = f.NextBlock(block.Data) {
-		for line := range strings.Lines(string(block.Data)) {
-			line, number = strings.TrimSuffix(line, "\n"), number+1
-			if r.notation == unknown && titles < textfile.MostTitleLines && textfile.IsTitle(line) {
-				f.WarnOfTitle(number, line)
-				titles++
-			} else if err := r.readLine(line, number); err != nil {
-				return f.Errorf(number, "%w", err)
-			}
+func (r *reader) readLines(f *textfile.File) error {
+	for f.Scan() {
+		line := f.Text()
+		isStatedComment := f.Layout.Comment != "" && f.Layout.IsComment(line)
+		if isStatedComment || r.notation == unknown && f.SkipsAsTitle(f.Line(), line) {
+			continue
+		}
+		if err := r.readLine(line, f.Line()); err != nil {
+			return f.Errorf(f.Line(), "%w", err)
 		}
 	}
-	const enoughLines = 5
-	if f.EndsUnended() && r.bareLines == 1 && r.lastBareLine == number && number >= enoughLines {
-		f.Warnf(number, "this last line has no line end, and is the only one without S, P or a confidence: is the file cut off?")
+	if r.documents != nil {
+		beads := r.documents[0].beads
+		f.DescribeNotation("beads", []string{"source", "target"}, len(beads), func(i int) []string {
+			return []string{fmt.Sprint(beads[i][sourceSide]), fmt.Sprint(beads[i][targetSide])}
+		})
+		return nil
 	}
+	f.DescribeNotation("Pharaoh", []string{"sentence", "links", "sure"}, len(r.pairs), func(i int) []string {
+		return []string{strconv.Itoa(r.pairs[i].number), fmt.Sprint(r.pairs[i].all), strconv.Itoa(len(r.pairs[i].sure))}
+	})
 	return nil
 }
 

@@ -85,7 +85,7 @@ func TestHansards(t *testing.T) {
 		}
 	}
 	wrong := must(alignment.Scorer{GoldBase: alignment.FromZero}.Evaluate(must(alignment.LoadGold(filepath.Join(folder, "enfr.gold"))), systems))
-	if got := strings.Join(wrong.Warnings(), "\n"); strings.Count(got, "1 added") != len(systems) {
+	if got := strings.Join(wrong.Warnings(), "\n"); strings.Count(got, "1 added") != 1 || strings.Count(got, "enfr.system-") != len(systems) {
 		t.Errorf("a wrong base gave the warnings %q", got)
 	}
 }

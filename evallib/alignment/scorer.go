@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -26,6 +27,11 @@ type Scorer struct {
 	// Custom adds measures of word alignment by name. Each scores one pair of sentences,
 	// and the scores are averaged. The possible links include the sure ones.
 	Custom map[string]func(sure, possible, system []Link) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // Measures lists the measures that [Evaluate] knows, for words and for sentences.
@@ -44,63 +50,72 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	if err := s.check(gold, systems); err != nil {
-		return nil, err
+	if gold != nil && gold.documents != nil {
+		return evaluate(s, gold, systems, measures, s.planSentences)
 	}
-	e := evallib.Evaluation{Task: "alignment", Systems: make([]evallib.SystemCounts, len(systems))}
-	for _, source := range gold.sources {
-		addGoldInput(&e, "gold", source)
-	}
-	for _, source := range gold.texts {
-		addGoldInput(&e, "text", source)
-	}
-	goldBase, systemBases, err := s.bases(&e, gold, systems)
-	if err != nil {
-		return nil, err
-	}
-	e.Settings = map[string]string{"GoldBase": string(goldBase), "SystemBase": cmp.Or(string(s.SystemBase), "told from each file"), "PerBead": fmt.Sprint(s.PerBead)}
-	truth, err := rebased(&e, &gold.corpus, gold.origin, goldBase)
-	if err != nil {
-		return nil, err
-	}
-	outputs := make([]corpus, len(systems))
-	for i, system := range systems {
-		for _, source := range system.sources {
-			task.AddInput(&e, system.name, source)
-		}
-		e.Systems[i].Name = system.name
-		if outputs[i], err = rebased(&e, &system.corpus, system.name, systemBases[i]); err != nil {
-			return nil, err
-		}
-	}
-	e.Warnings = append(e.Warnings, task.SwapSigns(systems, gold.swapSign)...)
-	evaluate := s.evaluateWords
-	if gold.documents != nil {
-		evaluate = s.evaluateSentences
-	}
-	if err := evaluate(&e, &truth, outputs, measures); err != nil {
-		return nil, err
-	}
-	return evallib.NewResults(e)
+	return evaluate(s, gold, systems, measures, s.planWords)
 }
 
-func addGoldInput(e *evallib.Evaluation, role string, source textfile.Source) {
-	e.Warnings = append(e.Warnings, task.SwapWarning(e, source)...)
-	e.Inputs, e.Warnings = append(e.Inputs, source.Input(role)), append(e.Warnings, source.Warnings()...)
+// sides are the gold and the systems, all counted from 0.
+type sides struct {
+	gold    *corpus
+	systems map[*System]*corpus
 }
 
-func rebased(e *evallib.Evaluation, c *corpus, who string, base Base) (corpus, error) {
+// evaluate does what words and sentences have in common; complete plans the rest.
+func evaluate[Trial any](s Scorer, gold *Gold, systems []*System, measures []string,
+	complete func(*task.Plan[System, Trial], sides, *task.Report) error) (*evallib.Results, error) {
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (plan task.Plan[System, Trial], err error) {
+		if err := s.check(gold, systems); err != nil {
+			return plan, err
+		}
+		goldBase, systemBases, err := s.bases(gold, systems, report)
+		if err != nil {
+			return plan, err
+		}
+		plan = task.Plan[System, Trial]{
+			Task: "alignment", Gold: gold.source(), OtherInputs: gold.laterFiles("gold"),
+			Settings: map[string]string{
+				"GoldBase": string(goldBase), "SystemBase": cmp.Or(string(s.SystemBase), "told from each file"), "PerBead": fmt.Sprint(s.PerBead),
+			},
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source() },
+			SwapSign: gold.swapSign,
+		}
+		for _, source := range gold.texts {
+			plan.OtherInputs = append(plan.OtherInputs, task.Input{Role: "text", Source: source})
+		}
+		both := sides{systems: map[*System]*corpus{}}
+		both.gold, err = rebased(&gold.corpus, "", goldBase, report)
+		for i := 0; err == nil && i < len(systems); i++ {
+			plan.OtherInputs = append(plan.OtherInputs, systems[i].laterFiles(systems[i].name)...)
+			both.systems[systems[i]], err = rebased(&systems[i].corpus, systems[i].name, systemBases[i], report)
+		}
+		if err != nil {
+			return plan, err
+		}
+		err = complete(&plan, both, report)
+		return plan, err
+	})
+}
+
+// warningOf words a warning whose text begins with a verb. The system is "" for the gold.
+func (c *corpus) warningOf(system, kind, format string, args ...any) diag.Diagnostic {
+	warning := diag.Warnf(kind, format, args...).Of(system)
+	if system == "" {
+		warning.Text = c.origin + " " + warning.Text
+	}
+	return warning
+}
+
+func rebased(c *corpus, system string, base Base, report *task.Report) (*corpus, error) {
 	moved, nullLinks, err := c.fromZero(base)
 	if nullLinks > 0 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%s counts from 1 and has %s to word 0, which means no word; they are not scored", who, names.Count(nullLinks, "link")))
+		report.Add(c.warningOf(system, diag.Convention, "counts from 1 and has %s to word 0, which means no word; they are not scored", names.Count(nullLinks, "link")))
 	}
-	return moved, err
+	return &moved, err
 }
 
 func (s Scorer) check(gold *Gold, systems []*System) error {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return err
-	}
 	bases := []Base{untold, FromZero, FromOne}
 	switch ofSentences := gold.documents != nil; {
 	case gold.isEmpty():

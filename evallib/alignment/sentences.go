@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/progress"
@@ -61,15 +62,12 @@ func (t *trial) count(work *progress.Task, add func(goldBead int, count string, 
 		addIf(!b.isNull() && strict, i, "strict_found")
 		addIf(!b.isNull() && lax, i, "lax_found")
 	}
-	owners, owner := make([]int, len(t.system.beads)), 0
+	owners := t.owners()
 	for i, b := range t.system.beads {
 		if err := work.Add(1); err != nil {
 			return err
 		}
-		if first, ok := t.gold.firstNear(b); ok {
-			owner = first
-		}
-		owners[i] = owner
+		owner := owners[i]
 		strict, lax := t.gold.judge(b)
 		add(owner, "system_beads", 1)
 		addIf(strict, owner, "strict_right")
@@ -90,18 +88,16 @@ func (d *document) fits(origin string, beads []bead) error {
 	return nil
 }
 
-func (s Scorer) evaluateSentences(e *evallib.Evaluation, gold *corpus, systems []corpus, measures []string) (err error) {
+func sentenceMenu([][]trial) task.Menu {
 	known := sentenceCatalog()
 	for i, plain := range []string{"precision", "recall", "f1"} {
 		known[i].Aliases = append(known[i].Aliases, plain)
 	}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(e.Measures, func(m evallib.Measure) bool { return strings.HasPrefix(m.Name, "char_") }) &&
-		slices.ContainsFunc(gold.documents, func(d document) bool { return len(d.sentences[sourceSide]) == 0 || len(d.sentences[targetSide]) == 0 }) {
-		return errors.New(`the char_ measures need the sentences: use gold.WithTextFiles("source.txt", "target.txt")`)
-	}
+	return known
+}
+
+func (s Scorer) planSentences(plan *task.Plan[System, []trial], both sides, report *task.Report) error {
+	gold := both.gold
 	firstItems, indexes := make([]int, len(gold.documents)), make([]*index, len(gold.documents))
 	for i, d := range gold.documents {
 		if len(d.beads) == 0 {
@@ -110,33 +106,81 @@ func (s Scorer) evaluateSentences(e *evallib.Evaluation, gold *corpus, systems [
 		if err := d.fits(gold.origin, d.beads); err != nil {
 			return err
 		}
-		firstItems[i], indexes[i] = len(e.Items), newIndex(d.beads)
-		e.Items = append(e.Items, s.itemsOf(d, len(gold.documents) > 1)...)
+		firstItems[i], indexes[i] = len(plan.Items), newIndex(d.beads)
+		plan.Items = append(plan.Items, s.itemsOf(d, len(gold.documents) > 1)...)
 	}
-	e.Warnings = append(e.Warnings, textDoubts(gold, indexes)...)
-	if e.ItemName = "document"; s.PerBead {
-		e.ItemName = "bead"
-	}
-	trials := make([][]trial, len(systems))
-	err = task.Parallel("scoring beads", len(systems), func(i int) (err error) {
-		if trials[i], err = pairDocuments(gold, indexes, &systems[i]); err == nil {
-			e.Systems[i].Counts, err = s.countBeads(trials[i], firstItems, len(e.Items))
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	counted := e.Systems
-	for i, system := range counted {
-		e.Warnings = append(e.Warnings, beadDoubts(system.Name, trials[i], systems[i].documents)...)
-	}
-	e.Explain = func(system, item int) evallib.View {
+	report.Add(diag.Warnings(diag.OddContent, textDoubts(gold, indexes)...)...)
+	locate := func(item int) (document, bead int) {
 		after, _ := slices.BinarySearch(firstItems, item+1)
-		return trials[system][after-1].explain(counted[system].Name, item-firstItems[after-1])
+		return after - 1, item - firstItems[after-1]
 	}
-	e.Breakdown = func(system int) *evallib.Table { return beadBreakdown(counted[system].Name, trials[system]) }
+	plan.ItemName, plan.Menu, plan.Review = "document", sentenceMenu, gold.checkTexts
+	plan.Attributes = []task.Attribute{task.Number("length", func(item int) int { return len(gold.documents[item].beads) })}
+	if s.PerBead {
+		plan.ItemName, plan.Attributes = "bead", beadAttributes(gold, locate)
+	}
+	plan.Pair = func(system *System, report *task.Report) ([]trial, error) {
+		trials, err := pairDocuments(gold, indexes, both.systems[system])
+		checkBeads(trials, both.systems[system].documents, report)
+		return trials, err
+	}
+	items := len(plan.Items)
+	plan.Count = func(trials []trial, _ []evallib.Measure, _ *task.Report) (evallib.SystemCounts, error) {
+		counts, err := s.countBeads(trials, firstItems, items)
+		return evallib.SystemCounts{Counts: counts}, err
+	}
+	plan.Explain = func(trials []trial, name string, item int) evallib.View {
+		document, bead := locate(item)
+		return trials[document].explain(name, bead)
+	}
+	plan.Breakdown = func(trials []trial, name string, kept []int) *evallib.Table {
+		isKept := make([]bool, items)
+		for _, item := range kept {
+			isKept[item] = true
+		}
+		return beadBreakdown(name, trials, func(document, goldBead int) bool {
+			if !s.PerBead {
+				goldBead = 0
+			}
+			return isKept[firstItems[document]+goldBead]
+		})
+	}
 	return nil
+}
+
+func beadAttributes(gold *corpus, locate func(item int) (document, bead int)) []task.Attribute {
+	return []task.Attribute{
+		{Name: "document", Value: func(item int) string {
+			document, _ := locate(item)
+			return gold.documents[document].name
+		}},
+		{Name: "shape", Value: func(item int) string {
+			document, at := locate(item)
+			b := gold.documents[document].beads[at]
+			return fmt.Sprintf("%d-%d", len(b[sourceSide]), len(b[targetSide]))
+		}},
+	}
+}
+
+func (c *corpus) checkTexts(_ [][]trial, measures []evallib.Measure, _ *task.Report) error {
+	needsText := func(m evallib.Measure) bool { return strings.HasPrefix(m.Name, "char_") }
+	lacksText := func(d document) bool { return len(d.sentences[sourceSide]) == 0 || len(d.sentences[targetSide]) == 0 }
+	if slices.ContainsFunc(measures, needsText) && slices.ContainsFunc(c.documents, lacksText) {
+		return errors.New(`the char_ measures need the sentences: use gold.WithTextFiles("source.txt", "target.txt")`)
+	}
+	return nil
+}
+
+// owners gives the gold bead that each of the system's is counted with: the first that it shares a sentence with, or else the last such.
+func (t *trial) owners() []int {
+	owners, owner := make([]int, len(t.system.beads)), 0
+	for i, b := range t.system.beads {
+		if first, ok := t.gold.firstNear(b); ok {
+			owner = first
+		}
+		owners[i] = owner
+	}
+	return owners
 }
 
 func (s Scorer) itemsOf(d document, several bool) []string {

@@ -1,109 +1,154 @@
 package alignment
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
-// linkColumns finds the sentence, the source and the target. The last two may have the names of
-// their languages, so unless both are plainly named they are the two after the sentence.
-func linkColumns(header textfile.Row) (columns []int, named bool) {
-	find := func(starts ...string) int {
-		return slices.IndexFunc(header.Fields, func(heading string) bool {
-			return slices.ContainsFunc(starts, func(start string) bool {
-				return strings.HasPrefix(strings.ToLower(strings.TrimLeft(heading, "# ")), start)
-			})
-		})
-	}
-	sentence, source, target := find("sent", "snum"), find("source", "src"), find("target", "tgt", "trg")
-	switch {
-	case min(sentence, source, target) >= 0:
-		return []int{sentence, source, target}, true
-	case sentence >= 0 && sentence+2 < len(header.Fields) && max(source, target) < 0:
-		return []int{sentence, sentence + 1, sentence + 2}, false
-	}
-	return nil, false
+var spec = tabular.Spec{
+	Ragged: true,
+	Roles: []tabular.Role{
+		{Name: "Sentence", Headings: []string{"sentence", "sent", "sentence id", "sent id", "snum"}, Optional: true},
+		{Name: "Source", Headings: []string{"source", "src"}, Optional: true},
+		{Name: "Target", Headings: []string{"target", "tgt", "trg"}, Optional: true},
+		{Name: "Type", Headings: []string{"type", "kind", "label"}, Optional: true},
+	},
+	Orders: []tabular.Order{tabular.In("Sentence", "Source", "Target", tabular.More)},
+	IsRow:  hasThreeNumbers,
 }
 
-// hasHeader reports whether the first line of three or more numbers has a header above it.
-func hasHeader(start []byte) bool {
-	const mostLines = 3 * textfile.MostTitleLines
-	headed, number := false, 0
-	for line := range bytes.Lines(start) {
-		if number++; number > mostLines || bytes.Contains(line, []byte("|||")) {
-			break
+func hasThreeNumbers(fields []string) bool {
+	numbers := 0
+	for _, field := range fields {
+		if textfile.IsNumber(field) {
+			numbers++
 		}
-		fields := naaclFields(strings.ReplaceAll(strings.TrimSpace(string(line)), "|", " "))
-		if len(slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return !textfile.IsNumber(field) })) >= 3 {
-			return headed && !bytes.ContainsRune(line, '[')
+	}
+	return numbers >= 3
+}
+
+func statesRoles(f *textfile.File) bool {
+	return slices.ContainsFunc(spec.Roles, func(role tabular.Role) bool { return f.Call.Stated(role.Name) != nil })
+}
+
+// isTableOfLinks tells NAACL's notation, with a row for each link, from Pharaoh's and from beads.
+func isTableOfLinks(f *textfile.File) bool {
+	if statesRoles(f) || f.Layout.Separator != "" || f.Layout.Header || tabular.FormatOf(f) != textfile.Text {
+		return true
+	}
+	for line := range strings.Lines(string(f.Peek().Data)) {
+		fields := naaclFields(strings.ReplaceAll(strings.TrimSpace(line), "|", " "))
+		isLink := func(field string) bool { _, _, ok := parseLink(field); return ok }
+		switch {
+		case strings.Contains(line, "|||") || strings.HasPrefix(line, "["):
+			return false
+		case f.Layout.IsComment(line) || textfile.IsTitle(line):
+		case slices.ContainsFunc(fields, isLink):
+			return false
+		case hasThreeNumbers(fields):
+			return true
 		}
-		// Words parted by spaces alone may be a title.
-		columns, named := linkColumns(textfile.Row{Fields: fields})
-		isComment := len(fields) > 0 && fields[0] == "#"
-		headed = headed || columns != nil && !isComment && (named || !bytes.ContainsRune(line, ' ') || bytes.ContainsRune(line, '\t') || bytes.HasPrefix(line, []byte("Unnamed")))
 	}
 	return false
 }
 
-// readTable reads NAACL's links from columns that have headings.
-func (r *reader) readTable(f *textfile.File, first textfile.Block) error {
-	rest, err := f.ReadAll()
+func (r *reader) readTable(f *textfile.File) error {
+	t, err := tabular.Open(f, spec)
 	if err != nil {
 		return err
 	}
-	text := string(first.Data) + rest
-	table, err := f.TableOf(text, textfile.DetectSeparator(text))
-	if err != nil {
-		return err
+	fieldsOf := func(row tabular.Row) ([]string, error) { return naaclFields(strings.Join(row.Fields, " ")), nil }
+	if t.HasHeader() || statesRoles(f) {
+		if err := settleColumns(t); err != nil {
+			return err
+		}
+		confidence := confidences(t)
+		fieldsOf = func(row tabular.Row) ([]string, error) { return linkFields(t, confidence, row) }
+	} else {
+		t.Assign("Type", t.Spare()...) // NAACL's S or P, and a confidence
 	}
-	header, err := table.TakeHeader()
-	if err != nil {
-		return err
+	rows, lastLine := 0, 0
+	err = t.Each(func(line tabular.Line) error {
+		rows++
+		fields, err := fieldsOf(line.Row)
+		if err != nil {
+			return err
+		}
+		if err := r.readNumberedLink(fields, line.Line); err != nil {
+			return f.Errorf(line.Line, "%w", err)
+		}
+		lastLine = line.Line
+		return nil
+	})
+	const enoughRows = 5
+	if f.EndsUnended() && r.bareLines == 1 && r.lastBareLine == lastLine && rows >= enoughRows {
+		f.Report(lastLine, diag.Warnf(diag.CutOff, "this last line has no line end, and is the only one without S, P or a confidence: is the file cut off?"))
 	}
-	columns, _ := linkColumns(header)
-	if columns == nil {
-		return f.Errorf(header.Line, "the first row must name the columns sentence, source and target, but it is %s", textfile.Excerpt(strings.Join(header.Fields, " ")))
-	}
-	isMark := func(field string) bool { return strings.EqualFold(field, "S") || strings.EqualFold(field, "P") }
-	kind, confidence := header.Find("type", "kind", "label"), header.Find("confidence", "score", "probability")
-	for at, heading := range header.Fields {
-		switch {
-		case slices.Contains(columns, at):
-		case at == kind || at == confidence || slices.ContainsFunc(table.Rows, func(row textfile.Row) bool { return isMark(row.Fields[at]) }):
-			columns = append(columns, at)
-		case heading != "":
-			f.Warnf(header.Line, "the scores ignore the column %s; a possible link is marked P", textfile.Excerpt(heading))
+	return err
+}
+
+// settleColumns finds the roles that have no usual heading. A heading may go on, as source_word does, and
+// the source and the target may be named after their languages, if they follow the sentence.
+func settleColumns(t *tabular.Table) error {
+	for _, role := range spec.Roles[:3] {
+		begins := func(c tabular.Column) bool {
+			return slices.ContainsFunc(role.Headings, func(start string) bool {
+				return strings.HasPrefix(strings.ToLower(strings.TrimLeft(c.Heading, "# ")), start)
+			})
+		}
+		if at := slices.IndexFunc(t.Spare(), begins); at >= 0 && !t.Column(role.Name).Found() {
+			t.Assign(role.Name, t.Spare()[at])
 		}
 	}
-	var fields []string
-	for _, row := range table.Rows {
-		fields = fields[:0]
-		for i, at := range columns {
-			field := row.Fields[at]
-			if at == kind && field != "" && !isMark(field) {
-				return f.Errorf(row.Line, "%s is not S or P", textfile.Excerpt(field))
-			}
-			if at == confidence {
-				field = strings.Replace(field, ",", ".", 1)
-			}
-			if _, isPlain := parseIndex(field); !isPlain && i < 3 {
-				n, err := table.Number(row, at) // pandas writes 1.0
-				if err != nil {
-					return err
-				}
-				field = strconv.FormatFloat(n, 'f', -1, 64)
-			}
-			if i < 3 || field != "" {
-				fields = append(fields, field)
-			}
+	sentence := t.Column("Sentence")
+	if sentence.Found() && !t.Column("Source").Found() && !t.Column("Target").Found() && sentence.At+2 < t.Width {
+		t.Assign("Source", t.At(sentence.At+1))
+		t.Assign("Target", t.At(sentence.At+2))
+	}
+	for _, role := range spec.Roles[:3] {
+		if !t.Column(role.Name).Found() {
+			return t.Lacks(role.Name)
 		}
-		if err := r.readNumberedLink(fields, row.Line); err != nil {
-			return f.Errorf(row.Line, "%w", err)
+	}
+	for _, column := range t.Spare() {
+		if !t.Column("Type").Found() && !t.IsStated("Type") && column.Share(isMark) > 0 {
+			t.Assign("Type", column)
 		}
+	}
+	if len(t.Spare()) > 1 || !confidences(t).Found() {
+		task.DoubtUnnamed(t, "Type", "all links are sure")
 	}
 	return nil
+}
+
+func isMark(field string) bool { return strings.EqualFold(field, "S") || strings.EqualFold(field, "P") }
+
+func confidences(t *tabular.Table) tabular.Column {
+	return t.Find("confidence", "score", "probability")
+}
+
+// linkFields gives a row as NAACL would write it.
+func linkFields(t *tabular.Table, confidence tabular.Column, row tabular.Row) (fields []string, err error) {
+	for _, role := range spec.Roles[:3] {
+		n, err := t.Column(role.Name).Float(row) // pandas writes 1.0
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, strconv.FormatFloat(n, 'f', -1, 64))
+	}
+	if mark := t.Column("Type").Value(row); isMark(mark) {
+		fields = append(fields, mark)
+	} else if mark != "" {
+		return nil, t.File().Errorf(row.Line, "%s is not S or P; Layout.Rename can make it one", textfile.Excerpt(mark))
+	}
+	if number := confidence.Value(row); number != "" {
+		fields = append(fields, strings.Replace(number, ",", ".", 1))
+	}
+	return fields, nil
 }

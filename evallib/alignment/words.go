@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 )
@@ -22,50 +23,50 @@ func wordCatalog() task.Catalog {
 	}.Usually("precision", "recall", "aer")
 }
 
-func (s Scorer) evaluateWords(e *evallib.Evaluation, gold *corpus, systems []corpus, measures []string) error {
-	known, err := task.WithCustom(wordCatalog(), s.Custom)
-	if err != nil {
-		return err
-	}
-	if e.Measures, err = known.Select(measures); err != nil {
-		return err
-	}
-	gold.pairs = scoredPairs(gold, systems)
-	e.ItemName = "sentence"
+// wordLinks are a system's links for each of the gold's pairs.
+type wordLinks [][]Link
+
+func (s Scorer) planWords(plan *task.Plan[System, wordLinks], both sides, _ *task.Report) error {
+	gold := both.gold
+	gold.pairs = scoredPairs(gold, both.systems)
 	for _, p := range gold.pairs {
 		if err := p.fits(p.all); err != nil {
 			return fmt.Errorf("%s:%d: %w; is it the right text, and is GoldBase right?", gold.origin, p.line, err)
 		}
-		e.Items = append(e.Items, strconv.Itoa(p.number))
 	}
-	links, warnings := make([][][]Link, len(systems)), make([][]string, len(systems))
-	err = task.Parallel("scoring links", len(systems), func(i int) (err error) {
-		if links[i], warnings[i], err = pairUp(gold, &systems[i], e.Systems[i].Name); err == nil {
-			e.Systems[i].Counts = countLinks(gold.pairs, links[i])
-			warnings[i] = append(warnings[i], linkDoubts(gold, &systems[i], links[i], e.Systems[i].Name)...)
+	plan.ItemName, plan.Items = "sentence", gold.numbers()
+	plan.Attributes = []task.Attribute{task.Number("links", func(item int) int { return len(gold.pairs[item].all) })}
+	if gold.pairs[0].words[sourceSide] != nil {
+		plan.Attributes = append(plan.Attributes, task.Number("length", func(item int) int { return len(gold.pairs[item].words[sourceSide]) }))
+	}
+	plan.Pair = func(system *System, report *task.Report) (wordLinks, error) {
+		links, err := pairUp(gold, both.systems[system], report)
+		if err == nil {
+			checkLinks(gold, both.systems[system], links, report)
 		}
-		return err
-	})
-	if err != nil {
-		return err
+		return links, err
 	}
-	e.Warnings = append(e.Warnings, slices.Concat(warnings...)...)
-	counted := e.Systems
-	e.Explain = func(system, item int) evallib.View {
-		return explainLinks(counted[system].Name, gold.pairs[item], links[system][item])
+	plan.Menu = func([]wordLinks) task.Menu { return wordCatalog() }
+	plan.Count = func(links wordLinks, _ []evallib.Measure, _ *task.Report) (evallib.SystemCounts, error) {
+		return evallib.SystemCounts{Counts: countLinks(gold.pairs, links)}, nil
 	}
-	e.Breakdown = func(system int) *evallib.Table { return linkBreakdown(counted[system]) }
-	return task.CountCustom(e, s.Custom, func(measure func(sure, possible, system []Link) float64, system, item int) float64 {
-		p := gold.pairs[item]
-		return measure(slices.Clone(p.sure), slices.Clone(p.all), slices.Clone(links[system][item]))
+	plan.Custom = task.PerItem(s.Custom, s.CustomMeasures, func(measure func(_, _, _ []Link) float64, links wordLinks, item int) float64 {
+		return measure(slices.Clone(gold.pairs[item].sure), slices.Clone(gold.pairs[item].all), slices.Clone(links[item]))
 	})
+	plan.Explain = func(links wordLinks, name string, item int) evallib.View {
+		return explainLinks(name, gold.pairs[item], links[item])
+	}
+	plan.Breakdown = func(links wordLinks, name string, items []int) *evallib.Table {
+		return linkBreakdown(name, countLinks(task.Pick(gold.pairs, items), task.Pick(links, items)))
+	}
+	return nil
 }
 
 // scoredPairs drops the blank lines that end a gold file, unless a system aligns something there.
-func scoredPairs(gold *corpus, systems []corpus) []pair {
+func scoredPairs(gold *corpus, systems map[*System]*corpus) []pair {
 	n := gold.lastAligned()
-	for i := range systems {
-		n = max(n, systems[i].lastAligned())
+	for _, system := range systems {
+		n = max(n, system.lastAligned())
 	}
 	if gold.numbered {
 		return gold.pairs
@@ -99,24 +100,24 @@ func (p pair) fits(links []Link) error {
 }
 
 // pairUp gives a system's links for each of the gold's pairs.
-func pairUp(gold, system *corpus, name string) (links [][]Link, warnings []string, err error) {
+func pairUp(gold, system *corpus, report *task.Report) (links wordLinks, err error) {
 	positions := make([]int, len(gold.pairs))
 	lastNumber := gold.pairs[len(gold.pairs)-1].number
 	switch lines := len(system.pairs); {
 	case system.numbered:
-		if positions, warnings, err = names.Pair(name, "sentence", gold.numbers(), system.numbers()); err != nil {
-			return nil, nil, err
+		if positions, err = report.PairIDs("sentence", gold.numbers(), system.numbers(), "costs recall"); err != nil {
+			return nil, err
 		}
 	case gold.numbered && gold.pairs[0].number > 0 && lines == lastNumber && lines > len(gold.pairs):
-		warnings = pairByNumber(positions, gold, name, lines)
+		pairByNumber(positions, gold, lines, report)
 	case lines >= len(gold.pairs) && system.lastAligned() <= len(gold.pairs):
 		for i := range positions {
 			positions[i] = i
 		}
 	case gold.numbered && gold.pairs[0].number > 0 && lines >= lastNumber:
-		warnings = pairByNumber(positions, gold, name, lines)
+		pairByNumber(positions, gold, lines, report)
 	default:
-		return nil, nil, fmt.Errorf("%s has %s and the gold has %s; there must be a line for each, blank if it has no link (is a file cut off, or spaced with blank lines?)",
+		return nil, fmt.Errorf("%s has %s and the gold has %s; there must be a line for each, blank if it has no link (is a file cut off, or spaced with blank lines?)",
 			system.origin, names.Count(lines, "line"), names.Count(len(gold.pairs), "sentence pair"))
 	}
 	links = make([][]Link, len(positions))
@@ -126,17 +127,17 @@ func pairUp(gold, system *corpus, name string) (links [][]Link, warnings []strin
 		}
 		links[i] = system.pairs[at].all
 		if err := gold.pairs[i].fits(links[i]); err != nil {
-			return nil, nil, fmt.Errorf("%s:%d: %w; are source and target swapped, or is SystemBase wrong?", system.origin, system.pairs[at].line, err)
+			return nil, fmt.Errorf("%s:%d: %w; are source and target swapped, or is SystemBase wrong?", system.origin, system.pairs[at].line, err)
 		}
 	}
-	return links, warnings, nil
+	return links, nil
 }
 
-func pairByNumber(positions []int, gold *corpus, name string, lines int) (warnings []string) {
+func pairByNumber(positions []int, gold *corpus, lines int, report *task.Report) {
 	for i, p := range gold.pairs {
 		positions[i] = p.number - 1
 	}
-	return []string{fmt.Sprintf("%s has %d lines for the gold's %d sentences; each was paired with the line of its number, and the rest are ignored", name, lines, len(gold.pairs))}
+	report.Warnf(diag.ExtraItems, "has %d lines for the gold's %d sentences; each was paired with the line of its number, and the rest are ignored", lines, len(gold.pairs))
 }
 
 func (c *corpus) numbers() []string {
@@ -179,14 +180,14 @@ func countLinks(gold []pair, links [][]Link) evallib.Counts {
 	return counts
 }
 
-func linkBreakdown(system evallib.SystemCounts) *evallib.Table {
+func linkBreakdown(system string, counts evallib.Counts) *evallib.Table {
 	total := func(count string) (sum int) {
-		for _, n := range system.Counts[count] {
+		for _, n := range counts[count] {
 			sum += int(n)
 		}
 		return sum
 	}
-	table := evallib.NewTable(system.Name+" by kind of link", "in the gold", "gold links", "system links", "share found")
+	table := evallib.NewTable(system+" by kind of link", "in the gold", "gold links", "system links", "share found")
 	add := func(kind string, gold, found int) {
 		table.Add(kind, gold, found, evallib.Cell{Value: float64(found) / float64(gold), Format: "%.4f"})
 	}

@@ -12,7 +12,6 @@ package constituency
 
 import (
 	"fmt"
-	"io"
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
@@ -26,24 +25,6 @@ type Gold struct{ trees }
 
 // System is a parser's trees for the sentences of a treebank.
 type System struct{ trees }
-
-var format = task.Format[Gold, System]{
-	Gold:   func(open task.Opener) (*Gold, error) { return asGold(tree.Read("", open)) },
-	System: func(name string, open task.Opener) (*System, error) { return asSystem(tree.Read(name, open)) },
-}
-
-// LoadGold reads a treebank from a file.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// LoadSystems reads one system from each file that the patterns match, such as "parses/*.trees".
-// A failed parse is written (()), or as a blank line.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// ReadSystem reads one system's trees from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold makes a treebank from one string per sentence:
 //

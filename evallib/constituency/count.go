@@ -2,12 +2,13 @@ package constituency
 
 import (
 	"evalnb/evallib"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
 	"evalnb/evallib/progress"
 )
 
 // count scores every sentence.
-func (c *comparison) count(p plan) (evallib.SystemCounts, []string, error) {
+func (c *comparison) count(p plan, report *task.Report) (evallib.SystemCounts, error) {
 	n := len(c.gold.bank.Trees)
 	result := evallib.SystemCounts{Name: c.system.bank.Name, Counts: evallib.Counts{}, Skipped: make([]bool, n)}
 	columns := []string{"length", "parsed", "matched", "same_span", "gold", "system", "crossing", "no_crossing", "two_or_less_crossing", "exact_match", "words", "tagged_words", "right_tags"}
@@ -32,7 +33,8 @@ func (c *comparison) count(p plan) (evallib.SystemCounts, []string, error) {
 	for _, f := range failed {
 		all.merge(f)
 	}
-	return result, all.warnings(c), err
+	all.report(c, report)
+	return result, err
 }
 
 func (c *comparison) countBatch(first, end int, p plan, values [][]float64, skipped []bool, failed *failures) error {

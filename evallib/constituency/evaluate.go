@@ -3,12 +3,15 @@ package constituency
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/tree"
 )
 
@@ -41,6 +44,11 @@ type Scorer struct {
 
 	// Custom adds measures of your own, by name. Each scores one sentence; the mean is reported.
 	Custom map[string]func(Sentence) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // A Sentence is what a custom measure sees: the words and brackets that are left after deletion.
@@ -64,59 +72,82 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	s, goldBank, banks, err := s.prepare(gold, systems)
-	if err != nil {
-		return nil, err
-	}
-	catalog := s.catalog()
-	if !slices.ContainsFunc(append(banks, goldBank), func(b *tree.Bank) bool { return b.Notation != tree.Tagged }) {
-		catalog = catalog.Usually("tagging_accuracy")
-	}
-	if catalog, err = task.WithCustom(catalog, s.Custom); err != nil {
-		return nil, err
-	}
-	e := evallib.Evaluation{Task: "constituency", ItemName: "sentence", Items: goldBank.IDs(), Systems: make([]evallib.SystemCounts, len(banks))}
-	if e.Measures, err = catalog.Select(measures); err != nil {
-		return nil, err
-	}
-	p := s.plan(e.Measures)
-	warnings := make([][]string, len(banks))
-	if err := p.each("scoring parsers", len(banks), func(i int) (err error) {
-		c := s.compare(goldBank, banks[i])
-		e.Systems[i], warnings[i], err = c.count(p)
-		warnings[i] = slices.Concat(warnings[i], s.warnOfRoot(banks[i]), c.warnOfLabels(p))
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	var c *comparison
-	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
-		if c == nil || c.system.bank != banks[system] {
-			c = s.compare(goldBank, banks[system])
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (task.Plan[System, *tree.Bank], error) {
+		s, goldBank, banks, err := s.prepare(gold, systems)
+		if err != nil {
+			return task.Plan[System, *tree.Bank]{}, err
 		}
-		if e.Systems[system].Skipped[item] {
-			return 0
-		}
-		c.turnTo(item)
-		return measure(c.sentence())
-	}); err != nil {
-		return nil, err
+		j := &job{Scorer: s, gold: goldBank, settings: map[string]string{}}
+		return task.Plan[System, *tree.Bank]{
+			Task: "constituency", ItemName: "sentence", Items: goldBank.IDs(), Gold: goldBank.Source,
+			OtherInputs: j.parameterFile(), Settings: j.settings,
+			Attributes: []task.Attribute{task.Number("length", func(item int) int { return len(goldBank.Spoken(item)) })},
+			Identify:   func(system *System) (string, textfile.Source) { return system.Name(), tree.Of(system).Source },
+			Pair: func(system *System, _ *task.Report) (*tree.Bank, error) {
+				return banks[slices.Index(systems, system)], nil
+			},
+			Serial: s.ReplacementCost != nil,
+			Menu:   j.menu,
+			Review: j.review,
+			Count:  j.count,
+			Custom: task.PerItem(s.Custom, s.CustomMeasures, j.callCustom),
+			Explain: func(bank *tree.Bank, name string, item int) evallib.View {
+				named := *bank
+				named.Name = name
+				return s.compare(goldBank, &named).explain(item, j.plan)
+			},
+			Breakdown: func(bank *tree.Bank, name string, items []int) *evallib.Table {
+				return s.compare(goldBank, bank).breakdown(name, items)
+			},
+		}, nil
+	})
+}
+
+// A job is one call of Evaluate.
+type job struct {
+	Scorer
+	gold     *tree.Bank
+	settings map[string]string
+	plan     plan
+	inHand   *comparison // of the system that custom measures are being called for
+}
+
+func (j *job) parameterFile() []task.Input {
+	if !j.Parameters.source.WasRead() {
+		return nil
 	}
-	task.AddInput(&e, "gold", goldBank.Source)
-	e.Warnings = slices.Concat(e.Warnings, s.Parameters.warnings, s.warnOfRoot(goldBank))
-	for i, bank := range banks {
-		task.AddInput(&e, bank.Name, bank.Source)
-		e.Warnings = append(e.Warnings, warnings[i]...)
+	return []task.Input{{Role: "parameters", Source: j.Parameters.source}}
+}
+
+func (j *job) menu(banks []*tree.Bank) task.Menu {
+	isUntagged := func(b *tree.Bank) bool { return b.Notation != tree.Tagged }
+	if isUntagged(j.gold) || slices.ContainsFunc(banks, isUntagged) {
+		return j.catalog()
 	}
-	s.describe(&e, goldBank, p)
-	e.Explain = func(system, item int) evallib.View { return s.compare(goldBank, banks[system]).explain(item, p) }
-	e.Breakdown = func(system int) *evallib.Table { return s.compare(goldBank, banks[system]).breakdown() }
-	return evallib.NewResults(e)
+	return j.catalog().Usually("tagging_accuracy")
+}
+
+func (j *job) count(bank *tree.Bank, _ []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	c := j.compare(j.gold, bank)
+	counts, err := c.count(j.plan, report)
+	if root := j.freeRoot(bank); root != "" {
+		report.Warnf(diag.Setting, "%s", root)
+	}
+	c.checkLabels(j.plan, report)
+	return counts, err
+}
+
+func (j *job) callCustom(measure func(Sentence) float64, bank *tree.Bank, item int) float64 {
+	if j.inHand == nil || j.inHand.system.bank != bank {
+		j.inHand = j.compare(j.gold, bank)
+	}
+	j.inHand.turnTo(item)
+	return measure(j.inHand.sentence())
 }
 
 // prepare checks the settings and gives a copy that the caller can't change afterwards.
 func (s Scorer) prepare(gold *Gold, systems []*System) (Scorer, *tree.Bank, []*tree.Bank, error) {
-	err := task.CheckArguments(gold, systems)
+	var err error
 	s.Parameters = cmp.Or(s.Parameters, DefaultParameters()).clone()
 	switch {
 	case s.MaxLength < 0 || s.Parameters.CutOff < 0:
@@ -137,12 +168,10 @@ type plan struct {
 	each                          func(label string, n int, work func(int) error) error
 }
 
-func (s Scorer) plan(measures []evallib.Measure) plan {
-	var p plan
+func (s Scorer) planFor(measures []evallib.Measure) plan {
+	p := plan{parseval: len(s.Custom) > 0}
 	for _, m := range measures {
-		if _, ok := s.Custom[m.Name]; ok {
-			p.parseval = true
-		} else if strings.HasPrefix(m.Name, "leaf_ancestor") {
+		if strings.HasPrefix(m.Name, "leaf_ancestor") {
 			p.leafAncestor = true
 		} else {
 			p.parseval, p.short = true, p.short || strings.HasPrefix(m.Name, "short_")
@@ -154,14 +183,24 @@ func (s Scorer) plan(measures []evallib.Measure) plan {
 	return p
 }
 
-func (s Scorer) describe(e *evallib.Evaluation, gold *tree.Bank, p plan) {
-	e.Settings = map[string]string{
+// review plans the work for the chosen measures, and describes it.
+func (j *job) review(_ []*tree.Bank, measures []evallib.Measure, report *task.Report) error {
+	j.plan = j.planFor(measures)
+	if root := j.freeRoot(j.gold); root != "" {
+		report.Warnf(diag.Setting, "the gold %s", root)
+	}
+	j.describe(j.gold, j.plan, j.settings, report)
+	return nil
+}
+
+func (s Scorer) describe(gold *tree.Bank, p plan, settings map[string]string, report *task.Report) {
+	maps.Copy(settings, map[string]string{
 		"parameters": s.Parameters.String(), "notation": gold.Notation.String(), "max length": strconv.Itoa(s.MaxLength),
 		"count failures": strconv.FormatBool(s.CountFailures), "GEIG": strconv.FormatBool(s.GEIG),
-	}
+	})
 	note := func(applies bool, text string) {
 		if applies {
-			e.Notes = append(e.Notes, text)
+			report.Notef("%s", text)
 		}
 	}
 	note(gold.Notation != tree.Tagged, fmt.Sprintf("The gold was read as %v.", gold.Notation))
@@ -174,7 +213,7 @@ func (s Scorer) describe(e *evallib.Evaluation, gold *tree.Bank, p plan) {
 		if s.ReplacementCost != nil {
 			cost = "what your function gives"
 		}
-		e.Settings["replacement cost"], e.Settings["trim lineages"] = cost, strconv.FormatBool(s.TrimLineages)
+		settings["replacement cost"], settings["trim lineages"] = cost, strconv.FormatBool(s.TrimLineages)
 		note(true, "Leaf-ancestor includes punctuation; replacing a label costs "+cost+".")
 	}
 }

@@ -103,11 +103,11 @@ func (s *side) excerpt(start, end int) string {
 	return strings.Join(words, " ")
 }
 
-func (c *comparison) breakdown() *evallib.Table {
-	caption, counts := "Brackets of "+c.system.bank.Name+" by label", map[string]task.Tally{}
-	work := progress.Start("counting brackets by label", int64(len(c.gold.bank.Trees)))
+func (c *comparison) breakdown(name string, items []int) *evallib.Table {
+	caption, counts := "Brackets of "+name+" by label", map[string]task.Tally{}
+	work := progress.Start("counting brackets by label", int64(len(items)))
 	defer work.Finish()
-	for i := range c.gold.bank.Trees {
+	for _, i := range items {
 		if err := work.Add(1); err != nil {
 			empty := task.NewTallyTable(caption, "label")
 			empty.Warn("counting was interrupted, so there are no rows")

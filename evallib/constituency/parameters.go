@@ -24,7 +24,7 @@ type Parameters struct {
 	// DeleteUnlabelledRoot deletes the outer bracket of ( (S …)). EVALB can't, and counts it as a match.
 	DeleteUnlabelledRoot bool
 
-	warnings []string // from reading the file
+	source textfile.Source
 }
 
 const usualCutOff = 40
@@ -48,7 +48,7 @@ func LoadParameters(path string) (*Parameters, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.warnings = source.Warnings()
+	p.source = source
 	return p, nil
 }
 
@@ -58,8 +58,7 @@ func (p *Parameters) read(f *textfile.File) error {
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
-		if !begun && isTitle(f.Text()) {
-			f.WarnOfTitle(f.Line(), f.Text())
+		if !begun && isTitle(f.Text()) && f.SkipsAsTitle(f.Line(), f.Text()) {
 			continue
 		}
 		begun = true

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
 )
 
@@ -40,15 +42,15 @@ func (f *failures) merge(later failures) {
 	f.firstDifference, f.onlyTagsDiffer = cmp.Or(f.firstDifference, later.firstDifference), f.onlyTagsDiffer || later.onlyTagsDiffer
 }
 
-func (f *failures) warnings(c *comparison) []string {
+func (f *failures) report(c *comparison, report *task.Report) {
 	const listed = 5
-	name, effect := c.system.bank.Name, "left out, as in EVALB, at no cost in recall; Scorer.CountFailures counts them"
+	effect := "left out, as in EVALB, at no cost in recall; Scorer.CountFailures counts them"
 	if c.CountFailures {
 		effect = "scored as all wrong"
 	}
-	var warnings []string
 	if len(f.noParse) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s has no parse of %s (%s): %s", name, names.Count(len(f.noParse), "sentence"), names.List(f.noParse, listed), effect))
+		report.Add(diag.Warnf(diag.MissingItems, "has no parse of %s (%s): %s",
+			names.Count(len(f.noParse), "sentence"), names.List(f.noParse, listed), effect).On(f.noParse))
 	}
 	if len(f.wordsDiffer) > 0 {
 		if f.onlyTagsDiffer && c.CountFailures {
@@ -56,20 +58,19 @@ func (f *failures) warnings(c *comparison) []string {
 		} else if f.onlyTagsDiffer {
 			effect += "; leaf_ancestor leaves out the same sentences"
 		}
-		warnings = append(warnings, fmt.Sprintf("%s differs from the gold in its words, or in which are tagged as punctuation, in %s (%s; first %s): %s",
-			name, names.Count(len(f.wordsDiffer), "sentence"), names.List(f.wordsDiffer, listed), f.firstDifference, effect))
+		report.Add(diag.Warnf(diag.MissingItems, "differs from the gold in its words, or in which are tagged as punctuation, in %s (%s; first %s): %s",
+			names.Count(len(f.wordsDiffer), "sentence"), names.List(f.wordsDiffer, listed), f.firstDifference, effect).On(f.wordsDiffer))
 	}
 	if len(f.onlyPunctuation) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s has only punctuation in %s (%s): left out, as in EVALB, and of leaf_ancestor too",
-			name, names.Count(len(f.onlyPunctuation), "sentence"), names.List(f.onlyPunctuation, listed)))
+		report.Add(diag.Warnf(diag.Convention, "has only punctuation in %s (%s): left out, as in EVALB, and of leaf_ancestor too",
+			names.Count(len(f.onlyPunctuation), "sentence"), names.List(f.onlyPunctuation, listed)).On(f.onlyPunctuation))
 	}
-	return warnings
 }
 
-// warnOfRoot notices a bracket around every tree that the parameters don't delete.
-func (s Scorer) warnOfRoot(bank *tree.Bank) []string {
+// freeRoot tells of a bracket around every tree that the parameters don't delete, or gives "".
+func (s Scorer) freeRoot(bank *tree.Bank) string {
 	if bank.Notation == tree.Unlabelled {
-		return nil
+		return ""
 	}
 	view := newSide(bank, s.Parameters)
 	wrapped, label := 0, ""
@@ -79,36 +80,32 @@ func (s Scorer) warnOfRoot(bank *tree.Bank) []string {
 		}
 	}
 	if 2*wrapped <= len(bank.Trees) {
-		return nil
+		return ""
 	}
-	return []string{fmt.Sprintf("%s has a root bracket %s that the parameters don't delete: it is a free match, or a sure miss, in each sentence",
-		cmp.Or(bank.Name, "the gold"), cmp.Or(label, "without a label"))}
+	return fmt.Sprintf("has a root bracket %s that the parameters don't delete: it is a free match, or a sure miss, in each sentence",
+		cmp.Or(label, "without a label"))
 }
 
-func (c *comparison) warnOfLabels(p plan) []string {
+func (c *comparison) checkLabels(p plan, report *task.Report) {
 	gold, system := c.gold.bank, c.system.bank
-	var warnings []string
-	warn := func(format string, args ...any) {
-		warnings = append(warnings, system.Name+" "+fmt.Sprintf(format, args...))
-	}
 	if gold.Notation != system.Notation {
 		effect := "tags are not compared"
 		if c.ignoreLabels {
 			effect = "labels are not compared"
 		}
-		warn("was read as %v and the gold as %v, so %s; if that is wrong, set Scorer.Notation", system.Notation, gold.Notation, effect)
+		report.Warnf(diag.LayoutDoubt, "was read as %v and the gold as %v, so %s; if that is wrong, set Scorer.Notation", system.Notation, gold.Notation, effect)
 	}
-	if warnings = append(warnings, tree.SwapWarnings(gold, system)...); c.ignoreLabels {
-		return warnings
+	report.Add(tree.SwapWarnings(gold, system)...)
+	if c.ignoreLabels {
+		return
 	}
-	warnings = append(warnings, tree.LookAlikes(gold, system)...)
+	report.Add(tree.LookAlikes(gold, system)...)
 	if labels, brackets := c.foreignLabels(); labels != nil {
-		warn("has %s with labels that the gold never uses (%s), which can't match: are its trees still binarised, or in another scheme?", names.Count(brackets, "bracket"), names.List(labels, 5))
+		report.Warnf(diag.OddContent, "has %s with labels that the gold never uses (%s), which can't match: are its trees still binarised, or in another scheme?", names.Count(brackets, "bracket"), names.List(labels, 5))
 	}
 	if p.leafAncestor && !c.TrimLineages && hasFunctionTags(gold) != hasFunctionTags(system) {
-		warn("and the gold don't both have function tags such as NP-SBJ, which lowers leaf_ancestor; Scorer.TrimLineages removes them")
+		report.Warnf(diag.Setting, "and the gold don't both have function tags such as NP-SBJ, which lowers leaf_ancestor; Scorer.TrimLineages removes them")
 	}
-	return warnings
 }
 
 func hasFunctionTags(b *tree.Bank) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -45,7 +46,7 @@ type word struct {
 
 type sentence struct {
 	span
-	id           string
+	id, document string
 	first, after int32 // its words
 	line         int
 }
@@ -57,6 +58,7 @@ type corpus struct {
 	tokens     []span
 	sentences  []sentence
 	source     textfile.Source
+	spare      []task.Attribute
 
 	universal bool     // the relations are those of Universal Dependencies
 	manyRoots []int32  // the sentences that have them

@@ -13,7 +13,6 @@ package dependency
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -30,31 +29,6 @@ type System struct {
 	corpus
 	name string
 }
-
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (g *Gold, err error) {
-		g = &Gold{}
-		g.source, err = open(task.By(textfile.Annotators, g.read))
-		return g, err
-	},
-	System: func(name string, open task.Opener) (s *System, err error) {
-		s = &System{name: name}
-		s.source, err = open(task.By(textfile.System, s.read))
-		return s, err
-	},
-}
-
-// LoadGold reads a treebank in CoNLL-U or CoNLL-X.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// LoadSystems reads one system from each file that the patterns match, such as "parses/*.conllu".
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// ReadSystem reads one system's parses from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 // NewGold makes a treebank from one string per sentence. A word is written form/head/relation,
 // where head is the position of its head, from 1, or 0 for the root. The relation may be left out.

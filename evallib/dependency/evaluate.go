@@ -7,8 +7,10 @@ import (
 	"strconv"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A Scorer holds settings. The zero Scorer is the CoNLL 2018 scorer.
@@ -32,6 +34,11 @@ type Scorer struct {
 
 	// Custom adds measures of your own, by name. Each scores one sentence; the mean is reported.
 	Custom map[string]func(Sentence) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // A Sentence is what a custom measure sees: all of a gold sentence's words, and the system's words that begin in it.
@@ -45,61 +52,61 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	if err := s.check(gold, systems); err != nil {
-		return nil, err
-	}
-	catalog, err := task.WithCustom(s.catalog(), s.Custom)
-	if err != nil {
-		return nil, err
-	}
-	if gold.universal && gold.has(uposColumn) && !s.selects() {
-		catalog = catalog.Usually("CLAS", "MLAS", "BLEX")
-	}
-	e := evallib.Evaluation{Task: "dependency", ItemName: "sentence", Items: gold.ids(), Systems: make([]evallib.SystemCounts, len(systems))}
-	if e.Measures, err = catalog.Select(measures); err != nil {
-		return nil, err
-	}
-	goldSelected, err := s.selection(&gold.corpus)
-	if err != nil {
-		return nil, err
-	} else if !slices.Contains(goldSelected, true) {
-		e.Warnings = append(e.Warnings, "the gold has no words that "+s.describeSelection())
-	}
-	each, tallies, warnings := task.Parallel, make([]*tally, len(systems)), make([][]string, len(systems))
-	if s.Filter != nil {
-		each = task.Serial
-	}
-	if err := each("scoring parsers", len(systems), func(i int) (err error) {
-		if tallies[i], err = s.count(gold, systems[i], goldSelected); err == nil {
-			warnings[i] = tallies[i].warnings(e.Measures)
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (plan task.Plan[System, *tally], err error) {
+		if err := s.check(gold, systems); err != nil {
+			return plan, err
 		}
-		return err
-	}); err != nil {
-		return nil, err
+		goldSelected, err := s.selection(&gold.corpus)
+		if err == nil && !slices.Contains(goldSelected, true) {
+			report.Warnf(diag.Setting, "the gold has no words that %s", s.describeSelection())
+		}
+		catalog, ids := s.catalog(), gold.ids()
+		if gold.universal && gold.has(uposColumn) && !s.selects() {
+			catalog = catalog.Usually("CLAS", "MLAS", "BLEX")
+		}
+		return task.Plan[System, *tally]{
+			Task: "dependency", ItemName: "sentence", Items: ids, Gold: gold.source,
+			Settings: s.describe(gold, systems, report), Attributes: gold.attributes(),
+			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+			Pair:     func(system *System, _ *task.Report) (*tally, error) { return s.count(gold, system, goldSelected) },
+			Serial:   s.Filter != nil,
+			Menu:     func([]*tally) task.Menu { return catalog },
+			Review: func(_ []*tally, measures []evallib.Measure, report *task.Report) error {
+				gold.checkMeasures(measures, report)
+				return nil
+			},
+			Count: func(t *tally, measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+				t.checkLabels(measures, report)
+				return evallib.SystemCounts{Counts: t.counts}, nil
+			},
+			Custom: task.PerItem(s.Custom, s.CustomMeasures, func(measure func(Sentence) float64, t *tally, item int) float64 {
+				return measure(t.sentence(item))
+			}),
+			Explain:   func(t *tally, name string, item int) evallib.View { return t.named(name).explain(item, ids[item]) },
+			Breakdown: (*tally).breakdown,
+		}, err
+	})
+}
+
+func (g *Gold) attributes() []task.Attribute {
+	all := append(slices.Clone(g.spare), task.Number("length", func(item int) int {
+		return int(g.sentences[item].after - g.sentences[item].first)
+	}))
+	if g.sentences[len(g.sentences)-1].document == "" {
+		return all
 	}
-	task.AddInput(&e, "gold", gold.source)
-	e.Warnings = append(e.Warnings, gold.warnings(e.Measures)...)
-	for i, t := range tallies {
-		e.Systems[i], t.counts = evallib.SystemCounts{Name: t.system.name, Counts: t.counts}, nil
-		task.AddInput(&e, t.system.name, t.system.source)
-		e.Warnings = append(e.Warnings, warnings[i]...)
-	}
-	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
-		return measure(tallies[system].sentence(item))
-	}); err != nil {
-		return nil, err
-	}
-	s.describe(&e, gold, systems)
-	ids := e.Items
-	e.Explain = func(system, item int) evallib.View { return tallies[system].explain(item, ids[item]) }
-	e.Breakdown = func(system int) *evallib.Table { return tallies[system].breakdown() }
-	return evallib.NewResults(e)
+	return append(all, task.Attribute{Name: "document", Value: func(item int) string { return g.sentences[item].document }})
+}
+
+// named gives the tally of the same system under its present name.
+func (t *tally) named(name string) *tally {
+	copied, judgement, aligned := *t, *t.judgement, *t.alignment
+	aligned.system = &System{t.system.corpus, name}
+	judgement.alignment, copied.judgement = &aligned, &judgement
+	return &copied
 }
 
 func (s Scorer) check(gold *Gold, systems []*System) error {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return err
-	}
 	if len(gold.words) == 0 || slices.ContainsFunc(systems, func(s *System) bool { return len(s.words) == 0 }) {
 		return errors.New("the gold standard or a system has no sentences; load it first")
 	}
@@ -133,21 +140,27 @@ func (s Scorer) count(gold *Gold, system *System, goldSelected []bool) (*tally, 
 	return t, nil
 }
 
-func (s Scorer) describe(e *evallib.Evaluation, gold *Gold, systems []*System) {
-	e.Settings = map[string]string{"subtypes": strconv.FormatBool(s.CompareSubtypes || !gold.universal), "many roots": strconv.FormatBool(s.AllowSeveralRoots || !gold.universal)}
-	if s.selects() {
-		e.Settings["selection"] = s.describeSelection()
-		e.Notes = append(e.Notes, "Only words that "+s.describeSelection()+": the gold's for recall, the system's for precision.")
+// describe notes the settings, and gives them for provenance.
+func (s Scorer) describe(gold *Gold, systems []*System, report *task.Report) map[string]string {
+	settings := map[string]string{
+		"subtypes":   strconv.FormatBool(s.CompareSubtypes || !gold.universal),
+		"many roots": strconv.FormatBool(s.AllowSeveralRoots || !gold.universal),
 	}
-	if gold.origin != "" {
-		e.Settings["heads"] = gold.origin
-		e.Notes = append(e.Notes, "Dependencies were made from trees by a head table; a relation is the label of the highest phrase that the word heads.")
-	} else if !gold.universal && !s.IgnorePunctuation && gold.source.Path != "" {
-		e.Notes = append(e.Notes, "The relations are not those of Universal Dependencies, so whole labels and all features are compared. Punctuation counts.")
-	} else if s.CompareSubtypes {
-		e.Notes = append(e.Notes, "Subtypes of relations are compared.")
+	if s.selects() {
+		settings["selection"] = s.describeSelection()
+		report.Notef("Only words that %s: the gold's for recall, the system's for precision.", s.describeSelection())
+	}
+	switch {
+	case gold.origin != "":
+		settings["heads"] = gold.origin
+		report.Notef("Dependencies were made from trees by a head table; a relation is the label of the highest phrase that the word heads.")
+	case !gold.universal && !s.IgnorePunctuation && gold.source.Path != "":
+		report.Notef("The relations are not those of Universal Dependencies, so whole labels and all features are compared. Punctuation counts.")
+	case s.CompareSubtypes:
+		report.Notef("Subtypes of relations are compared.")
 	}
 	if slices.ContainsFunc(systems, func(s *System) bool { return !slices.Equal(s.tokens, gold.tokens) }) {
-		e.Notes = append(e.Notes, "Where a system has other tokens than the gold, precision and recall differ, and each score is their F1.")
+		report.Notef("Where a system has other tokens than the gold, precision and recall differ, and each score is their F1.")
 	}
+	return settings
 }

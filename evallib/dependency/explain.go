@@ -112,17 +112,21 @@ func (t *tally) fault(p place) evallib.Cell {
 	return cell
 }
 
-func (t *tally) breakdown() *evallib.Table {
+func (t *tally) breakdown(name string, items []int) *evallib.Table {
 	counts := map[string]task.Tally{}
-	for g, selected := range t.goldSelected {
-		if relation := t.gold.relation(&t.gold.words[g], t.cut); selected {
-			counts[relation] = counts[relation].WithGold(t.verdicts[g].meets(arcRight))
+	for _, item := range items {
+		sentence := t.gold.sentences[item]
+		for g := sentence.first; g < sentence.after; g++ {
+			if relation := t.gold.relation(&t.gold.words[g], t.cut); t.goldSelected[g] {
+				counts[relation] = counts[relation].WithGold(t.verdicts[g].meets(arcRight))
+			}
+		}
+		first, end := t.system.wordsIn(sentence.span)
+		for s := first; s < end; s++ {
+			if relation := t.system.relation(&t.system.words[s], t.cut); t.systemSelected[s] {
+				counts[relation] = counts[relation].WithSystem(t.ofSystem(s).meets(arcRight))
+			}
 		}
 	}
-	for s, selected := range t.systemSelected {
-		if relation := t.system.relation(&t.system.words[s], t.cut); selected {
-			counts[relation] = counts[relation].WithSystem(t.ofSystem(s).meets(arcRight))
-		}
-	}
-	return task.TableOfTallies("Labelled attachment of "+t.system.name+" by relation", "relation", counts)
+	return task.TableOfTallies("Labelled attachment of "+name+" by relation", "relation", counts)
 }

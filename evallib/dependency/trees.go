@@ -84,8 +84,8 @@ func convert(bank, gold *tree.Bank, finder tree.Heads) (*System, error) {
 		}
 	}
 	if len(failed) > 0 {
-		s.source = s.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s has no parse of the gold's words in %s (%s), so all their heads count as wrong",
-			s.name, names.Count(len(failed), "sentence"), names.List(failedIDs, 5)))...)
+		s.source = s.source.With(diag.Warnf(diag.MissingItems, "has no parse of the gold's words in %s (%s), so all their heads count as wrong",
+			names.Count(len(failed), "sentence"), names.List(failedIDs, 5)).On(failedIDs))
 	}
 	return s, nil
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // has reports whether a column is filled in anywhere.
@@ -27,47 +29,41 @@ func family(m evallib.Measure) string {
 	return name
 }
 
-// warnings are for measures that the gold gives nothing to compare with.
-func (g *Gold) warnings(measures []evallib.Measure) []string {
+// checkMeasures warns of measures that the gold gives nothing to compare with.
+func (g *Gold) checkMeasures(measures []evallib.Measure, report *task.Report) {
 	needs := map[string]int{"UPOS": uposColumn, "XPOS": xposColumn, "UFeats": featsColumn, "Lemmas": lemmaColumn, "BLEX": lemmaColumn, "LAS": relationColumn, "LA": relationColumn}
-	var warnings, ofContent []string
+	var ofContent []string
 	for _, m := range measures {
 		name := family(m)
 		if column, ok := needs[name]; ok && !g.has(column) {
-			warnings = append(warnings, fmt.Sprintf("the gold has only _ in column %d, so %s says nothing about that column", column+1, m.Name))
+			report.Warnf(diag.OddContent, "the gold has only _ in column %d, so %s says nothing about that column", column+1, m.Name)
 		}
 		if name == "CLAS" || name == "MLAS" || name == "BLEX" {
 			ofContent = append(ofContent, m.Name)
 		}
 	}
 	if asked := strings.Join(ofContent, " or "); asked != "" && !g.universal {
-		warnings = append(warnings, "the gold's relations are not those of Universal Dependencies, so "+asked+" misses content words")
+		report.Warnf(diag.OddContent, "the gold's relations are not those of Universal Dependencies, so %s misses content words", asked)
 	} else if asked != "" && slices.Contains(g.relations, "dobj") {
-		warnings = append(warnings, "the gold has dobj, from version 1 of Universal Dependencies; as in the CoNLL 2018 scorer, such words don't count in "+asked)
+		report.Warnf(diag.OddContent, "the gold has dobj, from version 1 of Universal Dependencies; as in the CoNLL 2018 scorer, such words don't count in %s", asked)
 	}
-	return warnings
 }
 
-func (t *tally) warnings(measures []evallib.Measure) []string {
-	var warnings []string
-	warn := func(format string, args ...any) {
-		warnings = append(warnings, t.system.name+" "+fmt.Sprintf(format, args...))
-	}
+func (t *tally) checkLabels(measures []evallib.Measure, report *task.Report) {
 	for _, lookAlike := range slices.Concat(names.LookAlikes("relation", slices.Concat(t.gold.relations, t.system.relations)), t.lookAlikeTags(measures)) {
-		warn("and the gold: %s", lookAlike)
+		report.Warnf(diag.LookAlike, "and the gold: %s", lookAlike)
 	}
 	for _, renamed := range [][2]string{{"dobj", "obj"}, {"obj", "dobj"}} {
 		if slices.Contains(t.system.relations, renamed[0]) && !slices.Contains(t.gold.relations, renamed[0]) && slices.Contains(t.gold.relations, renamed[1]) {
-			warn("writes %s where the gold has %s: they seem to follow different versions of the scheme, which lowers LAS", renamed[0], renamed[1])
+			report.Warnf(diag.LookAlike, "writes %s where the gold has %s: they seem to follow different versions of the scheme, which lowers LAS", renamed[0], renamed[1])
 		}
 	}
 	if t.gold.universal && !t.system.universal {
-		warn("has many relations that are not those of Universal Dependencies, as the gold's are; they count as wrong")
+		report.Warnf(diag.OddContent, "has many relations that are not those of Universal Dependencies, as the gold's are; they count as wrong")
 	}
 	if sign := signOfSwap(&t.gold.corpus, &t.system.corpus); sign != "" {
-		warn("%s: are gold and system swapped?", sign)
+		report.Warnf(diag.Swapped, "%s: are gold and system swapped?", sign)
 	}
-	return warnings
 }
 
 // lookAlikeTags looks only where a word's two tags differ.

@@ -88,15 +88,13 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			Attributes: append(slices.Clone(gold.spare), task.Number("templates", func(item int) int { return len(gold.messages[item]) })),
 			Identify:   func(system *System) (string, textfile.Source) { return system.name, system.source },
 			Pair:       func(system *System, report *task.Report) (trial, error) { return s.alignSystem(gold, system, report) },
-
-			PairsSerially: s.Judge != nil,
-
-			Menu:      func([]trial) task.Menu { return s.catalog() },
-			Review:    s.review,
-			Count:     s.count,
-			Custom:    task.PerItem(s.Custom, s.CustomMeasures, s.callCustom),
-			Explain:   func(t trial, name string, item int) evallib.View { return s.explain(name, gold.ids[item], t[item]) },
-			Breakdown: func(t trial, name string, items []int) *evallib.Table { return s.breakdown(name, task.Pick(t, items)) },
+			Serial:     s.Judge != nil,
+			Menu:       func([]trial) task.Menu { return s.catalog() },
+			Review:     s.review,
+			Count:      s.count,
+			Custom:     task.PerItem(s.Custom, s.CustomMeasures, s.callCustom),
+			Explain:    func(t trial, name string, item int) evallib.View { return s.explain(name, gold.ids[item], t[item]) },
+			Breakdown:  func(t trial, name string, items []int) *evallib.Table { return s.breakdown(name, task.Pick(t, items)) },
 		}, nil
 	})
 }

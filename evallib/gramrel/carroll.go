@@ -1,11 +1,11 @@
 package gramrel
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/formula"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
 	"evalnb/evallib/progress"
@@ -39,7 +39,7 @@ func (c carroll) catalog(selects bool) task.Catalog {
 	}
 	meanPrecision := evallib.MeanOfDefined(precisions...)
 	if !c.booksUnderGoldsKinds() {
-		meanPrecision = evallib.CustomPooling(macroPrecision, counts...)
+		meanPrecision = task.Formula(formula.CarrollMacroPrecision, nil, counts...)
 	}
 	macro := task.PRF("macro_", "relations, averaged over the kinds that the gold has,", meanPrecision, evallib.MeanOfDefined(recalls...))
 	macro[0].Meaning = "as in Carroll's scorer, the sum of the precisions of the system's kinds of relation over the number of the gold's kinds; it can exceed 1"
@@ -48,7 +48,7 @@ func (c carroll) catalog(selects bool) task.Catalog {
 }
 
 // booksUnderGoldsKinds reports whether a row has matches only in sentences where the gold has that row.
-// Carroll's macro precision is then a plain mean, which can be saved.
+// Carroll's macro precision is then a plain mean.
 func (c carroll) booksUnderGoldsKinds() bool {
 	top := func(k int) int { return c.kinds[k].ancestors[len(c.kinds[k].ancestors)-1] }
 	hasTwoTops := func(k kind) bool {
@@ -57,50 +57,37 @@ func (c carroll) booksUnderGoldsKinds() bool {
 	return !c.selects && (c.scheme == Exact || c.scheme == Hierarchical || c.scheme == Unlabelled && !slices.ContainsFunc(c.kinds, hasTwoTops))
 }
 
-// macroPrecision is Carroll's: it adds up the kinds that the system has, and divides by the number that the gold has.
-func macroPrecision(totals []float64, _ float64) float64 {
-	sum, kinds := 0.0, 0.0
-	for row := range slices.Chunk(totals, 3) {
-		right, system, gold := row[0], row[1], row[2]
-		if system > 0 {
-			sum += right / system
+func asksFor(measures []evallib.Measure, macro string) bool {
+	return slices.ContainsFunc(measures, func(m evallib.Measure) bool { return m.Name == macro || m.Name == "macro_f1" })
+}
+
+// noteMacro says that the macro averages that were asked for are not shares.
+func (c carroll) noteMacro(measures []evallib.Measure, report *task.Report) {
+	if !c.booksUnderGoldsKinds() && (asksFor(measures, "macro_precision") || asksFor(measures, "macro_recall")) {
+		report.Notef("Macro averages follow Carroll's scorer, and can exceed 1 where a match has another name than in the gold.")
+	}
+}
+
+// checkMacro warns where a macro average is above 1.
+func (c carroll) checkMacro(measures []evallib.Measure, rows []task.Tally, report *task.Report) {
+	var precision, recall, kinds float64
+	for _, row := range rows {
+		if row.System > 0 {
+			precision += float64(row.Right) / float64(row.System)
 		}
-		if gold > 0 {
+		if row.Gold > 0 {
+			recall += float64(row.Found) / float64(row.Gold)
 			kinds++
 		}
 	}
-	if kinds == 0 {
-		return math.NaN()
-	}
-	return sum / kinds
-}
-
-// explainMacro says that the macro averages that were asked for are not shares, and warns where one is above 1.
-func (c carroll) explainMacro(e *evallib.Evaluation, sums [][]task.Tally) {
-	asked := func(name string) bool {
-		return slices.ContainsFunc(e.Measures, func(m evallib.Measure) bool { return m.Name == name || m.Name == "macro_f1" })
-	}
-	if !c.booksUnderGoldsKinds() && (asked("macro_precision") || asked("macro_recall")) {
-		e.Notes = append(e.Notes, "Macro averages follow Carroll's scorer, and can exceed 1 where a match has another name than in the gold.")
-	}
-	for i, rows := range sums {
-		var totals []float64
-		recall, kinds := 0.0, 0.0
-		for _, row := range rows {
-			totals = append(totals, float64(row.Right), float64(row.System), float64(row.Gold))
-			if row.Gold > 0 {
-				recall, kinds = recall+float64(row.Found)/float64(row.Gold), kinds+1
-			}
+	warn := func(measure string, value float64, cause string) {
+		if kinds > 0 && value > 1+1e-12 && asksFor(measures, measure) {
+			report.Warnf(diag.Convention, "%s is %.4f, above 1, which inflates macro_f1 too: as in Carroll's scorer, %s; precision, recall and f1 stay within 1",
+				measure, value, cause)
 		}
-		warn := func(measure string, value float64, cause string) {
-			if value > 1+1e-12 && asked(measure) {
-				e.Warnings = append(e.Warnings, fmt.Sprintf("%s %s is %.4f, above 1, which inflates macro_f1 too: as in Carroll's scorer, %s; precision, recall and f1 stay within 1",
-					e.Systems[i].Name, measure, value, cause))
-			}
-		}
-		warn("macro_precision", macroPrecision(totals, 0), "it sums over the system's kinds of relation but divides by the number of the gold's")
-		warn("macro_recall", recall/kinds, "a match is booked under the system's name for the relation, of which the gold may have fewer")
 	}
+	warn("macro_precision", precision/kinds, "it sums over the system's kinds of relation but divides by the number of the gold's")
+	warn("macro_recall", recall/kinds, "a match is booked under the system's name for the relation, of which the gold may have fewer")
 }
 
 func (c carroll) matched(s sentence, work *progress.Task) (gold, system []entry, err error) {
@@ -203,6 +190,6 @@ func (c carroll) explain(s sentence, page *view.Page, work *progress.Task) error
 	return err
 }
 
-func (c carroll) warnings(gold, system *corpus) ([]string, error) {
-	return compare(gold, system, c.Hierarchy)
+func (c carroll) check(gold, system *corpus, report *task.Report) error {
+	return compare(gold, system, c.Hierarchy, report)
 }

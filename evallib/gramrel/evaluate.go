@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
 	"evalnb/evallib/progress"
 )
@@ -42,6 +44,11 @@ type Scorer struct {
 
 	// Custom adds measures of your own, by name. Each scores one sentence; the mean is reported.
 	Custom map[string]func(Sentence) float64
+
+	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	//
+	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
+	CustomMeasures []evallib.Measure
 }
 
 // A Sentence is what a custom measure sees: all of its relations, selected or not.
@@ -54,7 +61,7 @@ type method interface {
 	count(s sentence, rows []task.Tally, work *progress.Task) (total task.Tally, err error)
 	breakdown(system string, rows []task.Tally) *evallib.Table
 	explain(s sentence, page *view.Page, work *progress.Task) error
-	warnings(gold, system *corpus) ([]string, error)
+	check(gold, system *corpus, report *task.Report) error
 }
 
 type sentence struct {
@@ -74,64 +81,84 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 
 // Evaluate is the package's [Evaluate] with these settings.
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
-	e := evallib.Evaluation{Task: "gramrel", ItemName: "sentence", Settings: map[string]string{}, Systems: make([]evallib.SystemCounts, len(systems))}
-	r, err := s.prepare(gold, systems, &e)
-	if err != nil {
-		return nil, err
-	}
-	catalog, err := task.WithCustom(r.catalog(s.selects()), s.Custom)
-	if err != nil {
-		return nil, err
-	}
-	if e.Measures, err = catalog.Select(measures); err != nil {
-		return nil, err
-	}
-	each, sums, selections, warnings := task.Parallel, make([][]task.Tally, len(systems)), make([]map[string][]bool, len(systems)), make([][]string, len(systems))
-	if s.Filter != nil {
-		each = task.Serial
-	}
-	if err := each("scoring parsers", len(systems), func(i int) (err error) {
-		if warnings[i], err = r.warnings(&gold.corpus, &systems[i].corpus); err != nil {
-			return err
-		} else if selections[i], err = r.selection(&systems[i].corpus); err != nil {
-			return err
+	return task.Evaluate(gold, systems, measures, func(report *task.Report) (task.Plan[System, *trial], error) {
+		r, err := s.prepare(gold, systems, report)
+		if err != nil {
+			return task.Plan[System, *trial]{}, err
 		}
-		e.Systems[i], sums[i], err = r.countAll(systems[i], selections[i], e.Measures)
-		return err
-	}); err != nil {
+		relations := func(item int) int { return len(gold.sentences[gold.ids[item]]) }
+		return task.Plan[System, *trial]{
+			Task: "gramrel", ItemName: "sentence", Items: gold.ids, Gold: gold.source, Settings: r.settings,
+			Attributes: []task.Attribute{task.Number("relations", relations)},
+			Identify:   func(system *System) (string, textfile.Source) { return system.role, system.source },
+			Pair:       r.pair,
+			Serial:     s.Filter != nil,
+			Menu:       func([]*trial) task.Menu { return r.catalog(s.selects()) },
+			Review:     r.review,
+			Count:      r.countAll,
+			Custom:     task.PerItem(s.Custom, s.CustomMeasures, r.callCustom),
+			Explain:    r.explainItem,
+			Breakdown:  r.breakdownOf,
+		}, nil
+	})
+}
+
+// A trial is a system with its selected relations, by sentence.
+type trial struct {
+	system   *System
+	selected map[string][]bool
+	rows     [][]rowTally // of each of the gold's sentences, once they are counted
+}
+
+// A rowTally is a sentence's part in one of the method's rows.
+type rowTally struct {
+	row int
+	task.Tally
+}
+
+func (r *run) pair(system *System, report *task.Report) (*trial, error) {
+	if err := r.check(&r.gold.corpus, &system.corpus, report); err != nil {
 		return nil, err
 	}
-	task.AddInput(&e, "gold", gold.source)
-	warned := map[string]bool{}
-	for i, system := range systems {
-		task.AddInput(&e, system.role, system.source)
-		for _, warning := range warnings[i] {
-			if !warned[warning] {
-				warned[warning], e.Warnings = true, append(e.Warnings, warning)
-			}
-		}
-	}
-	if err := task.CountCustom(&e, s.Custom, func(measure func(Sentence) float64, system, item int) float64 {
-		return measure(Sentence{export(gold.sentences[gold.ids[item]]), export(systems[system].sentences[gold.ids[item]])})
-	}); err != nil {
-		return nil, err
-	}
+	selected, err := r.selection(&system.corpus)
+	return &trial{system: system, selected: selected}, err
+}
+
+func (r *run) review(_ []*trial, measures []evallib.Measure, report *task.Report) error {
 	if c, ok := r.method.(carroll); ok {
-		c.explainMacro(&e, sums)
+		c.noteMacro(measures, report)
 	}
-	systems = slices.Clone(systems)
-	e.Breakdown = func(i int) *evallib.Table { return r.breakdown(systems[i].role, sums[i]) }
-	e.Explain = func(i, item int) evallib.View {
-		work := progress.Start("matching relations", 0)
-		defer work.Finish()
-		page := &view.Page{}
-		page.Heading(fmt.Sprintf("Sentence %s, %s", gold.ids[item], systems[i].role))
-		if err := r.explain(r.sentence(systems[i], selections[i], gold.ids[item]), page, work); err != nil {
-			page.Paragraph("This is incomplete: " + err.Error())
+	return nil
+}
+
+func (r *run) callCustom(measure func(Sentence) float64, t *trial, item int) float64 {
+	s := r.sentence(t, item)
+	return measure(Sentence{export(s.gold), export(s.system)})
+}
+
+func (r *run) explainItem(t *trial, name string, item int) evallib.View {
+	work := progress.Start("matching relations", 0)
+	defer work.Finish()
+	page := &view.Page{}
+	page.Heading(fmt.Sprintf("Sentence %s, %s", r.gold.ids[item], name))
+	if err := r.explain(r.sentence(t, item), page, work); err != nil {
+		page.Paragraph("This is incomplete: " + err.Error())
+	}
+	return page
+}
+
+func (r *run) breakdownOf(t *trial, name string, items []int) *evallib.Table {
+	return r.breakdown(name, r.sums(t, items))
+}
+
+func (r *run) sums(t *trial, items []int) []task.Tally {
+	sums := make([]task.Tally, len(r.rows()))
+	for _, item := range items {
+		for _, part := range t.rows[item] {
+			sums[part.row] = sums[part.row].Plus(part.Tally)
 		}
-		return page
 	}
-	return evallib.NewResults(e)
+	return sums
 }
 
 func describeTally(t task.Tally) string {
@@ -147,22 +174,20 @@ type run struct {
 	gold         *Gold
 	only         *condition
 	goldSelected map[string][]bool
+	settings     map[string]string
 }
 
-func (s Scorer) prepare(gold *Gold, systems []*System, e *evallib.Evaluation) (*run, error) {
-	if err := task.CheckArguments(gold, systems); err != nil {
-		return nil, err
-	}
+func (s Scorer) prepare(gold *Gold, systems []*System, report *task.Report) (*run, error) {
 	corpora := []*corpus{&gold.corpus}
 	for _, system := range systems {
 		corpora = append(corpora, &system.corpus)
 	}
-	r := &run{Scorer: s, gold: gold}
+	r := &run{Scorer: s, gold: gold, settings: map[string]string{}}
 	var err error
 	if len(s.Mappings) > 0 {
-		r.method, err = s.byMappings(e)
+		r.method, err = s.byMappings(r.settings, report)
 	} else {
-		r.method, err = s.byScheme(corpora, e)
+		r.method, err = s.byScheme(corpora, r.settings, report)
 	}
 	if err != nil {
 		return nil, err
@@ -172,33 +197,34 @@ func (s Scorer) prepare(gold *Gold, systems []*System, e *evallib.Evaluation) (*
 			return nil, err
 		}
 		if absent := absentFrom(gold.widths(), r.only.relations()); len(absent) > 0 && len(s.Mappings) == 0 {
-			e.Warnings = append(e.Warnings, "the gold has no "+names.List(absent, 8)+", which your selection looks for")
+			report.Warnf(diag.Setting, "the gold has no %s, which your selection looks for", names.List(absent, 8))
 		}
-		e.Settings["only"], e.Notes = s.Only, append(e.Notes, "Only "+s.Only+".")
+		r.settings["only"] = s.Only
+		report.Notef("Only %s.", s.Only)
 	}
 	if s.Filter != nil {
-		e.Settings["filter"], e.Notes = "your function", append(e.Notes, "Only relations that pass your filter.")
+		r.settings["filter"] = "your function"
+		report.Notef("Only relations that pass your filter.")
 	}
 	if gold.patterns != nil {
-		e.Settings["patterns"] = strings.Join(gold.patterns, "; ")
+		r.settings["patterns"] = strings.Join(gold.patterns, "; ")
 	}
-	e.Items = gold.ids
 	r.goldSelected, err = r.selection(&gold.corpus)
 	return r, err
 }
 
-func (s Scorer) byMappings(e *evallib.Evaluation) (method, error) {
+func (s Scorer) byMappings(settings map[string]string, report *task.Report) (method, error) {
 	if s.Scheme != Original || s.Hierarchy != nil || s.HeadDependentOnly {
 		return nil, errors.New("with Mappings the rules alone decide what matches; leave out Scheme, Hierarchy and HeadDependentOnly")
 	}
 	for _, m := range s.Mappings {
-		e.Settings[m.Name+" precision"], e.Settings[m.Name+" recall"] = strings.Join(m.Precision, "; "), strings.Join(m.Recall, "; ")
+		settings[m.Name+" precision"], settings[m.Name+" recall"] = strings.Join(m.Precision, "; "), strings.Join(m.Recall, "; ")
 	}
-	e.Notes = append(e.Notes, "Scored through your mappings; relations that no rule counts are left out.")
+	report.Notef("Scored through your mappings; relations that no rule counts are left out.")
 	return compileMappings(s.Mappings)
 }
 
-func (s Scorer) byScheme(corpora []*corpus, e *evallib.Evaluation) (_ method, err error) {
+func (s Scorer) byScheme(corpora []*corpus, settings map[string]string, report *task.Report) (_ method, err error) {
 	h := s.Hierarchy
 	if s.Scheme < Original || s.Scheme > Unlabelled {
 		return nil, fmt.Errorf("there is no scheme %d; use Original, Hierarchical, Exact, Subsumed or Unlabelled", s.Scheme)
@@ -215,10 +241,10 @@ func (s Scorer) byScheme(corpora []*corpus, e *evallib.Evaluation) (_ method, er
 	if i := slices.IndexFunc(h.kinds, func(k kind) bool { return !slices.Contains(k.slots, "head") }); i >= 0 && s.HeadDependentOnly {
 		return nil, fmt.Errorf("HeadDependentOnly needs slots called head and dependent, which %s lacks in %s", h.kinds[i].name, h.title)
 	}
-	e.Settings["scheme"], e.Settings["hierarchy"], e.Settings["head and dependent only"] = s.Scheme.String(), h.title, strconv.FormatBool(s.HeadDependentOnly)
+	settings["scheme"], settings["hierarchy"], settings["head and dependent only"] = s.Scheme.String(), h.title, strconv.FormatBool(s.HeadDependentOnly)
 	note := fmt.Sprintf("The %v scheme, on %s", s.Scheme, h.title)
 	if s.Hierarchy != nil {
-		e.Settings["hierarchy"] = h.outline
+		settings["hierarchy"] = h.outline
 	}
 	if s.HeadDependentOnly {
 		note += ", comparing only heads and dependents"
@@ -226,7 +252,7 @@ func (s Scorer) byScheme(corpora []*corpus, e *evallib.Evaluation) (_ method, er
 	if s.Scheme == Hierarchical {
 		note += "; a relation counts once at each level"
 	}
-	e.Notes = append(e.Notes, note+".")
+	report.Notef("%s.", note)
 	return carroll{matcher{h, s.Scheme, s.HeadDependentOnly}, s.selects()}, nil
 }
 
@@ -248,13 +274,14 @@ func (r *run) selection(c *corpus) (map[string][]bool, error) {
 	return selected, nil
 }
 
-func (r *run) sentence(system *System, selected map[string][]bool, id string) sentence {
-	return sentence{r.gold.sentences[id], system.sentences[id], r.goldSelected[id], selected[id]}
+func (r *run) sentence(t *trial, item int) sentence {
+	id := r.gold.ids[item]
+	return sentence{r.gold.sentences[id], t.system.sentences[id], r.goldSelected[id], t.selected[id]}
 }
 
-// countAll keeps counts by row only if a measure needs them.
-func (r *run) countAll(system *System, selected map[string][]bool, measures []evallib.Measure) (evallib.SystemCounts, []task.Tally, error) {
-	result := evallib.SystemCounts{Name: system.role, Counts: evallib.Counts{}}
+// countAll keeps a column for each row only if a measure needs them.
+func (r *run) countAll(t *trial, measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	result := evallib.SystemCounts{Counts: evallib.Counts{}}
 	column := func(name string) []float64 {
 		if result.Counts[name] == nil {
 			result.Counts[name] = make([]float64, len(r.gold.ids))
@@ -268,22 +295,29 @@ func (r *run) countAll(system *System, selected map[string][]bool, measures []ev
 	}
 	byRow := slices.ContainsFunc(measures, func(m evallib.Measure) bool { return strings.Contains(m.Name, "_") })
 	rowNames := r.rows()
-	rows, sums := make([]task.Tally, len(rowNames)), make([]task.Tally, len(rowNames))
-	work := progress.Start("scoring "+system.role, int64(len(r.gold.ids)))
+	rows := make([]task.Tally, len(rowNames))
+	t.rows = make([][]rowTally, len(r.gold.ids))
+	work := progress.Start("scoring "+t.system.role, int64(len(r.gold.ids)))
 	defer work.Finish()
-	for item, id := range r.gold.ids {
+	for item := range r.gold.ids {
 		clear(rows)
-		s := r.sentence(system, selected, id)
-		total, err := r.count(s, rows, work)
+		total, err := r.count(r.sentence(t, item), rows, work)
 		if err = cmp.Or(err, work.Add(1)); err != nil {
-			return result, nil, err
+			return result, err
 		}
 		record("", item, total)
 		for i, row := range rows {
-			if sums[i] = sums[i].Plus(row); byRow && (item == 0 || row != task.Tally{}) {
+			isEmpty := row == task.Tally{}
+			if !isEmpty {
+				t.rows[item] = append(t.rows[item], rowTally{i, row})
+			}
+			if byRow && (item == 0 || !isEmpty) {
 				record(" "+rowNames[i], item, row)
 			}
 		}
 	}
-	return result, sums, nil
+	if c, ok := r.method.(carroll); ok {
+		c.checkMacro(measures, r.sums(t, task.Positions(len(r.gold.ids))), report)
+	}
+	return result, nil
 }

@@ -12,11 +12,11 @@ package gramrel
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -83,29 +83,6 @@ type Gold struct{ corpus }
 // System is a parser's relations for the same sentences.
 type System struct{ corpus }
 
-var format = task.Format[Gold, System]{
-	Gold: func(open task.Opener) (*Gold, error) {
-		g := &Gold{newCorpus("gold")}
-		return g, g.load(open)
-	},
-	System: func(name string, open task.Opener) (*System, error) {
-		s := &System{newCorpus(name)}
-		return s, s.load(open)
-	},
-}
-
-// LoadGold reads relations in Carroll's format or as Prolog facts.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// LoadSystems reads one system from each file that the patterns match, such as "parses/*.gr".
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadGold is [LoadGold] for a reader.
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-// ReadSystem reads one system's relations from a reader.
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
-
 // NewGold takes one string of relations per sentence, in either notation. The sentences
 // are called "1", "2" and so on, unless the relations give numbers of their own.
 //
@@ -143,6 +120,14 @@ func (c *corpus) load(open task.Opener) error {
 func (c *corpus) setSource(source textfile.Source) {
 	source = source.With(c.source.Diagnostics...)
 	c.source = source
+}
+
+// warn records a warning whose text begins with a verb.
+func (c *corpus) warn(d diag.Diagnostic) {
+	if c.role == "gold" {
+		d.Text = "the gold " + d.Text
+	}
+	c.source = c.source.With(d)
 }
 
 func (c *corpus) readTyped(sentences []string) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
@@ -177,9 +178,8 @@ func (c *corpus) widths() map[string]int {
 	return widths
 }
 
-// warnings catches a rule that names a relation wrongly, or runs the wrong way.
-func (m mapped) warnings(gold, system *corpus) ([]string, error) {
-	warnings, err := compare(gold, system, nil)
+// check catches a rule that names a relation wrongly, or runs the wrong way.
+func (m mapped) check(gold, system *corpus, report *task.Report) error {
 	var ofGold, ofSystem []*condition
 	for _, c := range m {
 		for _, r := range c.precision {
@@ -189,12 +189,13 @@ func (m mapped) warnings(gold, system *corpus) ([]string, error) {
 			ofGold, ofSystem = append(ofGold, r.counted.relations()...), append(ofSystem, r.wanted.relations()...)
 		}
 	}
-	for i, c := range []*corpus{gold, system} {
-		if absent := absentFrom(c.widths(), [][]*condition{ofGold, ofSystem}[i]); len(absent) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s has no %s, which your rules look for there", c.role, names.List(absent, 8)))
-		}
+	if absent := absentFrom(gold.widths(), ofGold); len(absent) > 0 {
+		report.Warnf(diag.Setting, "is scored by rules that look for %s in the gold, but the gold has no %[1]s", names.List(absent, 8))
 	}
-	return warnings, err
+	if absent := absentFrom(system.widths(), ofSystem); len(absent) > 0 {
+		report.Warnf(diag.Setting, "has no %s, which your rules look for there", names.List(absent, 8))
+	}
+	return compare(gold, system, nil, report)
 }
 
 func absentFrom(widths map[string]int, relations []*condition) []string {

@@ -21,10 +21,16 @@ func (c *corpus) read(f *textfile.File) error {
 	}
 	text = f.UnderTitle(text, nil)
 	c.hasRASPHeader = strings.HasPrefix(strings.TrimSpace(text), "%LB")
-	if err = c.parse(text, "", f.Errorf); err == nil && len(c.ids) == 0 {
+	if err := c.parse(text, "", f.Errorf); err != nil {
+		return err
+	}
+	if len(c.ids) == 0 {
 		return f.Errorf(0, "there is no relation; write one as (dobj eat cake) or dobj(eat, cake, 1).")
 	}
-	return err
+	f.DescribeNotation("relations", []string{"sentence", "relations"}, len(c.ids), func(i int) []string {
+		return []string{c.ids[i], strings.Trim(fmt.Sprint(export(c.sentences[c.ids[i]])), "[]")}
+	})
+	return nil
 }
 
 type reader struct {
@@ -57,7 +63,7 @@ func (c *corpus) parse(text, fallback string, errorf errorMaker) error {
 		return errorf(r.unclosedLine, "this %s is never closed: is the rest cut off?", r.unclosedMark)
 	}
 	if r.withNil > 0 {
-		c.source = c.source.With(diag.Warnings(diag.OddContent, fmt.Sprintf("%s has NIL in %s; as in Carroll's scorer, they are ignored", c.role, names.Count(r.withNil, "relation")))...)
+		c.warn(diag.Warnf(diag.Convention, "has NIL in %s; as in Carroll's scorer, they are ignored", names.Count(r.withNil, "relation")))
 	}
 	return r.placeLoose(fallback)
 }
@@ -284,7 +290,7 @@ func (r *reader) placeLoose(fallback string) error {
 		return r.errorf(f.line, "%v doesn't end in a sentence number, as the other facts do", f.Relation)
 	case len(r.loose) > 0 || fallback != "" && r.sentence == "":
 		if fallback == "" {
-			r.source = r.source.With(diag.Warnings(diag.OddContent, r.role+" has no sentence numbers, so all its relations are taken for sentence 1")...)
+			r.warn(diag.Warnf(diag.OddContent, "has no sentence numbers, so all its relations are taken for sentence 1"))
 		}
 		r.add(cmp.Or(fallback, "1"), r.loose...)
 	}

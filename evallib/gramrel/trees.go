@@ -92,18 +92,17 @@ func (c *corpus) extract(bank, gold *tree.Bank, extractions []extraction, heads 
 			return err
 		}
 	}
-	warn := func(format string, args ...any) {
-		c.source = c.source.With(diag.Warnings(diag.OddContent, c.role+" "+fmt.Sprintf(format, args...))...)
-	}
 	if len(unparsed) > 0 {
-		warn("has no parse of %s (%s), and so no relations there", names.Count(len(unparsed), "sentence"), names.List(unparsed, 5))
+		c.warn(diag.Warnf(diag.MissingItems, "has no parse of %s (%s), and so no relations there",
+			names.Count(len(unparsed), "sentence"), names.List(unparsed, 5)).On(unparsed))
 	}
 	if len(reworded) > 0 {
-		warn("has other words than the gold in %s (%s), and relations with those words can't match", names.Count(len(reworded), "sentence"), names.List(reworded, 5))
+		c.warn(diag.Warnf(diag.OddContent, "has other words than the gold in %s (%s), and relations with those words can't match",
+			names.Count(len(reworded), "sentence"), names.List(reworded, 5)).On(reworded))
 	}
 	for j, pattern := range c.patterns {
 		if !used[j] {
-			warn("has no match for the pattern %q", pattern)
+			c.warn(diag.Warnf(diag.Setting, "has no match for the pattern %q", pattern))
 		}
 	}
 	return nil

@@ -6,42 +6,42 @@ import (
 	"slices"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 )
 
 // compare warns of the mistakes that leave a plausible score. h is nil under mappings.
-func compare(gold, system *corpus, h *Hierarchy) ([]string, error) {
+func compare(gold, system *corpus, h *Hierarchy, report *task.Report) error {
 	missing, extra := gold.idsNotIn(system), system.idsNotIn(gold)
 	if len(missing) == len(gold.ids) {
-		return nil, fmt.Errorf("%s has no sentence in common with the gold standard: it has %s, and the gold %s", system.role, names.List(extra, 3), names.List(missing, 3))
-	}
-	var warnings []string
-	warn := func(format string, args ...any) {
-		warnings = append(warnings, system.role+" "+fmt.Sprintf(format, args...))
+		return fmt.Errorf("%s has no sentence in common with the gold standard: it has %s, and the gold %s", system.role, names.List(extra, 3), names.List(missing, 3))
 	}
 	if hint := ""; len(missing) > 0 {
 		if gold.endsWith(missing) {
 			hint = "; they are the last ones, so is its file cut off?"
 		}
-		warn("lacks %s (%s), whose relations count as missed%s", names.Count(len(missing), "sentence"), names.List(missing, 5), hint)
+		report.Add(diag.Warnf(diag.MissingItems, "lacks %s (%s), whose relations count as missed%s",
+			names.Count(len(missing), "sentence"), names.List(missing, 5), hint).On(missing))
 	} else {
-		warnings = append(warnings, system.warnOfShortEnd(gold)...)
+		report.Add(system.warnOfShortEnd(gold)...)
 	}
 	if hint := "are the numbers shifted, or gold and system swapped?"; len(extra) > 0 {
 		if system.endsWith(extra) {
 			hint = "is the gold cut off, or " + hint
 		}
-		warn("has %s that the gold lacks (%s), which are ignored; %s", names.Count(len(extra), "sentence"), names.List(extra, 5), hint)
+		report.Warnf(diag.ExtraItems, "has %s that the gold lacks (%s), which are ignored; %s", names.Count(len(extra), "sentence"), names.List(extra, 5), hint)
 	} else {
-		warnings = append(warnings, gold.warnOfShortEnd(system)...)
+		report.Add(gold.warnOfShortEnd(system)...)
 	}
 	if sign := signOfSwap(gold, system, h); sign != "" {
-		warn("and the gold may be swapped: %s", sign)
+		report.Warnf(diag.Swapped, "and the gold may be swapped: %s", sign)
 	}
 	for _, lookAlike := range names.LookAlikes("relation", slices.AppendSeq(slices.Collect(maps.Keys(gold.widths())), maps.Keys(system.widths()))) {
-		warn("and the gold: %s", lookAlike)
+		report.Warnf(diag.LookAlike, "and the gold: %s", lookAlike)
 	}
-	return append(warnings, warnOfCase(gold, system)...), nil
+	report.Add(warnOfCase(gold, system)...)
+	return nil
 }
 
 func (c *corpus) idsNotIn(other *corpus) []string {
@@ -51,7 +51,7 @@ func (c *corpus) idsNotIn(other *corpus) []string {
 func (c *corpus) endsWith(ids []string) bool { return slices.Equal(c.ids[len(c.ids)-len(ids):], ids) }
 
 // warnOfShortEnd notices a file whose last sentence falls further short of the other side than nearly any other does.
-func (c *corpus) warnOfShortEnd(other *corpus) []string {
+func (c *corpus) warnOfShortEnd(other *corpus) []diag.Diagnostic {
 	const fewestSentences, fewestLost, oneIn = 5, 3, 100
 	if !c.source.WasRead() || c.patterns != nil || len(c.ids) < fewestSentences {
 		return nil
@@ -70,8 +70,9 @@ func (c *corpus) warnOfShortEnd(other *corpus) []string {
 	if asShort*oneIn > len(c.ids) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s has %s in its last sentence, %s, where %s has %d, and hardly any other is so short: is its file cut off?",
-		c.role, names.Count(has, "relation"), last, other.role, due)}
+	warning := diag.Warnf(diag.CutOff, "it has %s in its last sentence, %s, where %s has %d, and hardly any other is so short: is its file cut off?",
+		names.Count(has, "relation"), last, other.role, due)
+	return []diag.Diagnostic{warning.At(c.source.Path, 0)}
 }
 
 // signOfSwap looks for what parsers leave, in the gold alone.
@@ -135,7 +136,7 @@ func (c *corpus) hasCapitals() bool {
 }
 
 // warnOfCase notices a system that writes words in another case than the gold throughout.
-func warnOfCase(gold, system *corpus) []string {
+func warnOfCase(gold, system *corpus) []diag.Diagnostic {
 	if gold.hasCapitals() == system.hasCapitals() {
 		return nil
 	}
@@ -149,7 +150,7 @@ func warnOfCase(gold, system *corpus) []string {
 		for _, f := range system.sentences[id] {
 			for _, word := range f.Slots {
 				if other, ok := spellings[strings.ToLower(word)]; ok && other != word {
-					return []string{fmt.Sprintf("%s writes %q where the gold has %q, and only one of them uses capitals; such words don't match", system.role, word, other)}
+					return []diag.Diagnostic{diag.Warnf(diag.LookAlike, "writes %q where the gold has %q, and only one of them uses capitals; such words don't match", word, other)}
 				}
 			}
 		}

@@ -30,7 +30,7 @@ func (t *Table) describe() {
 	for _, row := range t.Rows[:min(len(t.Rows), rowsShown)] {
 		fields := make([]string, len(shown))
 		for i, c := range shown {
-			fields[i] = shortened(c.Text(row))
+			fields[i] = textfile.Shortened(c.Text(row))
 		}
 		preview.Rows = append(preview.Rows, fields)
 	}
@@ -68,7 +68,7 @@ func (c Column) label() string {
 	if c.Heading == "" {
 		return c.String()
 	}
-	return shortened(c.Heading)
+	return textfile.Shortened(c.Heading)
 }
 
 func listOf(columns []Column, most int) string {
@@ -79,13 +79,4 @@ func listOf(columns []Column, most int) string {
 		}
 	}
 	return names.List(labels, most)
-}
-
-// shortened also copies, so that a preview doesn't keep a whole file in memory.
-func shortened(text string) string {
-	const longest = 60
-	if len(text) > longest {
-		return strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return strings.Clone(text)
 }

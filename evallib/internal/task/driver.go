@@ -33,8 +33,8 @@ type Plan[System, Trial any] struct {
 	Count  func(t Trial, measures []evallib.Measure, report *Report) (evallib.SystemCounts, error)
 	Custom Custom[Trial]
 
-	// PairsSerially keeps Pair on the caller's goroutine, for when it calls a user's function.
-	PairsSerially bool
+	// Serial keeps Pair and Count on the caller's goroutine, for when they call a user's function.
+	Serial bool
 
 	// The rest may be nil.
 
@@ -110,13 +110,16 @@ type job[System, Trial any] struct {
 	builtIn, custom []evallib.Measure
 }
 
+func (j *job[System, Trial]) each(label string, n int, work func(i int) error) error {
+	if j.Serial {
+		return Serial(label, n, work)
+	}
+	return Parallel(label, n, work)
+}
+
 func (j *job[System, Trial]) pair(systems []*System) error {
 	j.trials = make([]Trial, len(systems))
-	each := Parallel
-	if j.PairsSerially {
-		each = Serial
-	}
-	return each("pairing systems", len(systems), func(i int) (err error) {
+	return j.each("pairing systems", len(systems), func(i int) (err error) {
 		j.trials[i], err = j.Pair(systems[i], j.reports[i])
 		return err
 	})
@@ -181,7 +184,7 @@ func selectFrom(own Catalog, menu Menu, wanted []string) (measures []evallib.Mea
 
 func (j *job[System, Trial]) countAll() ([]evallib.SystemCounts, error) {
 	all := make([]evallib.SystemCounts, len(j.trials))
-	err := Parallel("scoring systems", len(all), func(i int) (err error) {
+	err := j.each("scoring systems", len(all), func(i int) (err error) {
 		all[i], err = j.countBuiltIn(j.trials[i], j.reports[i])
 		return err
 	})

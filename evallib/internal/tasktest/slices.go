@@ -44,3 +44,11 @@ func breakdownOf(res *evallib.Results, system string) (csv string) {
 	defer func() { _ = recover() }()
 	return res.Breakdown(system).CSV()
 }
+
+// Must gives a call's value, and panics with its error.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"cmp"
+	"strings"
 
 	"evalnb/evallib/internal/diag"
 )
@@ -21,6 +22,29 @@ type Preview struct {
 
 // Describe says how the file was read. A later call replaces an earlier one.
 func (f *File) Describe(r Reading) { f.reading = r }
+
+// DescribeNotation is [File.Describe] for a file that is no table. It shows the first of count things, such as trees.
+func (f *File) DescribeNotation(layout string, headings []string, count int, row func(i int) []string) {
+	const rowsShown = 5
+	preview := Preview{Headings: headings}
+	for i := range min(count, rowsShown) {
+		fields := row(i)
+		for c, field := range fields {
+			fields[c] = Shortened(field)
+		}
+		preview.Rows = append(preview.Rows, fields)
+	}
+	f.Describe(Reading{Layout: layout, Preview: preview})
+}
+
+// Shortened is the start of a field, for a preview. It is a copy, so that it doesn't keep a whole file in memory.
+func Shortened(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		return strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return strings.Clone(text)
+}
 
 // Doubtf warns that the file can be read in another way. Its text should hold a [Call.With] for each.
 func (f *File) Doubtf(line int, format string, args ...any) {

@@ -43,9 +43,9 @@ func ForHeadFinding[Gold, System interface {
 	return heads, banks, nil
 }
 
-func (b *Bank) withWarnings(warnings []string) *Bank {
+func (b *Bank) withWarnings(warnings []diag.Diagnostic) *Bank {
 	warned := *b
-	warned.Source = b.Source.With(diag.Warnings(diag.OddContent, warnings...)...)
+	warned.Source = b.Source.With(warnings...)
 	return &warned
 }
 
@@ -131,7 +131,7 @@ func IsPunctuation(word string) bool {
 }
 
 // warnings names the categories in a bank that cover several words somewhere but have no rule.
-func (h Heads) warnings(b *Bank) []string {
+func (h Heads) warnings(b *Bank) []diag.Diagnostic {
 	if _, hasDefault := h["*"]; hasDefault {
 		return nil
 	}
@@ -150,5 +150,5 @@ func (h Heads) warnings(b *Bank) []string {
 	if len(unruled) == 0 {
 		return nil
 	}
-	return []string{"the head table has no rule for " + names.List(slices.Sorted(maps.Keys(unruled)), 8) + ", so the first word in such a phrase is taken for its head"}
+	return diag.Warnings(diag.Setting, "the head table has no rule for "+names.List(slices.Sorted(maps.Keys(unruled)), 8)+", so the first word in such a phrase is taken for its head")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/task"
@@ -49,7 +50,13 @@ func (b *Bank) read(f *textfile.File) (err error) {
 		return err
 	}
 	b.text = f.UnderTitle(b.text, func(line string) bool { return isFailedParse(line) || strings.HasPrefix(line, "*x*") })
-	return b.guessAndParse(f.Errorf)
+	if err := b.guessAndParse(f.Errorf); err != nil {
+		return err
+	}
+	f.DescribeNotation(b.Notation.String(), []string{"tree", "line", "words"}, len(b.Trees), func(i int) []string {
+		return []string{strconv.Itoa(i + 1), strconv.Itoa(b.Trees[i].Line), strings.Join(b.Spoken(i), " ")}
+	})
+	return nil
 }
 
 // guessAndParse tries the usual notation first, so that a treebank is read in one pass.

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"unicode"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 )
 
 // SwapWarnings looks in a paired system for what only treebanks have, and in the gold for what only parsers leave.
-func SwapWarnings(gold, system *Bank) []string {
+func SwapWarnings(gold, system *Bank) []diag.Diagnostic {
 	var signs, failed []string
 	for i := range gold.Trees {
 		if len(gold.Trees[i].Words) == 0 && len(system.Trees[i].Words) > 0 {
@@ -34,7 +35,7 @@ func SwapWarnings(gold, system *Bank) []string {
 	if signs == nil {
 		return nil
 	}
-	return []string{system.Name + " has " + strings.Join(signs, ", and ") + ": are gold and system swapped?"}
+	return diag.Warnings(diag.Swapped, "has "+strings.Join(signs, ", and ")+": are gold and system swapped?")
 }
 
 // FunctionTags counts the phrases with a label such as NP-SBJ or NP=2, and gives one.
@@ -68,10 +69,9 @@ func (b *Bank) PhrasesByLabel() []int {
 }
 
 // LookAlikes warns of labels and tags that were probably meant to be the same.
-func LookAlikes(gold, system *Bank) []string {
-	warnings := names.LookAlikes("label", slices.Concat(gold.Labels, system.Labels))
-	for i := range warnings {
-		warnings[i] = system.Name + " and the gold: " + warnings[i]
+func LookAlikes(gold, system *Bank) (warnings []diag.Diagnostic) {
+	for _, alike := range names.LookAlikes("label", slices.Concat(gold.Labels, system.Labels)) {
+		warnings = append(warnings, diag.Warnf(diag.LookAlike, "and the gold: %s", alike))
 	}
 	return warnings
 }
