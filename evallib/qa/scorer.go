@@ -59,7 +59,7 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
 			Pair:     func(system *System, report *task.Report) (*trial, error) { return s.pair(gold, system, report) },
 			Menu:     func([]*trial) task.Menu { return known },
-			Review:   s.review, Count: s.count, PairsSerially: s.Match != nil,
+			Review:   s.review, Count: s.count, Serial: s.Match != nil,
 			Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
 			Explain: (*trial).explain, Breakdown: (*trial).breakdown,
 		}
