@@ -89,13 +89,17 @@ func (j *job) plan() task.Plan[System, *trial] {
 	}
 }
 
-func (j *job) attributes() []task.Attribute {
+func (j *job) attributes() (all []task.Attribute) {
+	for _, a := range j.gold.attributes {
+		value := func(topic int) string { return a.ByTopic[j.gold.set.Topics[topic]] }
+		all = append(all, task.Attribute{Name: a.Name, Value: value})
+	}
 	relevant := func(topic int) int {
 		grades := j.gold.topics[topic].grades
 		return sort.Search(len(grades), func(i int) bool { return grades[i] < j.settings.Level })
 	}
 	judged := func(topic int) int { return len(j.gold.topics[topic].grades) }
-	return []task.Attribute{task.Number("relevant", relevant), task.Number("judged", judged)}
+	return append(all, task.Number("relevant", relevant), task.Number("judged", judged))
 }
 
 func (j *job) review(trials []*trial, chosen []evallib.Measure, report *task.Report) error {

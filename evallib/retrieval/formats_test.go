@@ -166,9 +166,9 @@ func TestRefusals(t *testing.T) {
 		"{\"1\": {\"a\": 1,\n\"a\": 0}}":                  "gold:2: document a appears twice",
 		`{"1": {"a": 1}, "1": {"b": 1}}`:                  "topic 1 appears twice",
 		`{"1": {"a": 1`:                                   "cut off",
-		`{"1": {"a": null}}`:                              "not a finite number",
-		`{"query_id": "1", "doc_id": "a"}`:                "the record lacks",
-		`{"1": [{"a": 1}]}`:                               "the JSON must be",
+		`{"1": {"a": null}}`:                              "a number is missing",
+		`{"query_id": "1", "doc_id": "a"}`:                `Loader{Grade: "none"}`,
+		`{"1": [{"a": 1}]}`:                               "no column",
 		`[{"qid": 1, "docno": "a", "rel": 1}`:             "cut off",
 		`{"qid": 1, "docno": "a", "rel": 1} {"qid": 1`:    "cut off",
 		`{"qid": 1, "docno": "a", "rel": null}`:           "a number is missing",
@@ -180,7 +180,7 @@ func TestRefusals(t *testing.T) {
 	}
 	long := lines(60_000, "1 Q0 d%[1]d %[1]d -%[1]d x")
 	for text, cause := range map[string]string{
-		"qid,rank,score\n1,1,0.5\n":               "the header must name",
+		"qid,rank,score\n1,1,0.5\n":               `no column is headed "document"`,
 		"1 a 30\n1 b 45\n1 c 7\n":                 "don't start at 1",
 		"1 0 a 1\n":                               "swapped",
 		"1\ta\t1\n1\tb\t1\n":                      "LoadGold",

@@ -3,7 +3,6 @@ package retrieval
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"slices"
@@ -23,6 +22,7 @@ type Gold struct {
 	source textfile.Source
 	notes  []string // how it was made, for tables
 
+	attributes []*formats.Attribute
 	wasRead    bool
 	topGrade   float64
 	fractional bool
@@ -33,20 +33,11 @@ type goldTopic struct {
 	grades []float64 // descending, without the negative ones
 }
 
-// LoadGold reads judgments, compressed or not: TREC's lines of "topic 0 document grade",
-// BEIR's or Cranfield's three columns, a table with a header, or JSON such as
-// {"topic": {"document": 1}} or a record for each judgment.
-func LoadGold(path string) (*Gold, error) { return format.LoadGold(path) }
-
-// ReadGold is [LoadGold] for a reader, such as strings.NewReader("q1 0 d1 1").
-func ReadGold(r io.Reader) (*Gold, error) { return format.ReadGold(r) }
-
-var format = task.Format[Gold, System]{Gold: readGold, System: readSystem}
-
 func readGold(open task.Opener) (*Gold, error) {
 	var set *lists.Set
+	var attributes []*formats.Attribute
 	source, err := open(func(f *textfile.File) (err error) {
-		set, err = formats.ReadJudgments(f)
+		set, attributes, err = formats.ReadJudgments(f)
 		return err
 	})
 	if err != nil {
@@ -56,7 +47,7 @@ func readGold(open task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.wasRead, g.source = true, source.With(g.checkFile()...)
+	g.wasRead, g.attributes, g.source = true, attributes, source.With(g.checkFile()...)
 	return g, nil
 }
 
@@ -161,6 +152,14 @@ func (g *Gold) String() string {
 		summary += " (simulated)"
 	}
 	return summary
+}
+
+// MIMEBundle shows the counts, and the file's first rows under their roles.
+func (g *Gold) MIMEBundle() (map[string][]byte, error) {
+	if g == nil {
+		g = &Gold{}
+	}
+	return task.Preview(g.String(), g.source)
 }
 
 // INEXGrade turns INEX's exhaustivity and specificity, each from 0 to 3, into a grade

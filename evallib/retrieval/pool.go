@@ -8,6 +8,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/retrieval/internal/lists"
 	"evalnb/evallib/retrieval/internal/measure"
 )
@@ -51,8 +52,13 @@ func pool(gold *Gold, systems []*System, depth int) (pooled *Gold, unique []map[
 	if lost := len(gold.topics) - len(set.Topics); lost > 0 {
 		note += fmt.Sprintf(", without %s that none answers", names.Count(lost, "topic"))
 	}
-	pooled, err = newGold(set, gold.source, append(slices.Clone(gold.notes), note+".")...)
-	return pooled, unique, err
+	source := gold.source
+	source.Preview = textfile.Preview{} // the file's first rows need not be in the pool
+	if pooled, err = newGold(set, source, append(slices.Clone(gold.notes), note+".")...); err != nil {
+		return nil, nil, err
+	}
+	pooled.attributes = gold.attributes
+	return pooled, unique, nil
 }
 
 // poolTopic writes one topic's pool, and says of each document whether one system alone brought it.

@@ -2,7 +2,6 @@ package retrieval
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"sync/atomic"
 
@@ -21,15 +20,6 @@ type System struct {
 
 	lastMatch atomic.Pointer[match] // spares a second Evaluate the look-ups
 }
-
-// LoadSystems reads a run from each file that the patterns match, as in "runs/*.gz", and
-// names it after its file. A run is TREC's lines of "topic Q0 document rank score tag",
-// MS MARCO's "topic document rank", a table with a header, or JSON such as
-// {"topic": {"document": 12.5}} or a record for each document.
-func LoadSystems(patterns ...string) ([]*System, error) { return format.LoadSystems(patterns) }
-
-// ReadSystem reads one run, in any format of [LoadSystems].
-func ReadSystem(name string, r io.Reader) (*System, error) { return format.ReadSystem(name, r) }
 
 func readSystem(name string, open task.Opener) (s *System, err error) {
 	s = &System{name: name}
@@ -97,4 +87,12 @@ func (s *System) String() string {
 		summary += " (simulated)"
 	}
 	return summary
+}
+
+// MIMEBundle shows the counts, and the file's first rows under their roles.
+func (s *System) MIMEBundle() (map[string][]byte, error) {
+	if s == nil {
+		s = &System{}
+	}
+	return task.Preview(s.String(), s.source)
 }

@@ -15,7 +15,7 @@ func (t *Table) readJSON() error {
 		return err
 	}
 	t.room += 4 * len(text)
-	values, err := t.documents(text)
+	values, err := t.documents(t.withoutComments(text))
 	if err != nil {
 		return err
 	}
@@ -162,6 +162,8 @@ func (t *Table) readObject(object node) error {
 		index, data := member("index"), member("data") // of a Series
 		index.key, data.key = "", t.valueHeading()
 		return t.readColumns([]node{index, data})
+	case t.areMaps(members):
+		return t.readMaps(members)
 	case all(isObject) && t.areColumns(members, namesRole), all(isList) && t.areListColumns(members, namesRole):
 		return t.readColumns(members)
 	case namesRole:

@@ -53,6 +53,23 @@ func isRemark(line string) bool {
 	return strings.HasPrefix(line, "//") || isFence(strings.TrimSuffix(line, "\n"))
 }
 
+// withoutComments empties the lines that are comments. No string of JSON runs on into a line.
+func (t *Table) withoutComments(text string) string {
+	var kept strings.Builder
+	copied, offset := 0, 0
+	for line := range strings.Lines(text) {
+		if t.layout.IsComment(line) || strings.HasPrefix(strings.TrimLeft(line, " \t"), "//") {
+			kept.WriteString(text[copied:offset])
+			copied = offset + len(line) - len("\n")
+		}
+		offset += len(line)
+	}
+	if copied == 0 {
+		return text
+	}
+	return kept.String() + text[copied:]
+}
+
 // documents gives the values at the top of a file: one of JSON, or one a line of JSON Lines.
 func (t *Table) documents(text string) (documents []node, err error) {
 	var buffer []byte
@@ -61,7 +78,7 @@ func (t *Table) documents(text string) (documents []node, err error) {
 		length := 1
 		switch first, _, _ := strings.Cut(text[:min(len(text), 1000)], "\n"); {
 		case strings.IndexByte(" \t\n,", text[0]) >= 0:
-		case t.layout.IsComment(first), isRemark(first),
+		case isRemark(first),
 			documents == nil && t.layout.Format == "" && t.file.SkipsAsTitle(line, first):
 			length = strings.IndexByte(text, '\n')
 		default:

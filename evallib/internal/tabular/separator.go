@@ -57,7 +57,7 @@ func (t *Table) guessSeparator(lines []string) {
 			}
 		}
 	}
-	if t.spec.IsRow == nil && len(lines) > 1 {
+	if len(lines) > 1 && (t.spec.IsRow == nil || !t.spec.Tokens && !hasDigit(lines[0])) {
 		best = t.separatorOfHeader(lines[0], lines[1], best)
 	}
 	t.Separator = best

@@ -45,6 +45,9 @@ func (t *Table) commonWidth() (width int) {
 	votes := map[int]int{}
 	for _, row := range t.Rows[:min(len(t.Rows), sampleRows)] {
 		n := len(row.Fields)
+		if width > 0 && t.file.IsUnended(row.Line) && t.isSureRow(t.Rows[0]) {
+			break // it may be cut off
+		}
 		if votes[n]++; t.spec.IsRow != nil && t.spec.IsRow(row.Fields) {
 			votes[n] += sampleRows
 		}
@@ -165,7 +168,9 @@ func (t *Table) nameRowNames() {
 			"if this line is a title, use %s", t.With("Layout.Skip", first.Line))
 	}
 	t.Rows[0].Fields = append([]string{""}, first.Fields...)
-	t.headings = headerPresent
+	if !first.IsNameless(t.Rows[1]) {
+		t.headings = headerPresent
+	}
 }
 
 func (t *Table) standsOverRowNames(width int) bool {
@@ -182,7 +187,7 @@ func (t *Table) isSurelyOverRowNames() bool {
 	isQuoted := func(row Row) bool { return strings.HasPrefix(t.topLines[row.Line], `"`) }
 	_, err := strconv.Atoi(below[0].Fields[0])
 	areNumbered := err == nil
-	isHeader := t.layout.Header || t.named(first) > 1 || t.named(first) == len(first.Fields)
+	isHeader := t.layout.Header || first.IsNameless(below[0]) || t.named(first) > 1 || t.named(first) == len(first.Fields)
 	isFromR := isQuoted(first) && isQuoted(below[0]) && (areNumbered || len(first.Fields) > 1)
 	return (isHeader || isFromR) && t.named(below[0]) == 0 && Column{table: t}.differsIn(below)
 }

@@ -37,6 +37,13 @@ type Spec struct {
 
 	// Lists are the dotted paths at which JSON usually holds the rows, such as "data.paragraphs.qas".
 	Lists []string
+
+	// Listed, if set, lets JSON map the first role to the second, and that to the third: {"q1": {"d1": 2}}.
+	// It gives the third's value for an element of a list, {"q1": ["d1"]}, from its place, counted from 1.
+	Listed func(place int) string
+
+	// HashComments is for a format that defines # as a comment: such a line is then never taken for a row.
+	HashComments bool
 }
 
 // A Role is what a column is for.

@@ -34,6 +34,8 @@ type Table struct {
 	top           int            // the last line of the title and the header
 	comments      []Line         // of a Tokens file that was read whole
 	streams       bool           // Rows are only the first ones
+	mayStream     bool           // the caller goes on with Each
+	maps          []node         // if set, Rows are only their first entries
 
 	fileWidth, namedWidth, usualWidth int   // fields in the first row, to its last named one, and in most rows
 	margin                            int   // empty columns dropped on the left
@@ -72,7 +74,7 @@ func Open(f *textfile.File, spec Spec) (*Table, error) { return load(f, spec, !f
 func load(f *textfile.File, spec Spec, firstRowsOnly bool) (*Table, error) {
 	spec.Ragged = spec.Ragged || spec.Tokens
 	t := &Table{file: f, spec: spec, layout: f.Layout, Format: FormatOf(f), roles: map[string][]Column{}}
-	t.origin, t.room = t.Format, 1<<22
+	t.origin, t.room, t.mayStream = t.Format, 1<<22, firstRowsOnly
 	var err error
 	switch t.Format {
 	case textfile.XLSX:
@@ -162,6 +164,9 @@ type Line struct {
 func (t *Table) Each(use func(Line) error) error {
 	if t.streams {
 		return t.eachOfText(use)
+	}
+	if t.maps != nil {
+		return t.eachOfMaps(use)
 	}
 	hasLines := t.spec.Tokens && !t.layout.Transposed && (t.Format == textfile.Text || t.Format == textfile.XLSX)
 	comments, line := t.comments, t.top+1

@@ -221,6 +221,9 @@ func (t *Table) isHashRow(row Row, width int, isAboveRows bool) bool {
 	switch {
 	case isAboveRows && isWord && width > 1 && t.namesRoles(row) && (start != "#" || t.Separator != textfile.Spaces):
 		return true
+	case t.spec.HashComments:
+		t.WarnOfHiddenRow(row)
+		return false
 	case t.spec.IsRow != nil && (t.spec.Tokens || !t.spec.IsRow(row.Fields)):
 		return isWord && t.spec.IsRow(row.Fields)
 	case width == 1 && isWord && (!isAboveRows || len(textfile.WordsOf(start)) > 0):
@@ -243,4 +246,14 @@ func (t *Table) isHashRow(row Row, width int, isAboveRows bool) bool {
 			t.With("Layout.Comment", "#"))
 	}
 	return true
+}
+
+// WarnOfHiddenRow is for a comment that is as wide as the table. A word such as #N/A or #metoo may begin a row.
+func (t *Table) WarnOfHiddenRow(comment Row) {
+	start := comment.Fields[0]
+	if start != "#" && !strings.HasPrefix(start, "# ") && hasNumber(comment) {
+		t.file.Report(comment.Line, diag.Warnf(diag.SkippedLines,
+			"this line begins with # and was skipped as a comment, though it looks like a row; to have it read, use %s",
+			t.With("Layout.Comment", textfile.None)))
+	}
 }

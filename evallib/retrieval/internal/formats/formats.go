@@ -1,157 +1,259 @@
-// Package formats reads judgments and runs, and tells their format by content.
+// Package formats reads judgments and runs. The input layer finds their columns. A large text file is
+// then parsed here on all cores, and any other row by row.
 package formats
 
 import (
-	"bytes"
 	"errors"
-	"math"
-	"strconv"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/progress"
 	"evalnb/evallib/retrieval/internal/lists"
 )
 
-// A kind is what a file is expected to hold.
-type kind int
-
-const (
-	judgments kind = iota
-	run
-)
-
-func (k kind) valueName() string {
-	if k == judgments {
-		return "grade"
-	}
-	return "score"
+// A layout says which column holds what. A column that the file lacks is -1.
+type layout struct {
+	table                        *tabular.Table
+	valueRole                    string
+	separator                    textfile.Separator
+	numbers                      textfile.NumberStyle
+	width                        int
+	topic, document, rank, value int
+	attributes                   []*Attribute
 }
 
-// ReadJudgments reads qrels.
-func ReadJudgments(f *textfile.File) (*lists.Set, error) {
-	set, _, l, err := read(f, judgments)
-	if err != nil || !isCranfield(set) {
-		return set, err
-	}
-	if l.width != 3 || l.header != nil {
-		f.Warnf(0, "these look like Cranfield's codes, where 1 is best and 4 worst, but were read as grades, so graded measures may be wrong; Cranfield's own three-column file is reversed on loading")
-		return set, nil
-	}
-	f.Warnf(0, "these are Cranfield's codes, which run backwards: 1 to 4 were read as grades 4 to 1, and -1 as unjudged")
-	return set.Mapped(func(code float64) float64 {
-		if code < 0 {
-			return code
-		}
-		return 5 - code
-	})
+// An Attribute is a spare column that has one value for each topic, such as the query's text.
+type Attribute struct {
+	Name    string
+	ByTopic map[string]string // nil once two rows of a topic have differed
+
+	column tabular.Column
 }
 
-// ReadRun reads a run. One that has only ranks gets their negatives as scores.
-func ReadRun(f *textfile.File) (*lists.Set, error) {
-	set, steps, l, err := read(f, run)
-	if err != nil {
-		return nil, err
+func (a *Attribute) add(topic string, row tabular.Row) {
+	if a.ByTopic == nil {
+		return
 	}
-	const manySteps = 8
-	switch falling := steps.Along + steps.Against + steps.Other; {
-	case l.value < 0 && steps.Tied > 0:
-		return nil, f.Errorf(0, "the last column was read as ranks, but topic %s has one twice; if these are judgments, load them with LoadGold, and if they are scores, add the header \"topic document score\"", steps.TiedTopic)
-	case l.value < 0 && l.header == nil && !startsAtTheTop(set):
-		return nil, f.Errorf(0, `the last column holds whole numbers that don't start at 1, which may be ranks or scores; add the header "topic document rank" or "topic document score"`)
-	case falling == 0 && steps.Tied > 0:
-		f.Warnf(0, "every topic's scores are all equal, so documents are ordered by their ids alone")
-	case steps.Against > steps.Along:
-		f.Warnf(0, "the scores run against the rank column; documents are ordered by score, highest first, so if the scores are distances, negate them")
-	case steps.Rose == falling && falling >= manySteps && 2*steps.Along < falling:
-		f.Warnf(0, "every topic's scores rise down the file; documents are ordered by score, highest first, so if these are distances or ranks, negate them")
-	case steps.Against > 0:
-		f.Warnf(0, "the scores and the rank column disagree in places (first in topic %s); documents are ordered by score", steps.AgainstTopic)
+	value := a.column.Value(row)
+	if before, seen := a.ByTopic[topic]; !seen {
+		a.ByTopic[strings.Clone(topic)] = strings.Clone(value)
+	} else if before != value {
+		a.ByTopic = nil
 	}
-	return set, nil
 }
 
-// startsAtTheTop reports whether most topics of a run of ranks have a rank 0 or 1.
-func startsAtTheTop(set *lists.Set) bool {
-	topics := 0
-	for t := range set.Topics {
-		if set.At(t).Value(0) >= -1 {
-			topics++
+func newLayout(t *tabular.Table, valueRole string) layout {
+	l := layout{
+		table: t, valueRole: valueRole, separator: t.Separator, width: t.Width,
+		topic: t.Column(topicRole).At, document: t.Column(documentRole).At,
+		rank: t.Column(rankRole).At, value: t.Column(valueRole).At,
+	}
+	if t.Format == textfile.Text || t.Format == textfile.XLSX {
+		for _, row := range t.Sample() {
+			l.numbers.Observe(field(row, l.value))
 		}
 	}
-	return 2*topics > len(set.Topics)
+	return l
 }
 
-func read(f *textfile.File, k kind) (set *lists.Set, steps lists.Steps, l layout, err error) {
-	first, ok := firstContent(f)
-	if !ok {
-		return nil, steps, l, f.Errorf(0, "the file has no rows, only comments")
+// isNameless is true where the columns were placed by their order.
+func isNameless(t *tabular.Table) bool {
+	heading := tabular.Row{Fields: []string{t.Column(topicRole).Heading}}
+	return !t.HasHeader() || heading.Find(topicHeadings()...) < 0 && !t.IsStated(topicRole)
+}
+
+// holdsLists reports whether a row has all the documents of a topic.
+func holdsLists(t *tabular.Table) bool {
+	_, isList := t.Column(documentRole).List(t.Rows[0])
+	return isList
+}
+
+func checkIDs(t *tabular.Table) error {
+	if t.Width == 1 {
+		return t.File().Errorf(t.Rows[0].Line, "the line has 1 field, and needs a topic and a document; "+
+			"if something else lies between them, use a call like %s", t.With("Layout.Separator", "|"))
 	}
+	for _, role := range []string{topicRole, documentRole} {
+		if !t.Column(role).Found() {
+			return t.Lacks(role)
+		}
+	}
+	return nil
+}
+
+// lacksValues is the error for spare columns of which none is known to hold the values.
+func lacksValues(t *tabular.Table, role, ifNone string) error {
+	return fmt.Errorf("%w; or, %s, %s", t.Lacks(role), ifNone, t.With(role, textfile.None))
+}
+
+func (l *layout) read() (set *lists.Set, steps lists.Steps, err error) {
+	f := l.table.File()
 	var b lists.Builder
-	if isJSON(first.Data) {
-		l, err = readJSON(f, first, k, b.NewWriter())
-	} else if l, first, err = detectLayout(f, first, k); err == nil {
-		err = readRows(f, first, l, &b)
+	if l.hasARowOnEachLine() {
+		err = readLines(*l, &b)
+	} else {
+		err = l.readRows(b.NewWriter())
 	}
 	if err != nil {
-		return nil, steps, l, err
+		return nil, steps, err
 	}
 	set, steps, err = b.Finish()
 	if duplicate, ok := errors.AsType[*lists.DuplicateError](err); ok {
-		return nil, steps, l, f.Errorf(duplicate.Line, "%w", err)
+		err = f.Errorf(duplicate.Line, "%w", err)
 	} else if err == nil && set.Rows == 0 {
 		err = f.Errorf(0, "the file lists no document")
 	}
-	return set, steps, l, err
+	return set, steps, err
 }
 
-// firstContent passes over blocks that hold only comments.
-func firstContent(f *textfile.File) (textfile.Block, bool) {
-	for {
-		block, ok := f.NextBlock(nil)
-		if !ok {
-			return block, false
-		}
-		for line := range bytes.Lines(block.Data) {
-			if !isSkipped(line) {
-				return block, true
+// hasARowOnEachLine reports whether any block of lines can be read without those before it.
+// A spare column may be a passage with line breaks, unless it is always the same word, as Q0 and the tag are.
+func (l *layout) hasARowOnEachLine() bool {
+	t := l.table
+	mayBeText := func(c tabular.Column) bool {
+		return !isConstant(t.Rows, c.At) || strings.ContainsAny(c.Text(t.Rows[0]), " \n")
+	}
+	mayHoldTexts := t.HasHeader() && l.separator != textfile.Spaces && slices.ContainsFunc(t.Spare(), mayBeText)
+	return t.IsPlain() && !mayHoldTexts && !holdsLists(t) && l.attributes == nil && max(l.rank, l.value) >= 0
+}
+
+// readRows takes the input layer's rows one by one.
+func (l *layout) readRows(out *lists.Writer) error {
+	t := l.table
+	work := progress.Start("reading rows", 0)
+	defer work.Finish()
+	topics, documents := t.Column(topicRole), t.Column(documentRole)
+	values, ranks := t.Column(l.valueRole), t.Column(rankRole)
+	areLists, listed := holdsLists(t), map[string]int{}
+	return t.Each(func(line tabular.Line) error {
+		row := line.Row
+		e := entry{topic: topics.Text(row), document: documents.Text(row), value: values.Value(row), rank: ranks.Text(row)}
+		err := l.checkWidth(row.Fields)
+		switch {
+		case err != nil:
+		case areLists:
+			err = l.addList(out, row, e.topic)
+		case e.value == "" && l.value >= 0 && t.File().Layout.Missing != nil:
+		default:
+			if l.rank < 0 && l.value < 0 {
+				listed[e.topic]++
+				e.place = listed[e.topic]
 			}
+			err = l.add(out, row.Line, e)
 		}
-	}
+		if err != nil {
+			return t.File().Errorf(row.Line, "%w", err)
+		}
+		for _, a := range l.attributes {
+			a.add(e.topic, row)
+		}
+		return work.Add(1)
+	})
 }
 
-// isSkipped is true of comments, blank lines, a spreadsheet's empty rows and the rule in a Markdown table.
-func isSkipped(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t")
-	if len(line) > 0 && line[0] > ';' && line[0] != '|' || len(line) > 0 && line[0]-'0' <= 9 {
-		return false // as nearly every line begins
+// addList reads a list of documents, and lists of their values and ranks if there are any.
+func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error {
+	column := l.table.Column(documentRole)
+	documents, isList := tabular.List(column.Text(row))
+	if !isList {
+		documents, _ = column.List(row)
 	}
-	return len(bytes.TrimLeft(line, " \t,;\"\n")) == 0 || line[0] == '#' || len(bytes.TrimLeft(line, "|-: \n")) == 0 && bytes.Contains(line, []byte("|"))
+	var beside [2][]string
+	for i, role := range [2]string{l.valueRole, rankRole} {
+		if other := l.table.Column(role); !other.Found() {
+			beside[i] = make([]string, len(documents))
+		} else if beside[i], _ = other.List(row); len(beside[i]) != len(documents) {
+			return fmt.Errorf("the row has %s, and %s in %v; to do without those, use %s", names.Count(len(documents), "document"),
+				names.Count(len(beside[i]), "value"), other, l.table.With(role, textfile.None))
+		}
+	}
+	for i, document := range documents {
+		if strings.HasPrefix(document, "{") || strings.HasPrefix(document, "[") {
+			return fmt.Errorf("%s is no document's id; give the path to that, as in %s",
+				textfile.Excerpt(document), l.table.With(documentRole, column.Name()+".id"))
+		}
+		e := entry{topic: topic, document: textfile.Composed(document), value: beside[0][i], rank: beside[1][i], place: i + 1}
+		if err := l.add(out, row.Line, e); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// isCranfield knows the collection by its numbering and its codes: 225 queries, each
-// with one document coded -1. A part of the file, or a copy without the -1s, passes too.
-func isCranfield(set *lists.Set) bool {
-	const queries, lastQuery, lastDocument, fewestQueries = 225, 365, 1400, 5
-	within := func(id string, last int) bool {
-		n, err := strconv.Atoi(id)
-		return err == nil && n >= 1 && n <= last
+// An entry is one document's fields. Its place in its list, from 1, stands in for a missing rank.
+type entry struct {
+	topic, document, value, rank string
+	place                        int
+}
+
+func (l *layout) add(out *lists.Writer, line int, e entry) error {
+	if e.topic == "" || e.document == "" {
+		return fmt.Errorf("the topic or the document is empty: %s", textfile.Excerpt(e.topic+" "+e.document))
 	}
-	marked, hasLowest := 0, false
-	for t, topic := range set.Topics {
-		if !within(topic, lastQuery) {
-			return false
-		}
-		for list, i := set.At(t), 0; i < list.Len(); i++ {
-			switch code := list.Value(i); {
-			case !within(string(list.Document(i)), lastDocument):
-				return false
-			case code == -1 && i == list.Len()-1:
-				marked++
-			case code < 1 || code > 5 || code != math.Trunc(code):
-				return false
-			case code == 4:
-				hasLowest = true
-			}
-		}
+	rank, isRank := e.place, true
+	if l.rank >= 0 {
+		rank, isRank = parseRank(e.rank)
 	}
-	return hasLowest && (len(set.Topics) == queries || marked >= max(fewestQueries, len(set.Topics)-1))
+	value := -float64(rank)
+	switch {
+	case l.value >= 0:
+		var err error
+		if value, err = l.numbers.Parse(e.value); err != nil {
+			return l.badValue(e.value, err)
+		}
+		if l.valueRole == distanceRole {
+			value = -value
+		}
+	case l.valueRole == gradeRole:
+		value = 1
+	case !isRank:
+		return fmt.Errorf("the rank %s is not a whole number", textfile.Excerpt(e.rank))
+	}
+	out.Add(line, []byte(e.topic), []byte(e.document), value, rank)
+	return nil
+}
+
+func (l *layout) badValue(field string, err error) error {
+	err = fmt.Errorf("the %s: %w", strings.ToLower(l.valueRole), err)
+	const longestWord = 30
+	if l.valueRole != gradeRole || textfile.IsMissing(field) || textfile.IsNumber(field) || len(field) > longestWord {
+		return err
+	}
+	renaming := map[string]string{field: "1"}
+	maps.Copy(renaming, l.table.File().Layout.Rename)
+	return fmt.Errorf("%w; give each word its grade, as in %s", err, l.table.With("Layout.Rename", renaming))
+}
+
+// checkWidth lets a row end in the empty fields that a spreadsheet leaves, and a TREC run have anything after its tag.
+func (l *layout) checkWidth(fields []string) error {
+	n := len(fields)
+	for n > l.width && fields[n-1] == "" {
+		n--
+	}
+	if n == l.width || l.isTREC() && l.endsAfterTag(fields[:n]) {
+		return nil
+	}
+	return fmt.Errorf("the line has %s, but the others have %d: %s",
+		names.Count(n, "field"), l.width, textfile.Excerpt(strings.Join(fields, " ")))
+}
+
+const tagAt = 5
+
+func (l *layout) isTREC() bool {
+	return l.width > tagAt && l.document == 2 && l.valueRole != gradeRole && !l.table.HasHeader()
+}
+
+// endsAfterTag refuses what trec_eval would misread: an id with a space, which moves a number
+// into the tag's place, and two lines that have run together.
+func (l *layout) endsAfterTag(fields []string) bool {
+	if len(fields) <= tagAt {
+		return false
+	}
+	isTag := !textfile.IsNumber(fields[tagAt]) || fields[tagAt] == field(l.table.Rows[0], tagAt)
+	return isTag && !slices.Contains(fields[tagAt:], "Q0")
 }

@@ -29,7 +29,7 @@ func (l layout) mayBePlain() bool {
 	if l.rank == next {
 		next++
 	}
-	return err == nil && (l.separator == textfile.Spaces || l.separator == textfile.Tab) &&
+	return err == nil && l.valueRole != distanceRole && (l.separator == textfile.Spaces || l.separator == textfile.Tab) &&
 		l.topic == 0 && l.rank < next && (l.rank < 0 || l.rank > l.document) && (l.value < 0 || l.value == next)
 }
 

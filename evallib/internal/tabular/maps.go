@@ -1,0 +1,116 @@
+package tabular
+
+import "slices"
+
+// This file reads JSON such as {"q1": {"d1": 2, "d2": 0}, "q2": ["d3"]} for a Spec with Listed.
+// There may be millions of entries, so [Open] makes each one's row only when it is used.
+
+// areMaps tells such an object from a table's columns, from its records by index, and from a wrapper around them.
+func (t *Table) areMaps(members []node) bool {
+	keysOf := func(nodes []node) (row Row) {
+		for _, n := range nodes[:min(len(nodes), 200)] {
+			row.Fields = append(row.Fields, n.key)
+		}
+		return row
+	}
+	isSingle := func(m node) bool { return !isObject(m.text) && !isList(m.text) }
+	if t.spec.Listed == nil || slices.ContainsFunc(members, isSingle) || t.named(keysOf(members)) > 1 {
+		return false
+	}
+	first := members[0]
+	if isObject(first.text) {
+		inner := keysOf(membersOf(nil, first))
+		areNumbered := func(keys Row) bool { return keys.IsNameless(Row{Fields: []string{""}}) }
+		isDataFrame := (areNumbered(inner) || areNumbered(keysOf(members))) && holdWords(members)
+		return t.named(inner) < 2 && first.key != "schema" && !isDataFrame
+	}
+	record := keysOf(membersOf(nil, node{text: valueAt(first.text, []string{"0"})}))
+	return record.Find(t.spec.Roles[0].Headings...) < 0
+}
+
+// holdWords reports whether the first objects have a value that is no number, as a data frame's ids may be.
+func holdWords(objects []node) bool {
+	const few = 8
+	isWord := func(n node) bool { return !IsNumber(fieldOf(n.text)) }
+	return slices.ContainsFunc(objects[:min(len(objects), few)], func(object node) bool {
+		return slices.ContainsFunc(membersOf(nil, object), isWord)
+	})
+}
+
+func (t *Table) readMaps(members []node) error {
+	header, seen, holdRecords := Row{}, map[string]bool{}, false
+	for _, role := range t.spec.Roles[:3] {
+		header.Fields = append(header.Fields, role.Headings[0])
+	}
+	for _, m := range members {
+		if seen[m.key] {
+			return t.file.Errorf(m.line, "%s %s appears twice", header.Fields[0], m.key)
+		}
+		seen[m.key] = true
+		holdRecords = holdRecords || isList(m.text) && startsWithObject(m.text)
+	}
+	if holdRecords {
+		return t.readRecordsByKey(members, header.Fields[0])
+	}
+	t.Rows = []Row{header}
+	if t.mayStream {
+		t.maps = members
+	}
+	for _, m := range members {
+		if t.mayStream && len(t.Rows) > sampleRows {
+			break
+		}
+		for _, entry := range t.entriesOf(m) {
+			if t.mayStream && len(t.Rows) > sampleRows {
+				break
+			}
+			t.Rows = append(t.Rows, Row{Line: entry.line, Fields: []string{t.clean(m.key), entry.key, entry.text}})
+		}
+	}
+	return nil
+}
+
+func startsWithObject(list string) bool {
+	for _, element := range parts(list) {
+		return isObject(element)
+	}
+	return false
+}
+
+func (t *Table) readRecordsByKey(members []node, heading string) error {
+	b := newBuilder(t)
+	for _, m := range members {
+		for _, record := range membersOf(nil, m) {
+			b.addRecord(record, []node{{key: heading, text: quoted(m.key)}})
+		}
+	}
+	return b.finish()
+}
+
+// entriesOf gives the keys and values, as fields, of a map, of a list of pairs, or of a list of keys.
+func (t *Table) entriesOf(m node) []node {
+	entries := membersOf(nil, m)
+	for i, entry := range entries {
+		key, value := entry.key, fieldOf(entry.text)
+		if isList(m.text) {
+			key, value = value, t.spec.Listed(i+1)
+			if pair, ok := List(entry.text); ok && len(pair) == 2 {
+				key, value = pair[0], pair[1]
+			}
+		}
+		entries[i].key, entries[i].text = t.clean(key), value
+	}
+	return entries
+}
+
+func (t *Table) eachOfMaps(use func(Line) error) error {
+	for _, m := range t.maps {
+		key := t.clean(m.key)
+		for _, entry := range t.entriesOf(m) {
+			if err := use(Line{Row: Row{Line: entry.line, Fields: []string{key, entry.key, entry.text}}}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

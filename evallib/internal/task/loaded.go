@@ -1,0 +1,30 @@
+package task
+
+import (
+	"evalnb/evallib"
+	"evalnb/evallib/internal/textfile"
+)
+
+// Loaded makes results of scores that were computed elsewhere, and read from these inputs.
+func Loaded(e evallib.Evaluation, attributes []Attribute, inputs ...Input) (*evallib.Results, error) {
+	x := extras{Attributes: firstOfEachName(attributes)}
+	if e.Settings == nil {
+		e.Settings = map[string]string{}
+	}
+	for _, input := range inputs {
+		e.Inputs = append(e.Inputs, evallib.Input{Role: input.Role, Name: input.Source.Name()})
+		x.Checksums = append(x.Checksums, input.Source.Digest.SHA256)
+		x.Diagnostics = append(x.Diagnostics, input.Source.Diagnostics...)
+		if input.Source.Layout != "" {
+			e.Settings["layout of "+input.Role] = input.Source.Layout
+		}
+	}
+	return core.NewResults(e, x)
+}
+
+// IsLowerBetter knows, by a word of its name, the library's measures of error and their usual kin.
+func IsLowerBetter(measure string) bool {
+	words := textfile.WordsOf(measure)
+	return !words.Has("no non zero free reduction neg negative") && words.Has("wer cer mer wil ter aer ser esl rmse mse mae brier ece loss perplexity "+
+		"error errors crossing overgeneration undergeneration substitution fallout")
+}
