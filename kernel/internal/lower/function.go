@@ -80,7 +80,7 @@ func lowerFunction(c *compiler, source *ssa.Function) *rt.Function {
 }
 
 func (f *function) finish() *rt.Function {
-	if body := f.body.String(); body != "Do(s0)\nreturn\n" {
+	if body := f.body.String(); body != "Do(0)\nreturn\n" {
 		f.out.Body = body
 	}
 	return f.out
@@ -106,7 +106,7 @@ func (f *function) statement(format string, args ...any) {
 
 func (f *function) flush() {
 	if len(f.sequence) > 0 {
-		fmt.Fprintf(&f.body, "Do(s%d)\n", len(f.out.Sequences))
+		fmt.Fprintf(&f.body, "Do(%d)\n", len(f.out.Sequences))
 		f.out.Sequences = append(f.out.Sequences, f.sequence)
 		f.sequence = nil
 	}
@@ -154,9 +154,6 @@ func (f *function) block(b *ssa.BasicBlock) {
 	case *ssa.Return:
 		for i, result := range last.Results {
 			f.move(f.out.Results[i], f.operand(result))
-		}
-		if f.flush(); f.body.Len() == start {
-			f.statement("{}") // Yaegi loops for ever on a return that two jumps lead to.
 		}
 		f.statement("return")
 	case *ssa.Panic:

@@ -9,7 +9,7 @@
 //	rA op= rC
 //	if rA { … goto L }          or: if rA op rB { … goto L }
 //	L:    goto L    return
-//	Do(sN)                      run a sequence of operations
+//	Do(N)                       run the Nth sequence of operations
 //
 // Every operand is a variable of a basic type, but that rC may be a positive
 // int beside an int. No statement can panic.

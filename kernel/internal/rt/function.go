@@ -47,7 +47,7 @@ type Function struct {
 	Variables             []*Variable // those that it uses, kept for as long as it may run
 
 	// Body is the Go statements that yaegi runs. In them the variable rN is
-	// register N, which must be listed in Interpreted, and Do(sN) runs Sequences[N].
+	// register N, which must be listed in Interpreted, and Do(N) runs Sequences[N].
 	// It is empty if the function is its one sequence and nothing more.
 	Body        string
 	Interpreted []Reg
@@ -96,5 +96,7 @@ func (fn *Function) prepare() {
 			fn.composites = append(fn.composites, Reg(r))
 		}
 	}
-	fn.interpret()
+	if fn.Body != "" {
+		fn.chain, fn.rejected = compileChain(fn)
+	}
 }

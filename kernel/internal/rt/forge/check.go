@@ -167,7 +167,6 @@ func valuesMatch() bool {
 	ours, theirs := At(reflect.TypeFor[int](), unsafe.Pointer(&numbers[0])), reflect.ValueOf(&numbers[0]).Elem()
 	return *(*Slice)(unsafe.Pointer(&numbers)) == Slice{unsafe.Pointer(&numbers[0]), 2, 3} &&
 		*(*String)(unsafe.Pointer(&text)) == String{unsafe.Pointer(unsafe.StringData(text)), len(text)} &&
-		PointerIn(reflect.ValueOf(&text)) == unsafe.Pointer(&text) &&
 		*(*value)(unsafe.Pointer(&ours)) == *(*value)(unsafe.Pointer(&theirs))
 }
 

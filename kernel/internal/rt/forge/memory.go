@@ -68,9 +68,6 @@ func At(t reflect.Type, p unsafe.Pointer) reflect.Value {
 	return *(*reflect.Value)(unsafe.Pointer(&value{h, p, uintptr(h.kind) | indirect | addressable}))
 }
 
-// PointerIn is v.UnsafePointer() for a v that is reflect.ValueOf a pointer.
-func PointerIn(v reflect.Value) unsafe.Pointer { return (*value)(unsafe.Pointer(&v)).pointer }
-
 // New allocates a zero value of the type with that descriptor.
 //
 //go:linkname New reflect.unsafe_New
