@@ -25,7 +25,8 @@ func (f *function) call(in *ssa.Call) {
 		} else if f.callsByValue(callee) {
 			f.op(rt.CallValue(f.dynamic(in.Common()), results))
 		} else {
-			f.op(rt.CallSlot(f.slot(callee), f.operands(in.Call.Args), results))
+			signature := f.structure(flatSignature(callee.Signature))
+			f.op(rt.CallSlot(f.slot(callee), signature, f.operands(in.Call.Args), results))
 		}
 	default:
 		f.op(rt.CallValue(f.dynamic(in.Common()), results))
@@ -65,9 +66,9 @@ func methodIndex(call *ssa.CallCommon) int {
 // builtinValue wraps a built-in function in a function, for go and defer.
 func (f *function) builtinValue(builtin *ssa.Builtin, values []ssa.Value, args []rt.Reg) rt.Reg {
 	wrapper := newFunction(f.compiler)
-	var results []rt.Reg
+	var params, results []rt.Reg
 	for _, arg := range args {
-		wrapper.out.Params = append(wrapper.out.Params, wrapper.newReg(f.regType(arg)))
+		params = append(params, wrapper.newReg(f.regType(arg)))
 	}
 	for _, t := range f.tuple(builtin.Type().(*types.Signature).Results()) {
 		results = append(results, wrapper.newReg(t))
@@ -76,7 +77,7 @@ func (f *function) builtinValue(builtin *ssa.Builtin, values []ssa.Value, args [
 	if builtin.Name() == "recover" {
 		wrapper.op(rt.DeferredRecover)
 	} else {
-		wrapper.builtin(builtin.Name(), values, wrapper.out.Params, results)
+		wrapper.builtin(builtin.Name(), values, params, results)
 	}
 	wrapper.statement("return")
 	slot, r := new(rt.Slot), f.newReg(wrapper.out.Signature)

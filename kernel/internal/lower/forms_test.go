@@ -128,6 +128,9 @@ func (p *formsProgram) operators() {
 }
 
 func (p *formsProgram) literals() {
+	for op := range strings.FieldsSeq("== != < <= > >=") {
+		p.comparison("int", op, "", "0")
+	}
 	for literal := range strings.FieldsSeq("1 7 64 70 9223372036854775807") {
 		for op := range strings.FieldsSeq("+ - * / % & | ^ &^ << >>") {
 			p.binary("int", op, "", literal)

@@ -24,6 +24,7 @@ type function struct {
 	regs         map[ssa.Value]rt.Reg
 	tuples       map[ssa.Value][]rt.Reg
 	interpreted  map[rt.Reg]bool
+	returned     []rt.Reg              // the registers of the function's results
 	folded       map[ssa.Value]bool    // addresses that are part of the next operation
 	storage      map[*ssa.Alloc]rt.Reg // variables that live in a register
 	filled       map[*ssa.Alloc]bool   // those whose first use sets all of them
@@ -54,14 +55,14 @@ func lowerFunction(c *compiler, source *ssa.Function) *rt.Function {
 		f.foldAddresses(block)
 	}
 	f.merged = coalesce(f.instructions)
+	for _, param := range source.Params {
+		f.regs[param] = f.newReg(f.typeOf(param.Type()))
+	}
 	for result := range f.out.Signature.Outs() {
-		f.out.Results = append(f.out.Results, f.newReg(result))
+		f.returned = append(f.returned, f.newReg(result))
 	}
 	for _, block := range f.instructions {
 		f.shareRegisters(block)
-	}
-	for _, param := range source.Params {
-		f.out.Params = append(f.out.Params, f.reg(param))
 	}
 	for _, free := range source.FreeVars {
 		f.out.Free = append(f.out.Free, f.reg(free))
@@ -153,7 +154,7 @@ func (f *function) block(b *ssa.BasicBlock) {
 	switch last := last.(type) {
 	case *ssa.Return:
 		for i, result := range last.Results {
-			f.move(f.out.Results[i], f.operand(result))
+			f.move(f.returned[i], f.operand(result))
 		}
 		f.statement("return")
 	case *ssa.Panic:
@@ -199,9 +200,6 @@ func (f *function) leave(b *ssa.BasicBlock, successor, start int) {
 // edge sets the φ-values of a successor, all at once, and makes sure that a loop can be interrupted.
 func (f *function) edge(from *ssa.BasicBlock, successor int) {
 	to := from.Succs[successor]
-	if to.Index <= from.Index && !f.polls[from.Index] && !f.polls[to.Index] {
-		f.op(func(*rt.Frame) {})
-	}
 	index := slices.Index(to.Preds, from)
 	if successor == 1 && from.Succs[0] == to {
 		index += 1 + slices.Index(to.Preds[index+1:], from)
@@ -225,6 +223,9 @@ func (f *function) edge(from *ssa.BasicBlock, successor int) {
 	for i := range targets {
 		f.move(targets[i], sources[i])
 	}
+	if to.Index <= from.Index && !f.polls[from.Index] && !f.polls[to.Index] && len(f.sequence) == 0 {
+		f.op(func(*rt.Frame) {})
+	}
 }
 
 // recovery lowers the block that returns a function's results after a recovered panic.
@@ -236,7 +237,7 @@ func (f *function) recovery() {
 			continue
 		}
 		for i, result := range exit.Results {
-			f.move(f.out.Results[i], f.operand(result))
+			f.move(f.returned[i], f.operand(result))
 		}
 	}
 	f.out.Recovery, f.sequence = f.sequence, nil

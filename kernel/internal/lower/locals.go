@@ -83,9 +83,7 @@ func (f *function) shareRegisters(block []ssa.Instruction) {
 				// A function that recovers may return a result before it is first set.
 				first := variable.Block() == in.Block() && !used[variable] && f.source.Recover == nil
 				f.filled[variable] = f.filled[variable] || first
-				if isMadeFor(in, block[i-min(i, 1)], first) {
-					f.assignRegister(in.Val, f.local(variable))
-				}
+				f.shareStored(in, block[max(i-1, 0)], first)
 			}
 		case *ssa.UnOp:
 			if variable, ok := in.X.(*ssa.Alloc); ok && isLocal(variable) && isReadAtOnce(in, block[i+1:]) {
@@ -94,7 +92,7 @@ func (f *function) shareRegisters(block []ssa.Instruction) {
 		case *ssa.Return:
 			for j, result := range in.Results {
 				if definition, ok := result.(ssa.Instruction); ok && definition.Block() == in.Block() {
-					f.assignRegister(result, f.out.Results[j])
+					f.assignRegister(result, f.returned[j])
 				}
 			}
 		}
@@ -104,19 +102,24 @@ func (f *function) shareRegisters(block []ssa.Instruction) {
 	}
 }
 
-// isMadeFor reports whether a stored value serves nothing else, and nothing reads the
-// local between the value's making and the store. first says that the local is new.
-func isMadeFor(store *ssa.Store, previous ssa.Instruction, first bool) bool {
+// shareStored gives a local the register of a value that serves only to be stored in it: a
+// parameter that is its first value, or what the previous instruction loads.
+func (f *function) shareStored(store *ssa.Store, previous ssa.Instruction, first bool) {
 	if users := store.Val.Referrers(); users == nil || len(*users) != 1 {
-		return false
+		return
 	}
+	variable := store.Addr.(*ssa.Alloc)
 	switch value := store.Val.(type) {
 	case *ssa.Parameter:
-		return first && store.Block().Index == 0
+		inEntry := store.Block().Index == 0 // Any other block may run again.
+		if first && inEntry {
+			f.storage[variable] = f.reg(value)
+		}
 	case *ssa.UnOp:
-		return value.Op == token.MUL && previous == ssa.Instruction(value)
+		if value.Op == token.MUL && previous == ssa.Instruction(value) {
+			f.assignRegister(value, f.local(variable))
+		}
 	}
-	return false
 }
 
 // isReadAtOnce reports whether the copy of a local is only an argument or a

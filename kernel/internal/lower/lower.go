@@ -12,7 +12,7 @@
 //	Do(N)                       run the Nth sequence of operations
 //
 // Every operand is a variable of a basic type, but that rC may be a positive
-// int beside an int. No statement can panic.
+// int beside an int, or 0 in a comparison. No statement can panic.
 // Whatever has no such translation is refused by name.
 package lower
 

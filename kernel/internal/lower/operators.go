@@ -63,10 +63,11 @@ func (f *function) arithmetic(in *ssa.BinOp) {
 }
 
 // right names the right operand. Yaegi reads a literal faster than a variable,
-// but is trusted with none but a positive int beside an int.
+// but is trusted with none but a positive int beside an int, and 0 in a comparison.
 func (f *function) right(in *ssa.BinOp) string {
 	if c, ok := in.Y.(*ssa.Const); ok && f.typeOf(in.X.Type()).Kind() == reflect.Int {
-		if n, exact := constant.Int64Val(constant.ToInt(c.Value)); exact && n > 0 {
+		n, exact := constant.Int64Val(constant.ToInt(c.Value))
+		if exact && (n > 0 || n == 0 && hasInfo(in.Type(), types.IsBoolean)) {
 			return strconv.FormatInt(n, 10)
 		}
 	}

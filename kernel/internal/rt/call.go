@@ -7,11 +7,39 @@ import (
 	"evalnb/kernel/internal/rt/forge"
 )
 
-// CallSlot calls the present definition of a cell's function.
-func CallSlot(slot *Slot, args, results []Reg) Op {
-	return func(f *Frame) {
-		f.thread.call(slot.function.Load(), nil, f.regs, args, results, f.forwarded())
+// A site says where a call finds its arguments and leaves its results, among some values.
+type site struct{ args, results []transfer }
+
+// A transfer is a copy between one of those values and a register of the function called.
+type transfer struct {
+	shape
+	value, register Reg
+}
+
+func newSite(signature reflect.Type, args, results []Reg) *site {
+	s := new(site)
+	for i, value := range args {
+		s.args = append(s.args, transfer{shapeOf(signature.In(i)), value, Reg(i)})
 	}
+	for i, value := range results {
+		s.results = append(s.results, transfer{shapeOf(signature.Out(i)), value, Reg(len(args) + i)})
+	}
+	return s
+}
+
+// inOrder returns the numbers of n values that lie one after another.
+func inOrder(first, n int) []Reg {
+	regs := make([]Reg, n)
+	for i := range regs {
+		regs[i] = Reg(first + i)
+	}
+	return regs
+}
+
+// CallSlot calls the present definition of a cell's function.
+func CallSlot(slot *Slot, signature reflect.Type, args, results []Reg) Op {
+	at := newSite(signature, args, results)
+	return func(f *Frame) { f.thread.call(slot.function.Load(), nil, at, f.regs, f.forwarded()) }
 }
 
 // forwarded is the deferrer that a function called by f has.
@@ -22,18 +50,56 @@ func (f *Frame) forwarded() *Frame {
 	return nil
 }
 
-func (t *thread) call(fn *Function, captured, regs []unsafe.Pointer, args, results []Reg, deferrer *Frame) {
-	callee := t.open(fn, captured)
-	callee.deferrer = deferrer
-	for i, r := range fn.Params {
-		fn.shapes[r].copy(callee.regs[r], regs[args[i]])
+// call is the one way into a cell's function. Its steps are written out here,
+// since calling a function for each would add a third to the time.
+func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointer, deferrer *Frame) {
+	spare := t.spare.of(fn)
+	f := *spare
+	if f == nil || f.function != fn {
+		f = t.restock(fn)
 	}
-	t.execute(callee)
-	for i, to := range results {
-		r := fn.Results[i]
-		fn.shapes[r].copy(regs[to], callee.regs[r])
+	*spare = f.caller
+
+	if c != nil {
+		f.capture(c.captured)
 	}
-	callee.close()
+	for i := range at.args {
+		arg := &at.args[i]
+		arg.copy(f.regs[arg.register], values[arg.value])
+	}
+
+	f.thread, f.caller, f.step, f.deferrer = t, t.top, nil, deferrer
+	f.depth, f.height = fn.level, 1
+	if t.top != nil {
+		f.depth, f.height = t.top.depth+fn.level, t.top.height+1
+	}
+	if f.depth <= 1 || f.depth > t.run.maxDepth || f.height%128 == 0 {
+		t.checkDepth(f)
+	}
+	t.top = f
+	if fn.Defers {
+		f.runGuarded()
+	} else {
+		f.run()
+	}
+	t.top = f.caller
+
+	for i := range at.results {
+		result := &at.results[i]
+		result.copy(values[result.value], f.regs[result.register])
+	}
+
+	// A spare frame keeps no value alive.
+	for _, word := range f.pointers {
+		*word = nil
+	}
+	for _, r := range fn.arrays {
+		forge.Zero(fn.shapes[r].descriptor, f.regs[r])
+	}
+	if *spare != nil && (*spare).function != fn {
+		giveUp(spare)
+	}
+	f.caller, *spare = *spare, f
 }
 
 // Dynamic is a call of a func value, a cell's or a compiled one.
@@ -45,12 +111,12 @@ type Dynamic struct {
 
 // CallValue makes the call at once.
 func CallValue(call Dynamic, results []Reg) Op {
-	compiled := newCaller(call.Signature, call.Args, results)
+	at, compiled := newSite(call.Signature, call.Args, results), newCaller(call.Signature, call.Args, results)
 	return func(f *Frame) {
 		function := *reg[unsafe.Pointer](f, call.Function)
 		if forge.IsForward(function) {
 			c := (*closure)(function)
-			f.thread.call(c.slot.function.Load(), c.captured, f.regs, call.Args, results, f.forwarded())
+			f.thread.call(c.slot.function.Load(), c, at, f.regs, f.forwarded())
 			return
 		}
 		compiled(function, f.regs)
@@ -83,19 +149,18 @@ type pendingCall struct {
 	signature reflect.Type
 	values    []unsafe.Pointer
 	args      []Reg // 0, 1, 2, …
+	site      *site
 }
 
 func (call Dynamic) pending() func(*Frame) *pendingCall {
-	shapes, args := make([]shape, len(call.Args)), make([]Reg, len(call.Args))
-	for i := range args {
-		shapes[i], args[i] = shapeOf(call.Signature.In(i)), Reg(i)
-	}
+	args := inOrder(0, len(call.Args))
+	at := newSite(call.Signature, args, nil)
 	return func(f *Frame) *pendingCall {
 		values := make([]unsafe.Pointer, len(args))
 		for i, r := range call.Args {
-			values[i] = shapes[i].clone(f.regs[r])
+			values[i] = at.args[i].clone(f.regs[r])
 		}
-		return &pendingCall{*reg[unsafe.Pointer](f, call.Function), call.Signature, values, args}
+		return &pendingCall{*reg[unsafe.Pointer](f, call.Function), call.Signature, values, args, at}
 	}
 }
 
@@ -106,7 +171,7 @@ func (p *pendingCall) compiled() reflect.Value {
 func (p *pendingCall) invoke(t *thread, deferrer *Frame) {
 	if forge.IsForward(p.function) {
 		c := (*closure)(p.function)
-		t.call(c.slot.function.Load(), c.captured, p.values, p.args, nil, deferrer)
+		t.call(c.slot.function.Load(), c, p.site, p.values, deferrer)
 		return
 	}
 	callCompiled(p.compiled(), p.values, p.args, nil)

@@ -8,16 +8,10 @@ import (
 	"evalnb/kernel/internal/rt/forge"
 )
 
-// callBack is how compiled code calls a cell's function. It lets the caller
-// set the frame's parameters before, and read its results after.
-func (c *closure) callBack(before, after func(*Frame)) {
+// callBack is how compiled code calls a cell's function. It gives the addresses of the arguments, then of the results.
+func (c *closure) callBack(values ...unsafe.Pointer) {
 	fn, t := c.slot.function.Load(), currentThread()
-	call := func() {
-		f := t.open(fn, c.captured)
-		before(f)
-		after(t.execute(f))
-		f.close()
-	}
+	call := func() { t.call(fn, c, c.site, values, nil) }
 	if t == nil { // Compiled code started this goroutine, as WaitGroup.Go does.
 		t = &thread{run: fn.Runtime.running.Load()}
 		if t.run == nil {
@@ -36,7 +30,7 @@ type adapter func(*closure) any
 // The signatures that compiled loops call most have adapters without reflection.
 // Each serves all signatures whose parameters and results are of the same classes.
 var directAdapters = []adapter{
-	func(c *closure) any { return func() { c.callBack(nothing, nothing) } },
+	func(c *closure) any { return func() { c.callBack() } },
 	adapt1[int, bool],                         // sort.Search
 	adapt1[rune, bool],                        // strings.FieldsFunc
 	adapt1[rune, rune],                        // strings.Map
@@ -53,76 +47,74 @@ var directAdapters = []adapter{
 	adaptProcedure3[unsafe.Pointer, int, int], // Swap
 }
 
-// adapters remembers adapterFor: reflect.Type → adapter.
-var adapters sync.Map
-
-func adapterFor(signature reflect.Type) adapter {
-	if known, ok := adapters.Load(signature); ok {
-		return known.(adapter)
-	}
-	chosen := adapter(adaptAny)
-	for _, direct := range directAdapters {
-		if forge.CalledAlike(signature, reflect.TypeOf(direct(nil))) {
-			chosen = direct
-		}
-	}
-	adapters.Store(signature, chosen)
-	return chosen
+// An entry is what the closures of one signature need to be called by compiled code.
+type entry struct {
+	adapt adapter
+	site  *site
 }
 
-func nothing(*Frame) {}
+// entries remembers entryFor: reflect.Type → *entry.
+var entries sync.Map
 
-func param[T any](f *Frame, i int) *T { return reg[T](f, f.function.Params[i]) }
-func result[T any](f *Frame) T        { return *reg[T](f, f.function.Results[0]) }
+func entryFor(signature reflect.Type) *entry {
+	if known, ok := entries.Load(signature); ok {
+		return known.(*entry)
+	}
+	args, results := inOrder(0, signature.NumIn()), inOrder(signature.NumIn(), signature.NumOut())
+	e := &entry{adapt: adaptAny, site: newSite(signature, args, results)}
+	for _, direct := range directAdapters {
+		if forge.CalledAlike(signature, reflect.TypeOf(direct(nil))) {
+			e.adapt = direct
+		}
+	}
+	entries.Store(signature, e)
+	return e
+}
 
 func adapt1[A, R any](c *closure) any {
 	return func(a A) (r R) {
-		c.callBack(func(f *Frame) { *param[A](f, 0) = a }, func(f *Frame) { r = result[R](f) })
+		c.callBack(unsafe.Pointer(&a), unsafe.Pointer(&r))
 		return r
 	}
 }
 
 func adapt2[A, B, R any](c *closure) any {
 	return func(a A, b B) (r R) {
-		c.callBack(func(f *Frame) { *param[A](f, 0), *param[B](f, 1) = a, b }, func(f *Frame) { r = result[R](f) })
+		c.callBack(unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&r))
 		return r
 	}
 }
 
 func adapt3[A, B, X, R any](c *closure) any {
 	return func(a A, b B, x X) (r R) {
-		c.callBack(
-			func(f *Frame) { *param[A](f, 0), *param[B](f, 1), *param[X](f, 2) = a, b, x },
-			func(f *Frame) { r = result[R](f) })
+		c.callBack(unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&x), unsafe.Pointer(&r))
 		return r
 	}
 }
 
 func adaptProcedure2[A, B any](c *closure) any {
-	return func(a A, b B) {
-		c.callBack(func(f *Frame) { *param[A](f, 0), *param[B](f, 1) = a, b }, nothing)
-	}
+	return func(a A, b B) { c.callBack(unsafe.Pointer(&a), unsafe.Pointer(&b)) }
 }
 
 func adaptProcedure3[A, B, X any](c *closure) any {
-	return func(a A, b B, x X) {
-		c.callBack(func(f *Frame) { *param[A](f, 0), *param[B](f, 1), *param[X](f, 2) = a, b, x }, nothing)
-	}
+	return func(a A, b B, x X) { c.callBack(unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&x)) }
 }
 
 // adaptAny serves any signature, by reflection.
 func adaptAny(c *closure) any { return reflect.MakeFunc(c.signature, c.reflected).Interface() }
 
 func (c *closure) reflected(args []reflect.Value) []reflect.Value {
-	results := make([]reflect.Value, c.signature.NumOut())
-	c.callBack(func(f *Frame) {
-		for i, r := range f.function.Params {
-			forge.At(args[i].Type(), f.regs[r]).Set(args[i])
-		}
-	}, func(f *Frame) {
-		for i, r := range f.function.Results {
-			results[i] = forge.At(c.signature.Out(i), f.function.shapes[r].clone(f.regs[r]))
-		}
-	})
+	values := make([]unsafe.Pointer, 0, 8)
+	for i, arg := range args {
+		values = append(values, c.site.args[i].new())
+		forge.At(arg.Type(), values[i]).Set(arg)
+	}
+	results := make([]reflect.Value, len(c.site.results))
+	for i := range results {
+		value := c.site.results[i].new()
+		values = append(values, value)
+		results[i] = forge.At(c.signature.Out(i), value)
+	}
+	c.callBack(values...)
 	return results
 }

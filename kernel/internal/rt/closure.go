@@ -13,13 +13,15 @@ type closure struct {
 	forge.Forward
 	slot      *Slot
 	signature reflect.Type
+	site      *site // for calls from compiled code
 	// captured has, for each free variable, its value if that is a pointer and else the address of a copy.
 	captured []unsafe.Pointer
 }
 
 func newClosure(slot *Slot, signature reflect.Type, captured []unsafe.Pointer) *closure {
-	c := &closure{slot: slot, signature: signature, captured: captured}
-	function := adapterFor(signature)(c)
+	entry := entryFor(signature)
+	c := &closure{slot: slot, signature: signature, site: entry.site, captured: captured}
+	function := entry.adapt(c)
 	c.Forward = forge.ForwardTo(words(&function).Data)
 	return c
 }

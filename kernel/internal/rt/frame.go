@@ -3,15 +3,14 @@ package rt
 import (
 	"fmt"
 	"unsafe"
-
-	"evalnb/kernel/internal/rt/forge"
 )
 
 // A Frame is one call of a function. Building one is dear, so they are reused.
 type Frame struct {
 	function *Function
-	regs     []unsafe.Pointer // the address of each register
-	shared   unsafe.Pointer   // yaegi's view of the registers, if the function has a Body
+	regs     []unsafe.Pointer  // the address of each register
+	shared   unsafe.Pointer    // yaegi's view of the registers, if the function has a Body
+	pointers []*unsafe.Pointer // the words of the registers that can keep memory alive
 
 	thread *thread
 	caller *Frame // or, in a frame that is not in use, the next spare one
@@ -40,6 +39,10 @@ func (fn *Function) newFrame() *Frame {
 			f.regs[r] = fn.shapes[r].new()
 		}
 	}
+	f.pointers = make([]*unsafe.Pointer, len(fn.pointers))
+	for i, place := range fn.pointers {
+		f.pointers[i] = (*unsafe.Pointer)(place.address(f))
+	}
 	if fn.Body != "" {
 		f.shared = f.share()
 	}
@@ -50,14 +53,8 @@ func (fn *Function) newFrame() *Frame {
 // Each entry is a list of the frames of one function, chosen by the function's number.
 type spareFrames [64]*Frame
 
-// of returns the list for fn, which first gives up the frames of any other function.
-func (s *spareFrames) of(fn *Function) **Frame {
-	list := &s[fn.number%uint(len(s))]
-	if *list != nil && (*list).function != fn {
-		giveUp(list)
-	}
-	return list
-}
+// of returns the place of fn's list, which may hold that of another function.
+func (s *spareFrames) of(fn *Function) **Frame { return &s[fn.number%uint(len(s))] }
 
 // giveUp leaves a list of frames to any thread, or to the collector.
 func giveUp(list **Frame) {
@@ -73,28 +70,12 @@ func (s *spareFrames) giveUpAll() {
 	}
 }
 
-// open returns a frame for a call of fn, with its captured variables in place.
-func (t *thread) open(fn *Function, captured []unsafe.Pointer) *Frame {
-	spare := t.spare.of(fn)
-	f := *spare
-	if f == nil {
-		f = t.moreFrames(fn)
-	}
-	*spare = f.caller
-	f.step, f.deferrer = nil, nil
-	for i, r := range fn.Free {
-		if fn.shapes[r].class == pointerClass {
-			*reg[unsafe.Pointer](f, r) = captured[i]
-		} else {
-			fn.shapes[r].copy(f.regs[r], captured[i])
-		}
-	}
-	return f
-}
-
-// moreFrames returns a list of at least one frame.
-func (t *thread) moreFrames(fn *Function) *Frame {
+// restock makes room for the frames of fn, and returns a list of at least one.
+func (t *thread) restock(fn *Function) *Frame {
 	t.require(fn)
+	if list := t.spare.of(fn); *list != nil {
+		giveUp(list)
+	}
 	if f, ok := fn.frames.Get().(*Frame); ok {
 		return f
 	}
@@ -105,15 +86,14 @@ func (t *thread) moreFrames(fn *Function) *Frame {
 	return fn.newFrame()
 }
 
-// close gives back a frame whose results have been read. It keeps no value alive.
-func (f *Frame) close() {
+// capture puts a closure's variables in place.
+func (f *Frame) capture(captured []unsafe.Pointer) {
 	fn := f.function
-	for _, r := range fn.pointers {
-		*reg[unsafe.Pointer](f, r) = nil
+	for i, r := range fn.Free {
+		if fn.shapes[r].class == pointerClass {
+			*reg[unsafe.Pointer](f, r) = captured[i]
+		} else {
+			fn.shapes[r].copy(f.regs[r], captured[i])
+		}
 	}
-	for _, r := range fn.composites {
-		forge.Zero(fn.shapes[r].descriptor, f.regs[r])
-	}
-	spare := f.thread.spare.of(fn)
-	f.caller, *spare = *spare, f
 }

@@ -41,10 +41,10 @@ type Function struct {
 	Wrapper  bool // it only passes a call on, so recover looks through it
 	Defers   bool // it has defer statements
 
-	Signature             reflect.Type // with any receiver as the first parameter
-	Registers             []Register
-	Params, Results, Free []Reg
-	Variables             []*Variable // those that it uses, kept for as long as it may run
+	Signature reflect.Type // with any receiver as the first parameter
+	Registers []Register   // the parameters, then the results, then the rest
+	Free      []Reg        // those that a closure fills
+	Variables []*Variable  // those that it uses, kept for as long as it may run
 
 	// Body is the Go statements that yaegi runs. In them the variable rN is
 	// register N, which must be listed in Interpreted, and Do(N) runs Sequences[N].
@@ -65,8 +65,9 @@ type Function struct {
 	rejected   error   // why it could not be
 	shapes     []shape // of the registers
 	plainWords int     // how many registers fit a word that is no pointer
-	pointers   []Reg   // the registers whose first word alone can keep memory alive
-	composites []Reg   // those in which other words can
+	pointers   []Place // the words that can keep memory alive,
+	arrays     []Reg   // but for those in registers with an array of them
+	level      int     // what a call adds to the depth: 1 for the user's functions
 }
 
 var functionCount atomic.Uint32
@@ -84,17 +85,23 @@ func (t *thread) require(fn *Function) {
 
 func (fn *Function) prepare() {
 	for r, register := range fn.Registers {
-		s := shapeOf(register.Type)
-		fn.shapes = append(fn.shapes, s)
-		switch {
-		case register.Constant != nil:
-		case register.fitsWord():
-			fn.plainWords++
-		case s.class == pointerClass || s.class == stringClass || s.class == sliceClass:
-			fn.pointers = append(fn.pointers, Reg(r))
-		case forge.HasPointers(register.Type):
-			fn.composites = append(fn.composites, Reg(r))
+		fn.shapes = append(fn.shapes, shapeOf(register.Type))
+		if register.Constant != nil {
+			continue
 		}
+		if register.fitsWord() {
+			fn.plainWords++
+		}
+		offsets, listed := forge.PointerWords(register.Type)
+		if !listed {
+			fn.arrays = append(fn.arrays, Reg(r))
+		}
+		for _, offset := range offsets {
+			fn.pointers = append(fn.pointers, Place{Kind: InRegister, Base: Reg(r), Offset: offset})
+		}
+	}
+	if fn.Name != "" {
+		fn.level = 1
 	}
 	if fn.Body != "" {
 		fn.chain, fn.rejected = compileChain(fn)

@@ -60,7 +60,8 @@ func IndexOf(t reflect.Type, to, x, wanted Reg) Op {
 // sort runs the same algorithms, so equal elements end up in the same order.
 func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
 	size, args, results := elementSize(t), []Reg{0, 1}, []Reg{2}
-	compiled, sorter := newCaller(signature, args, results), sort.Slice
+	at, compiled := newSite(signature, args, results), newCaller(signature, args, results)
+	sorter := sort.Slice
 	if stable {
 		sorter = sort.SliceStable
 	}
@@ -72,7 +73,7 @@ func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
 			values[0], values[1] = unsafe.Add(data, i*size), unsafe.Add(data, j*size)
 			if forge.IsForward(function) {
 				c := (*closure)(function)
-				f.thread.call(c.slot.function.Load(), c.captured, values, args, results, nil)
+				f.thread.call(c.slot.function.Load(), c, at, values, nil)
 			} else {
 				compiled(function, values)
 			}

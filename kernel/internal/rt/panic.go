@@ -46,16 +46,11 @@ func (t *thread) attempt(body func()) (p *panicking) {
 	return nil
 }
 
-// execute runs a frame whose parameters are set, and returns it with its results.
-func (t *thread) execute(f *Frame) *Frame {
-	t.push(f)
-	if !f.function.Defers {
-		f.run()
-	} else if p := t.attempt(f.run); p != nil {
+// runGuarded runs a function that has deferred calls, to make if it panics.
+func (f *Frame) runGuarded() {
+	if p := f.thread.attempt(f.run); p != nil {
 		f.unwind(p)
 	}
-	t.top = f.caller
-	return f
 }
 
 // unwind makes the deferred calls of a frame that panics, and returns if one recovers.

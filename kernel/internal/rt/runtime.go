@@ -126,7 +126,7 @@ func (p *Program) Run(ctx context.Context) *Failure {
 	p.Install()
 	return p.Runtime.start(ctx, func(t *thread) {
 		for _, entry := range p.Entries {
-			t.execute(t.open(entry.function.Load(), nil)).close()
+			t.call(entry.function.Load(), nil, new(site), nil, nil)
 		}
 	})
 }

@@ -117,7 +117,7 @@ func checkArrayBounds(length, high int, full bool, limit int) {
 // MakeSlice is to = make(t, length, capacity).
 func MakeSlice(t reflect.Type, to, length, capacity Reg) Op {
 	const addressSpace int64 = 1 << 48
-	size, most := elementSize(t), math.MaxInt
+	elem, size, most := forge.Descriptor(t.Elem()), elementSize(t), math.MaxInt
 	if size > 0 {
 		most = int(min(addressSpace/int64(size), math.MaxInt))
 	}
@@ -130,7 +130,7 @@ func MakeSlice(t reflect.Type, to, length, capacity Reg) Op {
 			panic(runtimeError("runtime error: makeslice: cap out of range"))
 		}
 		requireRoom(float64(c * size))
-		*reg[slice](f, to) = slice{Data: reflect.MakeSlice(t, n, c).UnsafePointer(), Len: n, Cap: c}
+		*reg[slice](f, to) = slice{Data: forge.NewArray(elem, c), Len: n, Cap: c}
 	}
 }
 

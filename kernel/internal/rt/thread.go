@@ -168,25 +168,11 @@ func (t *thread) exit() {
 // maxStack leaves a margin below the 512 MiB past which Go kills the process.
 const maxStack = 480 << 20
 
-// push makes f the innermost frame.
-func (t *thread) push(f *Frame) {
-	f.thread, f.caller, f.depth, f.height = t, t.top, 0, 1
-	if t.top != nil {
-		f.depth, f.height = t.top.depth, t.top.height+1
-	}
-	if f.function.Name != "" {
-		f.depth++
-		if f.depth == 1 {
-			t.outermost = f
-		}
-	}
-	if f.depth > t.run.maxDepth || f.height%128 == 0 {
-		t.checkDepth(f)
-	}
-	t.top = f
-}
-
+// checkDepth looks at a frame that is about to become the innermost.
 func (t *thread) checkDepth(f *Frame) {
+	if f.depth == 1 && f.function.level == 1 {
+		t.outermost = f
+	}
 	const question = "; is a recursion endless?"
 	// The cell's own statements are the first level, and no call.
 	if f.depth-1 > t.run.maxDepth {

@@ -52,6 +52,35 @@ func IsDirect(t reflect.Type) bool { return headerOf(t).flags&flagDirect != 0 }
 // HasPointers reports whether a value of type t can keep memory alive.
 func HasPointers(t reflect.Type) bool { return headerOf(t).pointerBytes != 0 }
 
+// PointerWords lists the offsets of the words in a value of type t that can keep
+// memory alive. It gives up on an array that has them in more than one element.
+func PointerWords(t reflect.Type) (offsets []uintptr, listed bool) {
+	if !HasPointers(t) {
+		return nil, true
+	}
+	switch t.Kind() {
+	case reflect.Interface:
+		return []uintptr{unsafe.Offsetof(Interface{}.Data)}, true
+	case reflect.Array:
+		if t.Len() > 1 {
+			return nil, false
+		}
+		return PointerWords(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			inner, listed := PointerWords(field.Type)
+			if !listed {
+				return nil, false
+			}
+			for _, offset := range inner {
+				offsets = append(offsets, field.Offset+offset)
+			}
+		}
+		return offsets, true
+	}
+	return []uintptr{0}, true
+}
+
 // Equality returns the == of a comparable type, on addresses.
 func Equality(t reflect.Type) func(a, b unsafe.Pointer) bool { return headerOf(t).equal }
 
@@ -72,6 +101,11 @@ func At(t reflect.Type, p unsafe.Pointer) reflect.Value {
 //
 //go:linkname New reflect.unsafe_New
 func New(descriptor unsafe.Pointer) unsafe.Pointer
+
+// NewArray allocates n zero values of the type with that descriptor.
+//
+//go:linkname NewArray reflect.unsafe_NewArray
+func NewArray(descriptor unsafe.Pointer, n int) unsafe.Pointer
 
 // Copy assigns a value of the type with that descriptor.
 //
