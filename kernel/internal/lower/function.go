@@ -24,11 +24,13 @@ type function struct {
 	regs         map[ssa.Value]rt.Reg
 	tuples       map[ssa.Value][]rt.Reg
 	interpreted  map[rt.Reg]bool
-	returned     []rt.Reg              // the registers of the function's results
-	folded       map[ssa.Value]bool    // addresses that are part of the next operation
-	storage      map[*ssa.Alloc]rt.Reg // variables that live in a register
-	filled       map[*ssa.Alloc]bool   // those whose first use sets all of them
+	returned     []rt.Reg                    // the registers of the function's results
+	entries      map[*ssa.MapUpdate]rt.Place // those that a look-up has found
+	folded       map[ssa.Value]bool          // addresses that are part of the next operation
+	storage      map[*ssa.Alloc]rt.Reg       // variables that live in a register
+	filled       map[*ssa.Alloc]bool         // those whose first use sets all of them
 
+	index    int // of the instruction in hand, in its block
 	body     strings.Builder
 	sequence []rt.Step // operations not yet written to the body
 	polls    []bool    // whether each block runs a sequence, and so notices an interrupt
@@ -37,7 +39,8 @@ type function struct {
 func newFunction(c *compiler) *function {
 	return &function{
 		compiler: c, out: c.runtime.NewFunction(),
-		folded: map[ssa.Value]bool{}, storage: map[*ssa.Alloc]rt.Reg{}, filled: map[*ssa.Alloc]bool{},
+		entries: map[*ssa.MapUpdate]rt.Place{},
+		folded:  map[ssa.Value]bool{}, storage: map[*ssa.Alloc]rt.Reg{}, filled: map[*ssa.Alloc]bool{},
 		regs: map[ssa.Value]rt.Reg{}, tuples: map[ssa.Value][]rt.Reg{}, interpreted: map[rt.Reg]bool{},
 	}
 }
@@ -142,7 +145,8 @@ func (f *function) block(b *ssa.BasicBlock) {
 	instructions := f.instructions[b.Index]
 	last := instructions[len(instructions)-1]
 	test := fusedTest(instructions)
-	for _, instruction := range instructions[:len(instructions)-1] {
+	for i, instruction := range instructions[:len(instructions)-1] {
+		f.index = i
 		if test == nil || instruction != ssa.Instruction(test) {
 			f.moveTo(instruction)
 			f.instruction(instruction)

@@ -40,8 +40,6 @@ func (c *compiler) supplyGenerics() {
 	c.position = token.Position{}
 }
 
-const genericPackage = "generic"
-
 var genericBodies = sync.OnceValues(func() (Unit, error) {
 	unit := Unit{Fset: fileSetFrom(genericBase), Info: NewInfo()}
 	names, err := fs.Glob(generic.Source, "*.go")
@@ -60,7 +58,7 @@ var genericBodies = sync.OnceValues(func() (Unit, error) {
 		unit.Files = append(unit.Files, file)
 	}
 	config := types.Config{Importer: symbols.Importer{}}
-	unit.Package, err = config.Check(genericPackage, unit.Fset, unit.Files, unit.Info)
+	unit.Package, err = config.Check("generic", unit.Fset, unit.Files, unit.Info)
 	return unit, err
 })
 

@@ -60,10 +60,9 @@ func (f *function) instruction(instruction ssa.Instruction) {
 	case *ssa.MakeMap:
 		f.op(rt.MakeMap(f.typeOf(in.Type()), f.reg(in), f.integer(in.Reserve)))
 	case *ssa.Lookup:
-		value, ok := f.commaOK(in)
-		f.op(rt.Lookup(f.typeOf(in.X.Type()), value, ok, f.operand(in.X), f.operand(in.Index)))
+		f.lookup(in)
 	case *ssa.MapUpdate:
-		f.op(rt.Update(f.typeOf(in.Map.Type()), f.operand(in.Map), f.operand(in.Key), f.operand(in.Value)))
+		f.update(in)
 	case *ssa.Range:
 		if t := f.typeOf(in.X.Type()); t.Kind() == reflect.Map {
 			f.op(rt.RangeMap(t, f.reg(in), f.operand(in.X)))
@@ -141,7 +140,13 @@ func (f *function) next(in *ssa.Next) {
 	}
 	t := f.typeOf(in.Iter.(*ssa.Range).X.Type())
 	retype(t.Key(), t.Elem())
-	f.op(rt.NextEntry(t, iterator, results[0], results[1], results[2]))
+	wanted := []rt.Reg{results[0], rt.None, rt.None}
+	for _, user := range *in.Referrers() {
+		if part := user.(*ssa.Extract); len(*part.Referrers()) > 0 {
+			wanted[part.Index] = results[part.Index]
+		}
+	}
+	f.op(rt.NextEntry(t, iterator, wanted[0], wanted[1], wanted[2]))
 }
 
 func (f *function) selection(in *ssa.Select) {

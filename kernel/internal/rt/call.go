@@ -8,7 +8,10 @@ import (
 )
 
 // A site says where a call finds its arguments and leaves its results, among some values.
-type site struct{ args, results []transfer }
+type site struct {
+	args, results []transfer
+	drive         func(*Frame) // if it is set, it runs in place of the function's body
+}
 
 // A transfer is a copy between one of those values and a register of the function called.
 type transfer struct {
@@ -25,6 +28,20 @@ func newSite(signature reflect.Type, args, results []Reg) *site {
 		s.results = append(s.results, transfer{shapeOf(signature.Out(i)), value, Reg(len(args) + i)})
 	}
 	return s
+}
+
+func (s *site) copyArgs(callee *Frame, values []unsafe.Pointer) {
+	for i := range s.args {
+		arg := &s.args[i]
+		arg.copy(callee.regs[arg.register], values[arg.value])
+	}
+}
+
+func (s *site) copyResults(callee *Frame, values []unsafe.Pointer) {
+	for i := range s.results {
+		result := &s.results[i]
+		result.copy(values[result.value], callee.regs[result.register])
+	}
 }
 
 // inOrder returns the numbers of n values that lie one after another.
@@ -50,8 +67,8 @@ func (f *Frame) forwarded() *Frame {
 	return nil
 }
 
-// call is the one way into a cell's function. Its steps are written out here,
-// since calling a function for each would add a third to the time.
+// call is the one way into a cell's function. Most of its steps are written
+// out here, since calling a function for each would add a third to the time.
 func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointer, deferrer *Frame) {
 	spare := t.spare.of(fn)
 	f := *spare
@@ -63,10 +80,7 @@ func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointe
 	if c != nil {
 		f.capture(c.captured)
 	}
-	for i := range at.args {
-		arg := &at.args[i]
-		arg.copy(f.regs[arg.register], values[arg.value])
-	}
+	at.copyArgs(f, values)
 
 	f.thread, f.caller, f.step, f.deferrer = t, t.top, nil, deferrer
 	f.depth, f.height = fn.level, 1
@@ -77,17 +91,16 @@ func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointe
 		t.checkDepth(f)
 	}
 	t.top = f
-	if fn.Defers {
+	switch {
+	case at.drive != nil:
+		at.drive(f)
+	case fn.Defers:
 		f.runGuarded()
-	} else {
+	default:
 		f.run()
 	}
 	t.top = f.caller
-
-	for i := range at.results {
-		result := &at.results[i]
-		result.copy(values[result.value], f.regs[result.register])
-	}
+	at.copyResults(f, values)
 
 	// A spare frame keeps no value alive.
 	for _, word := range f.pointers {

@@ -37,6 +37,12 @@ func Update(t reflect.Type, m, key, value Reg) Op {
 	return func(f *Frame) { elem.copy(access.Insert(*reg[unsafe.Pointer](f, m), f.regs[key]), f.regs[value]) }
 }
 
+// Entry is to = &m[key], and adds the key if it is absent. The address holds until the map next changes.
+func Entry(t reflect.Type, to, m, key Reg) Op {
+	access := forge.MapOf(t)
+	return func(f *Frame) { *reg[unsafe.Pointer](f, to) = access.Insert(*reg[unsafe.Pointer](f, m), f.regs[key]) }
+}
+
 // Delete is delete(m, key).
 func Delete(t reflect.Type, m, key Reg) Op {
 	keyType := t.Key()
@@ -53,15 +59,17 @@ func RangeMap(t reflect.Type, iterator, m Reg) Op {
 	}
 }
 
-// NextEntry advances a loop over a map.
+// NextEntry advances a loop over a map; key and value may be None.
 func NextEntry(t reflect.Type, iterator, ok, key, value Reg) Op {
 	keyType, elemType := t.Key(), t.Elem()
 	return func(f *Frame) {
 		it := *reg[*reflect.MapIter](f, iterator)
 		more := it.Next()
 		*reg[bool](f, ok) = more
-		if more {
+		if more && key != None {
 			forge.At(keyType, f.regs[key]).SetIterKey(it)
+		}
+		if more && value != None {
 			forge.At(elemType, f.regs[value]).SetIterValue(it)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"evalnb/kernel/internal/rt/forge"
 )
 
-// These operations are the generic standard functions that sorting and searching call most.
+// These operations are the standard functions that sort, and those that comparisons call most.
 
 // Compare is to = cmp.Compare(x, y), or to = cmp.Less(x, y).
 func Compare(kind reflect.Kind, less bool, to, x, y Reg) Op {
@@ -41,44 +41,86 @@ func FirstNonZero(t reflect.Type, to, values Reg) Op {
 	}
 }
 
-// IndexOf is to = slices.Index(x, wanted), for a slice of a basic type.
-func IndexOf(t reflect.Type, to, x, wanted Reg) Op {
-	equal, size := forge.Equality(t.Elem()), elementSize(t)
-	return func(f *Frame) {
-		s, found := reg[slice](f, x), -1
-		for i := range s.Len {
-			if equal(unsafe.Add(s.Data, i*size), f.regs[wanted]) {
-				found = i
-				break
-			}
-		}
-		*reg[int](f, to) = found
-	}
-}
-
 // SortFunc is slices.SortFunc(x, comparison), or slices.SortStableFunc. Package
 // sort runs the same algorithms, so equal elements end up in the same order.
 func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
-	size, args, results := elementSize(t), []Reg{0, 1}, []Reg{2}
-	at, compiled := newSite(signature, args, results), newCaller(signature, args, results)
+	size, comparisons := elementSize(t), newRepeater(signature)
 	sorter := sort.Slice
 	if stable {
 		sorter = sort.SliceStable
 	}
 	return func(f *Frame) {
-		data, function := reg[slice](f, x).Data, *reg[unsafe.Pointer](f, comparison)
+		elements := *reg[slice](f, x)
+		if elements.Len < 2 {
+			return
+		}
 		var order int
 		values := []unsafe.Pointer{nil, nil, unsafe.Pointer(&order)}
-		sorter(forge.At(t, f.regs[x]).Interface(), func(i, j int) bool {
-			values[0], values[1] = unsafe.Add(data, i*size), unsafe.Add(data, j*size)
-			if forge.IsForward(function) {
-				c := (*closure)(function)
-				f.thread.call(c.slot.function.Load(), c, at, values, nil)
-			} else {
-				compiled(function, values)
-			}
-			f.thread.poll()
-			return order < 0
+		comparisons.repeat(f.thread, *reg[unsafe.Pointer](f, comparison), values, func(compare func()) {
+			sorter(forge.At(t, f.regs[x]).Interface(), func(i, j int) bool {
+				values[0], values[1] = unsafe.Add(elements.Data, i*size), unsafe.Add(elements.Data, j*size)
+				compare()
+				return order < 0
+			})
 		})
 	}
+}
+
+// SortSlice is sort.Slice(x, less), or sort.SliceStable.
+func SortSlice(stable bool, x, less Reg) Op {
+	comparisons := newRepeater(reflect.TypeFor[func(i, j int) bool]())
+	sorter := sort.Slice
+	if stable {
+		sorter = sort.SliceStable
+	}
+	return func(f *Frame) {
+		elements := *reg[any](f, x)
+		if v := reflect.ValueOf(elements); v.Kind() != reflect.Slice || v.Len() < 2 {
+			sorter(elements, nil) // It panics, or has nothing to compare.
+			return
+		}
+		var a, b int
+		var isLess bool
+		values := []unsafe.Pointer{unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&isLess)}
+		comparisons.repeat(f.thread, *reg[unsafe.Pointer](f, less), values, func(compare func()) {
+			sorter(elements, func(i, j int) bool {
+				a, b = i, j
+				compare()
+				return isLess
+			})
+		})
+	}
+}
+
+// A repeater calls a function many times over, as a sort does, all in one frame.
+type repeater struct {
+	site     *site
+	compiled forge.Caller
+}
+
+func newRepeater(signature reflect.Type) repeater {
+	args, results := inOrder(0, signature.NumIn()), inOrder(signature.NumIn(), signature.NumOut())
+	return repeater{newSite(signature, args, results), newCaller(signature, args, results)}
+}
+
+// repeat runs a loop, and gives it a way to call the func value. The arguments and then the results are at values.
+func (r repeater) repeat(t *thread, function unsafe.Pointer, values []unsafe.Pointer, loop func(call func())) {
+	if !forge.IsForward(function) {
+		loop(func() { r.compiled(function, values) })
+		return
+	}
+	c := (*closure)(function)
+	drive := func(f *Frame) {
+		loop(func() {
+			t.poll()
+			r.site.copyArgs(f, values)
+			if f.function.Defers {
+				f.runGuarded()
+			} else {
+				f.run()
+			}
+			r.site.copyResults(f, values)
+		})
+	}
+	t.call(c.slot.function.Load(), c, &site{drive: drive}, nil, nil)
 }

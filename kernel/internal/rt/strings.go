@@ -10,6 +10,8 @@ import (
 // ToString is to = string(from), for an integer or a slice of bytes or runes.
 func ToString(t reflect.Type, to, from Reg) Op {
 	switch {
+	case t.Kind() == reflect.Int32:
+		return func(f *Frame) { *reg[string](f, to) = string(*reg[rune](f, from)) }
 	case t.Kind() != reflect.Slice:
 		return func(f *Frame) {
 			*reg[string](f, to) = forge.At(t, f.regs[from]).Convert(reflect.TypeFor[string]()).String()

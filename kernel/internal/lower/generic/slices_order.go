@@ -9,16 +9,7 @@ import (
 // Package sort runs the same algorithms as package slices, so equal elements end up in the same order.
 
 func SlicesSort[S ~[]E, E cmp.Ordered](s S) {
-	switch plain := any([]E(s)).(type) {
-	case []int:
-		sort.Ints(plain)
-	case []float64:
-		sort.Float64s(plain)
-	case []string:
-		sort.Strings(plain)
-	default:
-		sort.Slice(s, func(i, j int) bool { return CmpLess(s[i], s[j]) })
-	}
+	sort.Slice(s, func(i, j int) bool { return CmpLess(s[i], s[j]) })
 }
 
 func SlicesSortFunc[S ~[]E, E any](s S, compare func(a, b E) int) {

@@ -133,6 +133,34 @@ func places() {
 		func() { docs[5].ranks[0] = fail() },
 		func() { var d doc; i := 3; d.ranks[i] = 1; show(d) },
 	)
+	part("entries of maps", func() {
+		type total struct{ n [40]int }
+		counts, sums, large := map[string]int{}, map[float64]float64{}, map[int]total{}
+		for i, word := range strings.Fields("a b a c a b d e f g h i j a") {
+			counts[word]++
+			counts[word] *= 2
+			counts["all"] += counts[word]
+			key := []float64{math.NaN(), 1}[i%2]
+			sums[key] += 0.5
+			large[i%3] = large[i%3]
+		}
+		show(counts, len(sums), sums[1], len(large))
+		keys, values := 0, 0
+		for key := range counts {
+			keys += len(key)
+		}
+		for _, value := range counts {
+			values += value
+		}
+		show(keys, values)
+	},
+		func() { var none map[int]int; key := 1; none[key]++ },
+		func() {
+			m, key, zero := map[int]int{}, 1, 0
+			defer func() { show(m) }()
+			m[key] /= zero
+		},
+	)
 	part("append", func() {
 		var rows [][]int
 		row := make([]int, 0, 2)
@@ -228,6 +256,29 @@ func ordering() {
 		show(docs, stable, words)
 	},
 		func() { slices.SortFunc([]int{2, 1}, func(a, b int) int { return fail() }) },
+		func() { sort.Slice([]int{1}, nil); sort.Slice([]int{2, 1}, nil) },
+		func() { sort.Slice(7, func(i, j int) bool { return true }) },
+		func() {
+			// A comparison may recover, and sort in its turn.
+			rows, calls := [][]int{{3, 2}, {}, {9, 1}, {4}}, 0
+			sort.SliceStable(rows, func(i, j int) (less bool) {
+				defer func() { calls++; recover() }()
+				sort.Slice(rows[i], func(a, b int) bool { return rows[i][a] < rows[i][b] })
+				return rows[i][0] < rows[j][0]
+			})
+			show(rows, calls)
+		},
+		func() {
+			type score float64
+			scores, grades := []score{2, score(nan), 1, 1}, []grade{3, 1, 2}
+			show(slices.Max(scores), slices.Min(scores[2:]), slices.Equal(scores, scores))
+			slices.Sort(scores)
+			slices.Sort(grades)
+			show(slices.BinarySearch(scores, 2))
+			slices.Reverse(scores)
+			show(slices.Compact(scores), scores, grades)
+			show(slices.Max([]string{}))
+		},
 		func() { slices.SortFunc([]int{1}, nil); slices.SortFunc([]int{2, 1}, nil) },
 	)
 }
