@@ -26,7 +26,7 @@ type function struct {
 	interpreted  map[rt.Reg]bool
 	returned     []rt.Reg                    // the registers of the function's results
 	entries      map[*ssa.MapUpdate]rt.Place // those that a look-up has found
-	folded       map[ssa.Value]bool          // addresses that are part of the next operation
+	folded       map[ssa.Value]bool          // addresses and loads that are part of a later operation
 	storage      map[*ssa.Alloc]rt.Reg       // variables that live in a register
 	filled       map[*ssa.Alloc]bool         // those whose first use sets all of them
 

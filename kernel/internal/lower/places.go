@@ -33,6 +33,37 @@ func (f *function) foldAddresses(block []ssa.Instruction) {
 			f.folded[address] = true
 		}
 	}
+	for i, in := range block {
+		if load, ok := in.(*ssa.UnOp); ok && isOnlyIndexed(load, block[i+1:]) {
+			f.folded[load] = true
+		}
+	}
+}
+
+// isOnlyIndexed recognises the load of a cell's or a captured variable for one index
+// expression, with nothing between them that writes. The index can read the variable itself.
+func isOnlyIndexed(load *ssa.UnOp, rest []ssa.Instruction) bool {
+	switch load.X.(type) {
+	case *ssa.Global, *ssa.FreeVar:
+	default:
+		return false
+	}
+	users := *load.Referrers()
+	if load.Op != token.MUL || len(users) != 1 {
+		return false
+	}
+	if element, ok := users[0].(*ssa.IndexAddr); !ok || element.X != ssa.Value(load) || !isFoldable(element) {
+		return false
+	}
+	for _, in := range rest {
+		if in == users[0] {
+			return true
+		}
+		if !canWait(in) { // What can wait only reads.
+			return false
+		}
+	}
+	return false
 }
 
 func isFoldable(v ssa.Value) bool {
@@ -97,7 +128,11 @@ func (f *function) unfold(address ssa.Value) rt.Place {
 			return place
 		}
 		f.moveTo(in)
-		return rt.Place{Kind: rt.InSlice, Base: f.operand(in.X), Index: f.integer(in.Index), Size: size}
+		kind, base := rt.InSlice, in.X
+		if f.folded[in.X] {
+			kind, base = rt.InVariable, in.X.(*ssa.UnOp).X
+		}
+		return rt.Place{Kind: kind, Base: f.operand(base), Index: f.integer(in.Index), Size: size}
 	}
 	return rt.Place{Kind: rt.InRegister, Base: f.local(address.(*ssa.Alloc))}
 }
@@ -123,6 +158,9 @@ func (f *function) addressOf(address ssa.Value) {
 }
 
 func (f *function) load(in *ssa.UnOp) {
+	if f.folded[in] {
+		return
+	}
 	if to, place := f.reg(in), f.place(in.X); !isRegister(in.X, place, to) {
 		f.op(rt.Load(f.typeOf(in.Type()), to, place))
 	}

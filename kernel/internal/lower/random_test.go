@@ -63,6 +63,16 @@ type Sizer interface{ Size() int }
 
 var ticks int
 
+var shelf = make([]Record, 2)
+
+func mixed(a, b Record) Record {
+	a.A[0], b.U = b.A[1]+1, a.U+1
+	if a.A[0]&1 == 0 {
+		return a
+	}
+	return b
+}
+
 func tick() int { ticks++; return ticks % 5 }
 
 func id[T any](v T) T { return v }
@@ -205,9 +215,26 @@ func (g *generator) assignment() string {
 	return g.place(t) + " = " + g.expression(t, 3)
 }
 
+// structs copies and changes structs whose address is never taken, and those in a slice.
+func (g *generator) structs() string {
+	record := func() string { return pick(g, "a", "b", "a", "b", "rs[0]", "rs[k&1]", "shelf[k&1]", "*p") }
+	number := func() string { return pick(g, "k", "("+record()+").A[1]", "("+record()+").A[k&1]", "m[text]") }
+	lines := []string{"{ a, k := *p, " + g.variable("int") + "; var b Record; rs := []Record{a, {U: 1}}"}
+	for range 6 {
+		x, y := record(), record()
+		line := pick(g, x+" = "+y, x+", "+y+" = "+y+", "+x, x+" = mixed("+y+", "+record()+")",
+			x+" = Record{Inner: ("+y+").Inner, A: [3]int{1, "+number()+"}}", "rs = append(rs[1:], "+x+")",
+			number()+" += "+number()+" * 3", number()+" = "+number()+" - k", "k++", "b = Record{}", "shelf = rs")
+		lines = append(lines, pick(g, line, line, "for range 2 { "+line+" }", "if k&2 == 0 { "+line+" }"))
+	}
+	return strings.Join(lines, "\n") + "\nfmt.Println(a, b, k, rs, shelf) }"
+}
+
 func (g *generator) simple() string {
 	t, integer := pick(g, scalarTypes...), pick(g, integerTypes...)
-	switch g.IntN(16) {
+	switch g.IntN(18) {
+	case 10, 11:
+		return g.structs()
 	case 0:
 		a, b := g.variable(t), g.variable(t)
 		return fmt.Sprintf("%s, %s = %s, %s", a, b, pick(g, b, g.expression(t, 1)), a)

@@ -21,6 +21,7 @@ const (
 	InRegister PlaceKind = iota // Base itself
 	AtPointer                   // *Base, which panics for nil
 	InSlice                     // Base[Index], which panics out of range
+	InVariable                  // (*Base)[Index], for the address of a variable that holds a slice
 )
 
 func (f *Frame) inRegister(base Reg, offset uintptr) unsafe.Pointer {
@@ -31,9 +32,10 @@ func (f *Frame) atPointer(base Reg, offset uintptr) unsafe.Pointer {
 	return unsafe.Add(f.pointer(base), offset)
 }
 
-func (f *Frame) inSlice(base, index Reg, size, offset uintptr) unsafe.Pointer {
-	s, i := (*slice)(f.regs[base]), *(*int)(f.regs[index])
-	_ = (*(*[]struct{})(unsafe.Pointer(s)))[i] // fails with Go's own message
+// element returns the address of a field in an element of the slice at an address.
+func (f *Frame) element(address unsafe.Pointer, index Reg, size, offset uintptr) unsafe.Pointer {
+	s, i := (*slice)(address), *(*int)(f.regs[index])
+	_ = (*(*[]struct{})(address))[i] // fails with Go's own message
 	return unsafe.Add(s.Data, uintptr(i)*size+offset)
 }
 
@@ -43,8 +45,10 @@ func (p *Place) address(f *Frame) unsafe.Pointer {
 		return f.inRegister(p.Base, p.Offset)
 	case AtPointer:
 		return f.atPointer(p.Base, p.Offset)
+	case InSlice:
+		return f.element(f.regs[p.Base], p.Index, p.Size, p.Offset)
 	}
-	return f.inSlice(p.Base, p.Index, p.Size, p.Offset)
+	return f.element(*reg[unsafe.Pointer](f, p.Base), p.Index, p.Size, p.Offset)
 }
 
 // Address is to = &place.
@@ -98,8 +102,12 @@ func load[T any](to Reg, p Place) Op {
 		return func(f *Frame) { *(*T)(f.regs[to]) = *(*T)(f.inRegister(base, offset)) }
 	case AtPointer:
 		return func(f *Frame) { *(*T)(f.regs[to]) = *(*T)(f.atPointer(base, offset)) }
+	case InSlice:
+		return func(f *Frame) { *(*T)(f.regs[to]) = *(*T)(f.element(f.regs[base], index, size, offset)) }
 	}
-	return func(f *Frame) { *(*T)(f.regs[to]) = *(*T)(f.inSlice(base, index, size, offset)) }
+	return func(f *Frame) {
+		*(*T)(f.regs[to]) = *(*T)(f.element(*(*unsafe.Pointer)(f.regs[base]), index, size, offset))
+	}
 }
 
 func store[T any](p Place, from Reg) Op {
@@ -109,6 +117,10 @@ func store[T any](p Place, from Reg) Op {
 		return func(f *Frame) { *(*T)(f.inRegister(base, offset)) = *(*T)(f.regs[from]) }
 	case AtPointer:
 		return func(f *Frame) { *(*T)(f.atPointer(base, offset)) = *(*T)(f.regs[from]) }
+	case InSlice:
+		return func(f *Frame) { *(*T)(f.element(f.regs[base], index, size, offset)) = *(*T)(f.regs[from]) }
 	}
-	return func(f *Frame) { *(*T)(f.inSlice(base, index, size, offset)) = *(*T)(f.regs[from]) }
+	return func(f *Frame) {
+		*(*T)(f.element(*(*unsafe.Pointer)(f.regs[base]), index, size, offset)) = *(*T)(f.regs[from])
+	}
 }

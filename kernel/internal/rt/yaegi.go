@@ -36,9 +36,10 @@ type node struct{ _ byte }
 
 // private says where yaegi keeps what is needed here.
 type private struct {
-	root                                                uintptr // in a Program
-	child, ident, start, tnext, fnext, gen, exec, types uintptr // in a node
-	data, owner                                         uintptr // in a frame
+	root                           uintptr // in a Program
+	child, ident, findex, types    uintptr // in a node
+	start, tnext, fnext, gen, exec uintptr // in a node
+	data, owner                    uintptr // in a frame
 	// frame is yaegi's frame followed by its owner, a *Frame.
 	frame reflect.Type
 }
@@ -60,7 +61,7 @@ var layout = sync.OnceValue(func() *private {
 	})
 	return &private{
 		root:  root.Offset,
-		child: inNode("child"), ident: inNode("ident"), types: inNode("types"),
+		child: inNode("child"), ident: inNode("ident"), findex: inNode("findex"), types: inNode("types"),
 		start: inNode("start"), tnext: inNode("tnext"), fnext: inNode("fnext"),
 		gen: inNode("gen"), exec: inNode("exec"),
 		data: field(frame, "data").Offset, owner: owned.Field(1).Offset, frame: owned,
@@ -74,6 +75,7 @@ func fieldAt[T, Struct any](p *Struct, offset uintptr) *T {
 func (n *node) children() []*node { return *fieldAt[[]*node](n, layout().child) }
 func (n *node) lastChild() *node  { return n.children()[len(n.children())-1] }
 func (n *node) text() string      { return *fieldAt[string](n, layout().ident) }
+func (n *node) slot() int         { return *fieldAt[int](n, layout().findex) }
 func (n *node) start() *node      { return *fieldAt[*node](n, layout().start) }
 
 // next is the node that follows, or follows a true condition. otherwise follows a false one.
@@ -138,7 +140,7 @@ func passOverIdle(body, start *node) *node {
 	idle := body.action()               // A block's own node does nothing.
 	ending := body.lastChild().action() // Source ends with a return.
 	busy := func(n *node) *node {
-		for n != nil && n.action() == idle {
+		for n != nil && (n.action() == idle || n.copiesToItself()) {
 			n = *n.next()
 		}
 		if n == nil || n.action() == ending {
@@ -154,6 +156,12 @@ func passOverIdle(body, start *node) *node {
 		}
 	})
 	return busy(start)
+}
+
+// copiesToItself recognises the assignment in rA = rB < rC, whose comparison has written to rA's slot already.
+func (n *node) copiesToItself() bool {
+	parts := n.children()
+	return len(parts) == 2 && len(parts[1].children()) > 0 && parts[0].slot() == parts[1].slot()
 }
 
 // linkSequences has each Do(N) run its sequence.

@@ -124,6 +124,18 @@ func places() {
 		}
 		show(docs[0].next.next.score, docs[1].ranks, docs[uint8(1)].name)
 	},
+		func() {
+			old := docs
+			replace := func() int { docs = []doc{{name: "c"}, {name: "d"}}; return 1 }
+			held := docs
+			docs, docs[0].name = docs[1:], "first"
+			show(held[0].name, docs[replace()].name, old[0].name)
+			for i := range docs {
+				docs = docs[:1]
+				show(i, docs[0].name)
+			}
+			docs = old
+		},
 		func() { show(docs[2].score) },
 		func() { i := -1; docs[i].score = 1 },
 		func() { show(docs[:1][1].name) },
