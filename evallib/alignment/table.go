@@ -96,6 +96,10 @@ func (r *reader) readTable(f *textfile.File) error {
 // settleColumns finds the roles that have no usual heading. A heading may go on, as source_word does, and
 // the source and the target may be named after their languages, if they follow the sentence.
 func settleColumns(t *tabular.Table) error {
+	if t.HasHeader() && t.Header.IsNameless(t.Rows[0]) && !statesRoles(t.File()) {
+		return t.File().Errorf(t.Header.Line, "this looks like the header that pandas or R gives columns without names; if so, use %s, and if it is a row, %s",
+			t.File().Call.With(namelessReading(t)), t.With("Layout.NoHeader", true))
+	}
 	for _, role := range spec.Roles[:3] {
 		begins := func(c tabular.Column) bool {
 			return slices.ContainsFunc(role.Headings, func(start string) bool {
@@ -127,6 +131,16 @@ func settleColumns(t *tabular.Table) error {
 	return nil
 }
 
+// namelessReading takes the first three columns after any index.
+func namelessReading(t *tabular.Table) textfile.Settings {
+	columns := slices.DeleteFunc(t.Columns(), tabular.Column.IsIndex)
+	settings := textfile.Settings{"Layout.Header": true}
+	for i, role := range spec.Roles[:min(3, len(columns))] {
+		settings[role.Name] = columns[i].Name()
+	}
+	return settings
+}
+
 func isMark(field string) bool { return strings.EqualFold(field, "S") || strings.EqualFold(field, "P") }
 
 func confidences(t *tabular.Table) tabular.Column {
@@ -135,6 +149,10 @@ func confidences(t *tabular.Table) tabular.Column {
 
 // linkFields gives a row as NAACL would write it.
 func linkFields(t *tabular.Table, confidence tabular.Column, row tabular.Row) (fields []string, err error) {
+	if len(row.Fields) < len(t.Header.Fields) {
+		t.File().Report(row.Line, diag.Warnf(diag.CutOff, "this row has %d of the header's %d fields, and the rest are read as empty",
+			len(row.Fields), len(t.Header.Fields)))
+	}
 	for _, role := range spec.Roles[:3] {
 		n, err := t.Column(role.Name).Float(row) // pandas writes 1.0
 		if err != nil {

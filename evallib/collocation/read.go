@@ -167,7 +167,7 @@ func (t *table) settleScore() error {
 	case len(spare) != 1:
 		return t.Lacks("Score")
 	case isLowerBetter(spare[0].Heading):
-		return t.File().Errorf(t.Header.Line, "if the lowest values of %v are the best, use %s, and if the highest, %s",
+		return t.File().Errorf(t.Header.Line, `%v is the "rank" if its lowest values are the best: use %s, or else %s`,
 			spare[0], t.Cures("Rank", spare[0]), t.Cures("Score", spare[0]))
 	}
 	t.Assign("Score", spare[0])

@@ -87,7 +87,7 @@ var spec = tabular.Spec{
 	Orders: []tabular.Order{tabular.In("Position", "Form", "Lemma", "UPOS", "XPOS", "Features", "Head", "Relation", tabular.More)},
 	IsRow: func(fields []string) bool {
 		_, hasNumber := wholeNumber(strings.Split(fields[0], "-")[0])
-		return hasNumber && len(fields) >= keptColumns
+		return hasNumber && len(fields) >= keptColumns && fields[formColumn] != ""
 	},
 }
 
