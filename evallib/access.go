@@ -18,6 +18,7 @@ func init() {
 			kept := r.kept[r.systemIndex(system)]
 			return kept.Trial, slices.Clone(kept.items)
 		},
+		Join:         (*Table).join,
 		Formula:      formulaPooling,
 		OfRows:       Pooling.ofRows,
 		Standardize:  Pooling.standardize,

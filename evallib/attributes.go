@@ -32,17 +32,7 @@ func (r *Results) Attributes() []string {
 }
 
 // attributeIndex panics for an unknown name.
-func (r *Results) attributeIndex(name string) int {
-	known := r.Attributes()
-	i := slices.Index(known, name)
-	if i < 0 {
-		i = slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
-	}
-	if i < 0 {
-		panic(fmt.Errorf("%w; Annotate adds others", names.Unknown("attribute", name, known)))
-	}
-	return i
-}
+func (r *Results) attributeIndex(name string) int { return groups.Attribute(name, r.Attributes()) }
 
 func (r *Results) valuesOf(a attribute) []string {
 	values := make([]string, len(r.e.Items))
@@ -104,33 +94,45 @@ func (r *Results) clusters() []string {
 // The items' ids are in the column that is named after them, such as topic, or else in the column
 // id or item, or else in the first. Rows of other items are passed over. A column replaces an attribute of its name.
 func (r *Results) Annotate(table *Table) (*Results, error) {
-	if table == nil || len(table.columns) < 2 {
-		return nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute") //nolint:staticcheck // it begins with a name
-	}
-	key := table.idColumn(r.e.ItemName)
-	rows, lacking, err := table.rowsOf(key, r.e.ItemName, r.e.Items)
+	columns, values, said, err := table.join(r.e.ItemName, r.e.Items)
 	if err != nil {
 		return nil, err
 	}
 	annotated := r.copied()
-	for c, name := range table.columns {
-		if c == key || name == "" {
-			continue
-		}
-		values := make([]string, len(rows))
-		for i, row := range rows {
-			if row >= 0 {
-				values[i] = table.rows[row][c].exact()
-			}
-		}
+	for i, name := range columns {
 		annotated.attributes = slices.DeleteFunc(annotated.attributes, func(a attribute) bool { return a.Name == name })
-		annotated.attributes = append(annotated.attributes, listedAttribute(name, values))
+		annotated.attributes = append(annotated.attributes, listedAttribute(name, values[i]))
 	}
-	annotated.said = slices.Concat(annotated.said, diag.Warnings(diag.Other, table.warnings...), lacking)
+	annotated.said = append(annotated.said, said...)
 	if r.clusteredBy != "" && slices.Contains(table.columns, r.clusteredBy) {
 		return annotated.Clustered(r.clusteredBy), nil
 	}
 	return annotated, nil
+}
+
+// join gives each item's value in every column but that of the ids, and what there is to say of the table.
+func (t *Table) join(itemName string, items []string) (columns []string, values [][]string, said []diag.Diagnostic, err error) {
+	if t == nil || len(t.columns) < 2 {
+		return nil, nil, nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute") //nolint:staticcheck // it begins with a name
+	}
+	key := t.idColumn(itemName)
+	rows, lacking, err := t.rowsOf(key, itemName, items)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	for c, name := range t.columns {
+		if c == key || name == "" {
+			continue
+		}
+		column := make([]string, len(rows))
+		for i, row := range rows {
+			if row >= 0 {
+				column[i] = t.rows[row][c].exact()
+			}
+		}
+		columns, values = append(columns, name), append(values, column)
+	}
+	return columns, values, append(diag.Warnings(diag.Other, t.warnings...), lacking...), nil
 }
 
 func (t *Table) idColumn(itemName string) int {
@@ -167,7 +169,7 @@ func (t *Table) rowsOf(column int, itemName string, items []string) (rows []int,
 		return rows, nil, nil
 	}
 	unused := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, ok := rowOf[id]; return !ok })
-	hint := names.NearMissBetween("the results'", missing, "the table's", unused)
+	hint := names.NearMissBetween("the id", missing, "the table's", unused)
 	if hint == "" && slices.Contains(unused, "0") && len(missing) == 1 && missing[0] == strconv.Itoa(len(items)) {
 		return nil, nil, fmt.Errorf("the table's column %q counts from 0, and the %s count from 1; give the table their ids",
 			t.columns[column], names.Plural(itemName))

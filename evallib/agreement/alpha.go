@@ -41,6 +41,7 @@ func Alpha(ratings *Ratings, distance Distance) (*Coefficient, error) {
 				without[i] = 1 - (n-item.size-1)*(observed-item.observed)/(anyPairs-item.anyPairs)
 			}
 		}
+		c.sample.isWithout(without)
 		c.surround(jackknifeError(without), len(without), "the jackknife over items")
 		return c
 	})

@@ -18,9 +18,14 @@ import (
 // and one C2, C1 has 1/2 and C2 has 0. "kappa without" is Fleiss' kappa without the items to
 // which anyone gave the label; the odd man out is the one whose "change" is largest.
 // Those two columns take 3 labels or more.
+//
+// If the ratings are sets, there is a row for each single label, with its own "kappa": Fleiss' on whether a set has it.
 func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 	if err := ratings.checkPairs(); err != nil {
 		return nil, err
+	}
+	if ratings.hasSets() {
+		return ratings.bySingleLabel()
 	}
 	rows := make([]breakdownRow, len(ratings.labels))
 	for item, p := range ratings.profiles {
@@ -28,13 +33,14 @@ func ByLabel(ratings *Ratings) (*evallib.Table, error) {
 			rows[label].add(item, -1, p.counts[i], p)
 		}
 	}
-	return ratings.breakdown("label", ratings.labels, rows, "the items to which any coder gave the label")
+	return ratings.breakdown("label", "", ratings.labels, rows, "the items to which any coder gave the label")
 }
 
 // ByCoder has a row per coder. "agreement" is the share of comparisons with other coders that
 // agree, and "with majority" the share of ratings that give the item's commonest label (half
 // credit where two labels tie). "kappa without" is Fleiss' kappa of the other coders; the odd
 // man out is the one whose "change" is largest. Those two columns take 3 coders or more.
+// [WeightedByCoder] takes a distance.
 func ByCoder(ratings *Ratings) (*evallib.Table, error) {
 	if err := ratings.checkCoders("ByCoder"); err != nil {
 		return nil, err
@@ -53,7 +59,10 @@ func ByCoder(ratings *Ratings) (*evallib.Table, error) {
 			}
 		}
 	}
-	return ratings.breakdown("coder", ratings.coders, rows, "the coder")
+	for i, row := range rows {
+		rows[i].own = row.withMajority / row.compared
+	}
+	return ratings.breakdown("coder", "with majority", ratings.coders, rows, "the coder")
 }
 
 // A breakdownRow is what a label or a coder adds to agreement.
@@ -61,6 +70,7 @@ type breakdownRow struct {
 	places                      []place
 	ratings, agreeing, pairings float64
 	compared, withMajority      float64
+	own                         float64 // for the column that only this kind of table has
 }
 
 // A place is one rating with a label in an item, or with label -1 the whole item.
@@ -78,7 +88,7 @@ func (row *breakdownRow) add(item int, label int32, alike float64, p *profile) {
 	row.ratings, row.agreeing, row.pairings = row.ratings+own, row.agreeing+own*(alike-1), row.pairings+own*(p.size-1)
 }
 
-func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow, removed string) (*evallib.Table, error) {
+func (r *Ratings) breakdown(kind, ownColumn string, headings []string, rows []breakdownRow, removed string) (*evallib.Table, error) {
 	task := progress.Start("Leaving out each "+kind, int64(len(rows)))
 	defer task.Finish()
 	whole := newFleissSums(r, 4*int(math.Sqrt(float64(len(r.ratings)))))
@@ -92,8 +102,8 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 		}
 	}
 	columns := []string{kind, "ratings", "agreement"}
-	if kind == "coder" {
-		columns = append(columns, "with majority")
+	if ownColumn != "" {
+		columns = append(columns, ownColumn)
 	}
 	hasOddManOut := !math.IsInf(highest, -1)
 	if hasOddManOut {
@@ -101,15 +111,11 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 	}
 	t := evallib.NewTable(fmt.Sprintf("Agreement by %s; Fleiss' kappa of all ratings is %v", kind, decimal(overall)), columns...)
 	for i, row := range rows {
-		change := evallib.Cell{Value: without[i] - overall, Format: "%+.4f"}
-		if change.Value > 1e-12 && without[i] > highest-1e-12 {
-			change.Mark, change.Tone = "†", evallib.Partial
-		}
 		cells := []any{headings[i], int(row.ratings), row.agreeing / row.pairings}
-		if kind == "coder" {
-			cells = append(cells, row.withMajority/row.compared)
+		if ownColumn != "" {
+			cells = append(cells, row.own)
 		}
-		t.Add(append(cells, without[i], change)[:len(columns)]...)
+		t.Add(append(cells, without[i], changeCell(without[i], overall, highest))[:len(columns)]...)
 	}
 	if hasOddManOut {
 		t.Note("\"kappa without\" leaves out " + removed + ". † the odd man out: the largest rise.")
@@ -123,6 +129,15 @@ func (r *Ratings) breakdown(kind string, headings []string, rows []breakdownRow,
 		t.Note("Agreement is undefined for a " + kind + " with no rating that can be compared with another coder's.")
 	}
 	return footnoted(t, r.diagnostics()), nil
+}
+
+// changeCell marks the odd man out.
+func changeCell(without, overall, highest float64) evallib.Cell {
+	change := evallib.Cell{Value: without - overall, Format: "%+.4f"}
+	if change.Value > 1e-12 && without > highest-1e-12 {
+		change.Mark, change.Tone = "†", evallib.Partial
+	}
+	return change
 }
 
 // ByPair has a row for each two coders who share an item, with their percentage agreement and Cohen's kappa.
@@ -180,6 +195,7 @@ func agreements(pairs [][2]int32, counts []float64) (observed, expected float64)
 
 // Disagreements lists the items on which coders disagree most, by the mean distance between two
 // of an item's ratings, worst first. It gives at most so many; 0 means all that have any disagreement.
+// With [Ordinal] it is a share of the distance between the lowest and the highest label, from 0 to 1.
 //
 //	agreement.Disagreements(ratings, agreement.Nominal, 10)
 func Disagreements(ratings *Ratings, distance Distance, most int) (*evallib.Table, error) {
@@ -192,12 +208,16 @@ func Disagreements(ratings *Ratings, distance Distance, most int) (*evallib.Tabl
 	var disputed []int
 	means := make([]float64, len(ratings.items))
 	c, err := withSpace(ratings, distance, func(space *space) *Coefficient {
+		unit, method := 1.0, space.name
+		if metric, _ := distance.(BuiltinDistance); metric == Ordinal { // which grows with the square of the ratings' number
+			unit, method = space.largest, method+", where 1 is that between the lowest and the highest label"
+		}
 		for item, p := range ratings.profiles {
 			if within := space.within(p); within > 0 {
-				disputed, means[item] = append(disputed, item), within/p.pairs()
+				disputed, means[item] = append(disputed, item), within/p.pairs()/unit
 			}
 		}
-		return &Coefficient{Method: space.name, Diagnostics: ratings.Diagnostics()}
+		return &Coefficient{Method: method, Diagnostics: ratings.Diagnostics()}
 	})
 	if err != nil {
 		return nil, err

@@ -37,12 +37,11 @@ type builder struct {
 	items, coders, labels vocabulary
 	entries               []entry
 	lists                 map[int][]string // the members of the labels that are lists
-	firstRows             []textfile.Row   // of each item
 	attributes            []attribute
 
 	origin
 	stated        []string       // the marks for no rating; nil for the usual ones
-	file          *textfile.File // nil for values typed in a cell
+	file          *textfile.File // nil unless all ratings are from one
 	cureOfRepeats string
 }
 
@@ -165,7 +164,7 @@ func (b *builder) respell(r *Ratings) (warnings []string) {
 	first := map[string]string{}
 	for _, label := range b.labels.names {
 		spelling := label
-		if b.file != nil && strings.Count(label, ",") == 1 {
+		if b.call.Loader != nil && strings.Count(label, ",") == 1 {
 			if _, err := style.Parse(label); err == nil {
 				spelling = strings.Replace(label, ",", ".", 1)
 			}

@@ -8,7 +8,6 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
-	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/view"
 )
 
@@ -42,7 +41,9 @@ type Coefficient struct {
 	// Diagnostics are the warnings as data, and the notes on which columns were read and which items kept.
 	Diagnostics []evallib.Diagnostic
 
-	bounds func(confidence float64) (low, high float64) // nil if there is no interval
+	bounds   func(confidence float64) (low, high float64) // nil if there is no interval
+	sample   sample
+	distance string
 }
 
 // WithConfidence gives the same coefficient with another interval than the 95% one.
@@ -72,13 +73,10 @@ func newCoefficient(name string, items, coders int, said []diag.Diagnostic) *Coe
 }
 
 func (r *Ratings) start(name string) *Coefficient {
-	pairable := 0
-	for item := range r.items {
-		if len(r.of(item)) > 1 {
-			pairable++
-		}
-	}
+	items := r.sampleOf(r.pairable())
+	pairable := items.size
 	c := newCoefficient(name, pairable, len(r.coders), r.diagnostics())
+	c.sample = items
 	c.Method = fmt.Sprintf("%s, %s", names.Count(pairable, "item"), names.Count(len(r.coders), "coder"))
 	if once := len(r.items) - pairable; once > 0 {
 		c.Method += fmt.Sprintf(" (and %s with one rating)", names.Count(once, "item"))
@@ -118,60 +116,6 @@ func (c *Coefficient) correct(observed, expected float64, agreement func(float64
 }
 
 func complement(share float64) float64 { return 1 - share }
-
-// surround sets a t interval from a standard error that rests on so many independent parts.
-func (c *Coefficient) surround(standardError float64, parts int, how string) {
-	c.surroundFrom(-1, standardError, parts, how)
-}
-
-// surroundFrom is surround for an interval that can't begin below least.
-func (c *Coefficient) surroundFrom(least, standardError float64, parts int, how string) {
-	const fewItems = 20
-	if parts < 2 || math.IsNaN(standardError) || math.IsInf(standardError, 0) {
-		c.warn(diag.Undefined, "the interval is undefined: too few items show any variation")
-		return
-	}
-	value := c.Value
-	c.StandardError = standardError
-	c.setBounds(func(confidence float64) (low, high float64) {
-		margin := standardError * numeric.StudentCritical(float64(parts-1), confidence)
-		return max(value-margin, min(value, least)), min(value+margin, 1)
-	})
-	c.note("t interval from " + how)
-	if standardError < 1e-12 {
-		c.warn(diag.Method, "the items all agree alike, so the interval has no width; that doesn't make the value certain")
-	} else if c.Items < fewItems {
-		c.warn(diag.Method, "with only %s the interval is rough", names.Count(c.Items, "item"))
-	}
-}
-
-// binomial sets the exact interval of the share of the items that were agreed on, corrected for chance.
-func (c *Coefficient) binomial(agreed int, chance float64) {
-	items := c.Items
-	c.setBounds(func(confidence float64) (low, high float64) {
-		low, high = numeric.BinomialInterval(agreed, items, confidence)
-		return (low - chance) / (1 - chance), (high - chance) / (1 - chance)
-	})
-	c.note("exact binomial interval")
-}
-
-// squares sums the squared deviations of values from their mean.
-func squares(values []float64) float64 {
-	centre, sum := total(values)/float64(len(values)), 0.0
-	for _, v := range values {
-		sum += (v - centre) * (v - centre)
-	}
-	return sum
-}
-
-// errorOfMean is the standard error of the mean of values.
-func errorOfMean(values []float64) float64 {
-	n := float64(len(values))
-	return math.Sqrt(squares(values) / (n * (n - 1)))
-}
-
-// jackknifeError is the standard error that follows from the values without each part in turn.
-func jackknifeError(without []float64) float64 { return errorOfMean(without) * float64(len(without)-1) }
 
 func decimal(v float64) evallib.Cell { return evallib.Cell{Value: v, Format: "%.4f"} }
 

@@ -34,7 +34,8 @@ func WeightedCohen(ratings *Ratings, distance Distance) (*Coefficient, error) {
 			return c
 		}
 		n := float64(c.Items)
-		c.surround(math.Sqrt(squares(k.influences()))/n, c.Items, "the large-sample standard error")
+		c.sample.isMeanOf(k.influences())
+		c.surround(math.Sqrt(squares(c.sample.pulls))/n, c.Items, "the large-sample standard error")
 		meanSquare := k.expected
 		if metric != Nominal {
 			if meanSquare = k.meanSquareDistance(); math.IsNaN(meanSquare) {
@@ -143,6 +144,7 @@ func Light(ratings *Ratings) (*Coefficient, error) {
 		if math.IsNaN(c.Value) {
 			c.warn(diag.Undefined, "Light's kappa is undefined: two coders gave one and the same label throughout, so their kappa is 0/0")
 		} else {
+			c.sample.isMeanOf(pulls)
 			c.surround(math.Sqrt(squares(pulls))/float64(c.Items), c.Items, "the large-sample standard error")
 		}
 		return c

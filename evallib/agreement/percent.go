@@ -47,9 +47,11 @@ func (c *Coefficient) average(values []float64, expected float64) {
 		c.warn(diag.Limit, "the agreement expected by chance was not computed: with so many coders and labels it takes more steps than %v", majorityLimit)
 	}
 	if allWhole(values) {
-		c.binomial(int(total(values)), 0)
+		c.binomial(values, 0)
 		return
 	}
+	c.sample.isMeanOf(values)
+	c.sample.chanceIsSteady = true
 	c.surroundFrom(0, errorOfMean(values), len(values), "the items' standard error")
 }
 
@@ -135,6 +137,7 @@ func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
 		return nil, names.Unknown("coder", expert, ratings.coders)
 	}
 	var values []float64
+	var items []int
 	own, others := make([]float64, len(ratings.labels)), make([]float64, len(ratings.labels))
 	for item, p := range ratings.profiles {
 		all := ratings.of(item)
@@ -143,6 +146,7 @@ func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
 			continue
 		}
 		values = append(values, (p.count(all[at].label)-1)/(p.size-1))
+		items = append(items, item)
 		own[all[at].label]++
 		for i, x := range all {
 			others[x.label] += indicator(i != at) / (p.size - 1)
@@ -153,6 +157,7 @@ func WithExpert(ratings *Ratings, expert string) (*Coefficient, error) {
 	}
 	c, n := newCoefficient("Agreement with "+expert, len(values), len(ratings.coders), ratings.diagnostics()), float64(len(values))
 	c.Method = fmt.Sprintf("%s, %s", names.Count(c.Items, "item"), names.Count(c.Coders-1, "other coder"))
+	c.sample = ratings.sampleOf(items)
 	c.average(values, dot(own, others)/(n*n))
 	return c, nil
 }

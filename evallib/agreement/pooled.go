@@ -25,7 +25,7 @@ type chanceModel func(item int, p *profile) float64
 
 // pooled corrects the items' mean pairwise disagreement for chance. The standard error is
 // that of a mean of each item's contribution to first order.
-func pooled(name string, r *Ratings, distance Distance, model func(*space) chanceModel) (*Coefficient, error) {
+func pooled(name string, r *Ratings, distance Distance, chanceIsSteady bool, model func(*space) chanceModel) (*Coefficient, error) {
 	if err := r.checkPairs(); err != nil {
 		return nil, err
 	}
@@ -54,6 +54,8 @@ func pooled(name string, r *Ratings, distance Distance, model func(*space) chanc
 				contributions[item] += n / pairable * (1 - seen[item]/expected)
 			}
 		}
+		c.sample.items, c.sample.chanceIsSteady = nil, chanceIsSteady
+		c.sample.isMeanOf(contributions)
 		c.surround(errorOfMean(contributions), c.Items, "the large-sample standard error")
 		return c
 	})
@@ -77,7 +79,7 @@ func Scott(ratings *Ratings) (*Coefficient, error) {
 
 func fleiss(name string, r *Ratings) (*Coefficient, error) {
 	var shares []float64
-	c, err := pooled(name, r, Nominal, func(space *space) chanceModel {
+	c, err := pooled(name, r, Nominal, false, func(space *space) chanceModel {
 		shares = r.shares()
 		reach := space.reach(shares)
 		return func(_ int, p *profile) float64 { return p.sum(reach) / p.size }
@@ -101,7 +103,7 @@ func fleiss(name string, r *Ratings) (*Coefficient, error) {
 // Bennett is Bennett's S, whose chance agreement is 1 / the number of labels. Only the
 // labels in use count, unless [Ratings.OnScale] declares more.
 func Bennett(ratings *Ratings) (*Coefficient, error) {
-	return ratings.noteLabels(pooled("Bennett's S", ratings, Nominal, func(*space) chanceModel {
+	return ratings.noteLabels(pooled("Bennett's S", ratings, Nominal, true, func(*space) chanceModel {
 		return func(int, *profile) float64 { return 1 - 1/float64(len(ratings.labels)) }
 	}))
 }
@@ -128,7 +130,7 @@ func WeightedGwet(ratings *Ratings, distance Distance) (*Coefficient, error) {
 	if metric, _ := distance.(BuiltinDistance); metric == Nominal {
 		name = "Gwet's AC1"
 	}
-	return ratings.noteLabels(pooled(name, ratings, distance, func(space *space) chanceModel {
+	return ratings.noteLabels(pooled(name, ratings, distance, true, func(space *space) chanceModel {
 		shares, q := ratings.shares(), float64(len(ratings.labels))
 		credit := (q*q*space.largest - total(space.reach(slices.Repeat([]float64{1}, len(shares))))) / (q * (q - 1))
 		return func(_ int, p *profile) float64 { return space.largest - credit*(1-p.sum(shares)/p.size) }
@@ -141,7 +143,7 @@ func Conger(ratings *Ratings) (*Coefficient, error) {
 	if err := cmp.Or(ratings.checkCoders("Conger's kappa"), ratings.checkComplete("Conger's kappa")); err != nil {
 		return nil, err
 	}
-	return pooled("Conger's kappa", ratings, Nominal, func(*space) chanceModel {
+	return pooled("Conger's kappa", ratings, Nominal, false, func(*space) chanceModel {
 		byAll, byCoder := ratings.pairableCounts(), map[rating]float64{}
 		for _, x := range ratings.ratings {
 			byCoder[x]++

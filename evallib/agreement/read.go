@@ -60,7 +60,7 @@ func (l Loader) ratings(open task.Opener) (r *Ratings, err error) {
 		}
 		table, err := tabular.Read(f, spec)
 		if err == nil {
-			r, err = (&reading{table, newBuilder(f, l.missing())}).ratings()
+			r, err = (&reading{Table: table, builder: newBuilder(f, l.missing()), file: f}).ratings()
 		}
 		return err
 	})
@@ -75,6 +75,8 @@ func (l Loader) ratings(open task.Opener) (r *Ratings, err error) {
 type reading struct {
 	*tabular.Table
 	*builder
+	file      *textfile.File
+	firstRows []textfile.Row // of each item
 }
 
 func (t *reading) ratings() (*Ratings, error) {

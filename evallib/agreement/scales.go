@@ -30,6 +30,37 @@ const (
 type anova struct {
 	n, k                            float64
 	items, coders, residual, within float64
+
+	parts []itemSquares
+}
+
+// itemSquares is what an item adds to the sums of squares, before they are divided by their degrees of freedom.
+type itemSquares struct{ items, residual, within float64 }
+
+// without gives the mean squares of the other items, but for that of the coders.
+func (a anova) without(item int) anova {
+	own, n, k := a.parts[item], a.n-1, a.k
+	return anova{
+		n: n, k: k,
+		items:    (a.items*n - own.items*a.n/n) / (n - 1),
+		residual: (a.residual*n*(k-1) - own.residual*a.n/n) / ((n - 1) * (k - 1)),
+		within:   (a.within*a.n*(k-1) - own.within) / (n * (k - 1)),
+	}
+}
+
+// errors gives the mean square that a form holds against the items', and the variance of a rating around its true value.
+func (a anova) errors(model ICCForm, ofMean bool) (residual, noise float64) {
+	residual, noise = a.residual, a.within
+	switch model {
+	case ICC1:
+		residual = a.within
+	case ICC3:
+		noise = a.residual
+	}
+	if ofMean {
+		noise /= a.k
+	}
+	return residual, noise
 }
 
 func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
@@ -66,11 +97,16 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 		}
 	}
 	divide(levels, a.n)
+	a.parts = make([]itemSquares, len(r.items))
+	centre := total(means) / a.n
 	for item := range r.items {
+		own := &a.parts[item]
+		own.items = a.k * (means[item] - centre) * (means[item] - centre)
 		for _, x := range r.of(item) {
 			d := value(x) - means[item]
-			a.within, a.residual = a.within+d*d, a.residual+(d-levels[x.coder])*(d-levels[x.coder])
+			own.within, own.residual = own.within+d*d, own.residual+(d-levels[x.coder])*(d-levels[x.coder])
 		}
+		a.within, a.residual = a.within+own.within, a.residual+own.residual
 	}
 	a.items, a.coders = a.k*squares(means)/(a.n-1), a.n*dot(levels, levels)/(a.k-1)
 	a.within, a.residual = a.within/(a.n*(a.k-1)), a.residual/((a.n-1)*(a.k-1))
@@ -113,17 +149,8 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	if err != nil {
 		return nil, err
 	}
-	residual, degrees := a.residual, (a.n-1)*(a.k-1)
-	if model == ICC1 {
-		residual, degrees = a.within, a.n*(a.k-1)
-	}
-	noise := residual // the variance of one rating around its item's true value
-	if model == ICC2 {
-		noise, degrees = a.within, a.satterthwaite()
-	}
-	if index >= 3 {
-		noise /= a.k
-	}
+	residual, noise := a.errors(model, index >= 3)
+	degrees := map[ICCForm]float64{ICC1: a.n * (a.k - 1), ICC2: a.satterthwaite(), ICC3: (a.n - 1) * (a.k - 1)}[model]
 	// Each form is signal / (signal + noise), and its bounds are those of the items' mean square.
 	signal := func(items float64) float64 { return (items - residual) / a.k }
 	c, span := ratings.start(string(form)), ratings.numbers[len(ratings.numbers)-1]-ratings.numbers[0]
@@ -136,6 +163,13 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	if !c.correct(2*noise, 2*(signal(a.items)+noise), agreement) {
 		return c, nil
 	}
+	without := make([]float64, len(a.parts))
+	for item := range without {
+		rest := a.without(item)
+		residual, noise := rest.errors(model, index >= 3)
+		without[item] = 1 - noise/((rest.items-residual)/a.k+noise)
+	}
+	c.sample.isWithout(without)
 	bound := func(share float64) float64 {
 		x := mathext.InvRegIncBeta((a.n-1)/2, degrees/2, share)
 		items := a.items * (a.n - 1) * (1 - x) / (degrees * x) // divided by that quantile of F
@@ -150,6 +184,10 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 			return bound((1 + confidence) / 2), bound((1 - confidence) / 2)
 		})
 		c.note("F interval, for normal ratings")
+		if counts := c.sample.counts; len(ratings.labels) == 2 || 3*slices.Max(counts) > 2*total(counts) || c.sample.isSparse() {
+			c.warn(diag.Method, "the ratings are far from normal, with so many alike, so the interval may be too narrow; "+
+				"Alpha with the Interval distance doesn't need them to be")
+		}
 	default:
 		c.warn(diag.Undefined, "the interval is undefined: the items' mean ratings hardly differ")
 	}
@@ -183,17 +221,15 @@ func TinsleyWeiss(ratings *Ratings, points, within int) (*Coefficient, error) {
 	case x[len(x)-1]-x[0] >= float64(points):
 		return nil, fmt.Errorf("the ratings run from %v to %v, which takes more than %d points", x[0], x[len(x)-1], points)
 	}
-	agreed := 0
-	for _, p := range ratings.profiles {
-		if x[p.labels[len(p.labels)-1]]-x[p.labels[0]] <= float64(within) {
-			agreed++
-		}
+	agreed := make([]float64, len(ratings.items))
+	for item, p := range ratings.profiles {
+		agreed[item] = indicator(x[p.labels[len(p.labels)-1]]-x[p.labels[0]] <= float64(within))
 	}
 	a, n, k := float64(points), float64(within), float64(len(ratings.coders))
 	chance := (a-n)*math.Pow((n+1)/a, k) - (a-n-1)*math.Pow(n/a, k)
 	c := ratings.start(fmt.Sprint(name, within))
 	c.note(fmt.Sprintf("%d points", points))
 	c.binomial(agreed, chance)
-	c.correct(1-float64(agreed)/float64(c.Items), 1-chance, complement)
+	c.correct(1-total(agreed)/float64(c.Items), 1-chance, complement)
 	return c, nil
 }

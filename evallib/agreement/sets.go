@@ -2,9 +2,12 @@ package agreement
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"evalnb/evallib"
 )
 
 // A set of labels is one label, with its members in order and joined by |. A set of one is that label.
@@ -89,4 +92,56 @@ func reordered(labels []string) (mark, one, other string) {
 		}
 	}
 	return "", "", ""
+}
+
+// sets gives the members of each label.
+func (r *Ratings) sets() [][]string {
+	sets := make([][]string, len(r.labels))
+	for l, label := range r.labels {
+		sets[l] = members(label)
+	}
+	return sets
+}
+
+// singleLabels gives the members of all sets, sorted.
+func (r *Ratings) singleLabels() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.sets()...))))
+}
+
+// votes counts the coders whose set has each single label.
+func (p *profile) votes(sets [][]string) map[string]float64 {
+	votes := map[string]float64{}
+	for i, label := range p.labels {
+		for _, member := range sets[label] {
+			votes[member] += p.counts[i]
+		}
+	}
+	return votes
+}
+
+// bySingleLabel is [ByLabel] for sets. Each label is a question of yes or no.
+func (r *Ratings) bySingleLabel() (*evallib.Table, error) {
+	labels, sets := r.singleLabels(), r.sets()
+	rows, position := make([]breakdownRow, len(labels)), positions(labels)
+	shares, disagreements, pairable := make([]float64, len(labels)), make([]float64, len(labels)), 0.0
+	for item, p := range r.profiles {
+		pairable += indicator(p.size > 1)
+		for label, votes := range p.votes(sets) {
+			l := position[label]
+			rows[l].add(item, -1, votes, p)
+			shares[l] += votes / p.size / float64(len(r.items))
+			disagreements[l] += 2 * votes * (p.size - votes) / max(p.pairs(), 1)
+		}
+	}
+	for l, share := range shares {
+		if rows[l].own = math.NaN(); share > 0 && share < 1-1e-9 {
+			rows[l].own = 1 - disagreements[l]/pairable/(2*share*(1-share))
+		}
+	}
+	t, err := r.breakdown("label", "kappa", labels, rows, "the items to which any coder gave the label")
+	if err == nil {
+		t.Note(`The ratings are sets. A label's "kappa" is Fleiss' kappa on whether a set has it, and is undefined if all do; ` +
+			"the other kappas compare whole sets.")
+	}
+	return t, err
 }

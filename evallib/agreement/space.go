@@ -50,6 +50,7 @@ func withSpace(r *Ratings, d Distance, use func(*space) *Coefficient) (*Coeffici
 		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d evallib.Diagnostic) bool { return d.Kind == diag.Setting })
 		c.Warnings = diag.Render(unpublished(c.Diagnostics), diag.Warning)
 	}
+	c.distance = s.name
 	c.say(s.warnings...)
 	return c, nil
 }
@@ -193,7 +194,7 @@ func (s *space) reach(weights []float64) []float64 {
 
 // within sums the distances of an item's ordered pairs of ratings.
 func (s *space) within(p *profile) float64 {
-	if len(p.labels) == 1 {
+	if len(p.labels) <= 1 {
 		return 0
 	}
 	s.scratch = slices.Grow(s.scratch[:0], len(p.labels))[:len(p.labels)]

@@ -26,6 +26,18 @@ type Group struct {
 	Items []int
 }
 
+// Attribute finds a name among the known ones, in any case. It panics for an unknown one.
+func Attribute(name string, known []string) int {
+	i := slices.Index(known, name)
+	if i < 0 {
+		i = slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
+	}
+	if i < 0 {
+		panic(fmt.Errorf("%w; Annotate adds others", names.Unknown("attribute", name, known)))
+	}
+	return i
+}
+
 // By makes a group for each value. Numbers are cut into ranges: below each of the cuts,
 // or without cuts into about equal parts, unless they are few.
 func By(values []string, cuts []float64) ([]Group, error) {

@@ -19,6 +19,8 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	NewResults func(e Evaluation, extras Extras[Counts, Table]) (*Results, error)
 	// Trial gives a system's [Detail.Trial], and where the results' items are among the trial's.
 	Trial func(r *Results, system string) (trial any, items []int)
+	// Join gives the items' values in each column of a table that has a row for each id.
+	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
 
 	Formula      func(name string, parameters []float64, counts []string) Pooling
 	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
@@ -54,4 +56,17 @@ type Detail[Counts, Table any] struct {
 type View interface {
 	String() string
 	MIMEBundle() (map[string][]byte, error)
+}
+
+// NewGold is the func(Labelled) *classification.Gold that classification sets at its start.
+var NewGold any
+
+// Labelled is a gold standard that another package has worked out.
+type Labelled struct {
+	Name        string
+	IDs         []string
+	Labels      [][]string // nil for an item that is left out
+	AreSets     bool
+	Attributes  []Attribute
+	Diagnostics []diag.Diagnostic
 }

@@ -51,3 +51,8 @@ func DiagnosticsOf(scores ...evallib.Scores) []diag.Diagnostic {
 	}
 	return diag.About(all, systems...)
 }
+
+// Join gives the items' values in each column of a table that has a row for each id, as Results.Annotate finds them.
+func Join(t *evallib.Table, itemName string, items []string) (columns []string, values [][]string, said []diag.Diagnostic, err error) {
+	return core.Join(t, itemName, items)
+}
