@@ -14,6 +14,16 @@
 // Every operand is a variable of a basic type, but that rC may be a positive
 // int beside an int, or 0 in a comparison. No statement can panic.
 // Whatever has no such translation is refused by name.
+//
+// A function goes through these steps, each in the file of its name:
+//
+//	schedule     orders a statement's reads and calls as the Go compiler does
+//	group        moves arithmetic out from between operations
+//	places       joins an address to the load or store that follows it
+//	coalesce     gives a loop's variable one register
+//	locals       keeps structs in registers, and spares copies of them
+//	function     writes the blocks and jumps, and leaves the rest to
+//	instructions, operators, calls, entries (of maps) and shortcuts (for sorting)
 package lower
 
 import (

@@ -106,7 +106,7 @@ func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointe
 	for _, word := range f.pointers {
 		*word = nil
 	}
-	for _, r := range fn.arrays {
+	for _, r := range fn.wholes {
 		forge.Zero(fn.shapes[r].descriptor, f.regs[r])
 	}
 	if *spare != nil && (*spare).function != fn {

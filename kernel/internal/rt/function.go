@@ -65,8 +65,8 @@ type Function struct {
 	rejected   error   // why it could not be
 	shapes     []shape // of the registers
 	plainWords int     // how many registers fit a word that is no pointer
-	pointers   []Place // the words that can keep memory alive,
-	arrays     []Reg   // but for those in registers with an array of them
+	pointers   []Place // the words to clear after a call
+	wholes     []Reg   // the registers to clear whole
 	level      int     // what a call adds to the depth: 1 for the user's functions
 }
 
@@ -94,7 +94,7 @@ func (fn *Function) prepare() {
 		}
 		offsets, listed := forge.PointerWords(register.Type)
 		if !listed {
-			fn.arrays = append(fn.arrays, Reg(r))
+			fn.wholes = append(fn.wholes, Reg(r))
 		}
 		for _, offset := range offsets {
 			fn.pointers = append(fn.pointers, Place{Kind: InRegister, Base: Reg(r), Offset: offset})

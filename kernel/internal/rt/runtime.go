@@ -6,6 +6,8 @@
 // reads and writes registers by address. So yaegi never sees a pointer, a map,
 // an interface, a call or a cell's type, which are what it gets wrong.
 //
+// Start with call.go, which runs a function, and yaegi.go, which joins the two parts.
+//
 // A cell's types are real run-time types (see package forge) and its closures
 // are real func values, so values cross to compiled code as they are.
 //

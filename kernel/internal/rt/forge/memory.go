@@ -52,21 +52,24 @@ func IsDirect(t reflect.Type) bool { return headerOf(t).flags&flagDirect != 0 }
 // HasPointers reports whether a value of type t can keep memory alive.
 func HasPointers(t reflect.Type) bool { return headerOf(t).pointerBytes != 0 }
 
-// PointerWords lists the offsets of the words in a value of type t that can keep
-// memory alive. It gives up on an array that has them in more than one element.
+// PointerWords lists the offsets of the pointers in a value of type t. It gives up on an array
+// of several, and on a struct of another package than main, whose other fields may vouch for them.
 func PointerWords(t reflect.Type) (offsets []uintptr, listed bool) {
 	if !HasPointers(t) {
 		return nil, true
 	}
 	switch t.Kind() {
 	case reflect.Interface:
-		return []uintptr{unsafe.Offsetof(Interface{}.Data)}, true
+		return []uintptr{0, word}, true
 	case reflect.Array:
 		if t.Len() > 1 {
 			return nil, false
 		}
 		return PointerWords(t.Elem())
 	case reflect.Struct:
+		if t.PkgPath() != "" && t.PkgPath() != "main" {
+			return nil, false
+		}
 		for field := range t.Fields() {
 			inner, listed := PointerWords(field.Type)
 			if !listed {
