@@ -8,6 +8,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/faulttest"
+	"evalnb/evallib/internal/texttest"
 	"evalnb/evallib/retrieval"
 	"evalnb/internal/testenv"
 )
@@ -185,6 +186,17 @@ func TestSpareColumnsDescribeTopics(t *testing.T) {
 	res := must(retrieval.Evaluate(gold, []*retrieval.System{must(runOf("1 Q0 a 1 1 x\n"))}))
 	wantEqual(t, "hard", res.Where("set", "hard").Items(), []string{"1", "3"})
 	wantEqual(t, "attributes", res.Attributes(), []string{"set", "relevant", "judged"})
+}
+
+func TestASheetWithAColumnOfRareNotes(t *testing.T) {
+	rows := [][]string{{"qid", "docno", "score", "note"}, {"1", "a", "2", ""}, {"1", "b", "1", "odd one"}, {"2", "c", "1", ""}}
+	for name, path := range texttest.TableForms(t, rows) {
+		if runs, err := retrieval.LoadSystems(path); err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else {
+			wantEqual(t, name, scoresIn(runs[0]), values{"1": {"a": 2, "b": 1}, "2": {"c": 1}})
+		}
+	}
 }
 
 func TestLayoutsOfScores(t *testing.T) {

@@ -58,55 +58,58 @@ func (tr *trial) reportTies(columns [][]float64, report *task.Report) error {
 }
 
 // wideRanges scores the tied topics in their worst and best order, and words the ranges that are worth knowing.
+// Of a long list such as all_trec it takes only the first measures, since no more would be shown.
 func (tr *trial) wideRanges(tied []int, columns [][]float64) (ranges []string, err error) {
-	if tied == nil {
-		return nil, nil
-	}
-	var ends [2][]float64
-	for i, best := range [2]bool{false, true} {
-		if ends[i], err = tr.pooledInOrder(best, tied, columns); err != nil {
-			return nil, err
+	const mostMeasures = 12
+	var worst, best []scoredMeasure
+	for i, m := range tr.measures {
+		if tied != nil && len(best) < mostMeasures && !m.Has(measure.Descriptive|measure.ReadsTies) {
+			worst = append(worst, scoredMeasure{m, slices.Clone(columns[i])})
+			best = append(best, scoredMeasure{m, slices.Clone(columns[i])})
 		}
 	}
+	if best == nil {
+		return nil, nil
+	}
+	err = inBatches("reordering ties", 2*len(tied), func(job int) {
+		topic, isBest, measures := tied[job/2], job%2 == 0, worst
+		if isBest {
+			measures = best
+		}
+		t := tr.uncut(topic)
+		t.ReorderTies(isBest)
+		tr.limited(t, tr.Depth)
+		for _, m := range measures {
+			m.values[topic] = m.Score(t)
+		}
+	})
 	// Nearly every real run has a few ties.
 	const leastWidth, leastShare = 0.01, 0.05
-	for i, m := range tr.measures {
-		low, high := min(ends[0][i], ends[1][i]), max(ends[0][i], ends[1][i])
-		if width := high - low; !m.Descriptive && width >= leastWidth && width >= leastShare*math.Abs(high) {
+	for i, m := range best {
+		one, other := tr.pooled(worst[i]), tr.pooled(m)
+		low, high := min(one, other), max(one, other)
+		if width := high - low; width >= leastWidth && width >= leastShare*math.Abs(high) {
 			ranges = append(ranges, fmt.Sprintf("%s could be %.4f to %.4f", m.Name, low, high))
 		}
 	}
-	return ranges, nil
+	return ranges, err
 }
 
-func (tr *trial) pooledInOrder(best bool, tied []int, columns [][]float64) ([]float64, error) {
-	reordered := make([][]float64, len(columns))
-	for i, column := range columns {
-		reordered[i] = slices.Clone(column)
+// A scoredMeasure has a value for each topic, which is 0 for one that is skipped.
+type scoredMeasure struct {
+	measure.Measure
+	values []float64
+}
+
+func (tr *trial) pooled(m scoredMeasure) float64 {
+	total, topics := 0.0, len(m.values)
+	for _, value := range m.values {
+		total += value
 	}
-	err := inBatches("reordering ties", len(tied), func(at int) {
-		t := tr.uncut(tied[at])
-		t.ReorderTies(best)
-		tr.limited(t, tr.Depth)
-		for i, m := range tr.measures {
-			if !m.Has(measure.ReadsTies) {
-				reordered[i][tied[at]] = m.Score(t)
-			}
-		}
-	})
-	scored := len(tr.gold.topics)
 	if tr.skipped != nil {
-		scored -= len(tr.match.missing)
+		topics -= len(tr.match.missing)
 	}
-	values := make([]float64, len(columns))
-	for i, m := range tr.measures {
-		total := 0.0
-		for _, value := range reordered[i] {
-			total += value
-		}
-		values[i] = m.Pooling.Pool([]float64{total}, float64(scored))
-	}
-	return values, err
+	return m.Pooling.Pool([]float64{total}, float64(topics))
 }
 
 // countTied counts, in the gold's topics, the documents that share their score with another, and all.

@@ -42,8 +42,12 @@ func (t *Table) settleShape() error {
 
 // commonWidth is the commonest number of fields; on a tie, that of the later rows. Sure rows outvote all others.
 func (t *Table) commonWidth() (width int) {
+	rows := t.Rows[:min(len(t.Rows), sampleRows)]
+	if len(rows) > 0 && !slices.ContainsFunc(rows, func(row Row) bool { return len(row.Fields) != len(rows[0].Fields) }) {
+		return len(rows[0].Fields)
+	}
 	votes := map[int]int{}
-	for _, row := range t.Rows[:min(len(t.Rows), sampleRows)] {
+	for _, row := range rows {
 		n := len(row.Fields)
 		if width > 0 && t.file.IsUnended(row.Line) && t.isSureRow(t.Rows[0]) {
 			break // it may be cut off

@@ -121,7 +121,7 @@ func FormatOf(f *textfile.File) string {
 func (t *Table) readText() error {
 	text, most := "", math.MaxInt
 	if t.streams {
-		text, most = string(t.file.Peek().Data), 2*sampleRows
+		text, most = string(t.file.Peek().Data), sampleRows+textfile.MostTitleLines+1
 	} else {
 		var err error
 		if text, err = t.file.ReadAll(); err != nil {

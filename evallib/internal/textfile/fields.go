@@ -98,7 +98,12 @@ func (s Separator) trimPadding(text string) string {
 
 func (s Separator) index(text string) int {
 	if s == Spaces {
-		return strings.IndexAny(text, " \t")
+		for i := range len(text) { // on short fields, twice as fast as strings.IndexAny
+			if text[i] == ' ' || text[i] == '\t' {
+				return i
+			}
+		}
+		return -1
 	}
 	return strings.IndexByte(text, byte(s))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -42,7 +43,8 @@ func ParseNumber[Text string | []byte](text Text) (float64, bool) {
 }
 
 func parseUnusualNumber(text string) (float64, bool) {
-	if strings.ContainsAny(text, "xX_") {
+	// A word is refused at once, since strconv's error costs an allocation.
+	if text == "" || text[0] > '9' && text[0] < utf8.RuneSelf || strings.ContainsAny(text, "xX_") {
 		return 0, false
 	}
 	value, err := strconv.ParseFloat(strings.Replace(text, "−", "-", 1), 64)
