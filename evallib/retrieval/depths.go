@@ -61,7 +61,7 @@ func (tr *trial) usualDepth() int {
 	return median
 }
 
-// anyChangesAt tries only a few of the deeper runs, or a thousand runs of all lengths would each be scored again and again.
+// anyChangesAt tries only a few of the deeper runs, so that many runs of all lengths cost no quadratic time.
 func anyChangesAt(depth int, trials []*trial, depths []int) bool {
 	triesLeft := 3
 	for i, tr := range trials {

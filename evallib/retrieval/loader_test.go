@@ -91,6 +91,7 @@ func TestLayoutsOfRuns(t *testing.T) {
 		{text: "1 Q0 b 1 3 x # 7\n1 Q0 a 2 2 x\n1 Q0 c 3 1 x a, b; \"c\n2 Q0 d 1 1 x {\"t\": 1}\n"},
 		{text: "1 Q0 b 1 3 x\tTides\n1 Q0 a 2 2 x\tThe sea\n1 Q0 c 3 1 x\tA, b, 3\n2 Q0 d 1 1 x\tMoon and water\n"},
 		{text: "1\tQ0\tb\t1\t3\tx\tTides\n1\tQ0\ta\t2\t2\tx\n1\tQ0\tc\t3\t1\tx\tA b\tc\n2\tQ0\td\t1\t1\tx\n"},
+		{text: "topic\tdocument\tscore\tnote\n1\tb\t3\tok 7\n1\ta\t2\t\n1\tc\t1\tok\n2\td\t1\tsee 2 and 3\n"},
 		{text: "1,b,0,9\n1,a,1,8\n1,c,2,7\n2,d,0,9\n"},
 		{text: `{"qid": 1, "hits": [{"doc_id": "a", "score": 2}, {"doc_id": "b", "score": 3}, {"doc_id": "c", "score": 1}]}
 			{"qid": 2, "hits": [{"doc_id": "d", "score": 1}]}`, loader: L{Score: "hits.score"}},

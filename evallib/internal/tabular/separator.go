@@ -46,7 +46,7 @@ func (t *Table) settleSeparator(text string) {
 // guessSeparator takes the one that splits the lines most evenly, unless another makes more of them rows.
 func (t *Table) guessSeparator(lines []string) {
 	best := textfile.DetectSeparator(strings.Join(lines, "\n") + "\n")
-	if t.spec.IsRow != nil && best != textfile.Bar {
+	if t.spec.IsRow != nil && best != textfile.Bar && !t.splitsAHeader(best, lines) {
 		most := t.rowsUnder(best, lines)
 		for _, other := range []textfile.Separator{textfile.Spaces, textfile.Tab, textfile.Comma, textfile.Semicolon} {
 			if most == len(lines) {
@@ -84,6 +84,15 @@ func (t *Table) separatorOfHeader(first, next string, evenest textfile.Separator
 		}
 	}
 	return evenest
+}
+
+// splitsAHeader is true where the first line names roles between marks, which a few rows with spaces mustn't outvote.
+func (t *Table) splitsAHeader(separator textfile.Separator, lines []string) bool {
+	if t.spec.Tokens || separator == textfile.Spaces || len(lines) == 0 || hasDigit(lines[0]) {
+		return false
+	}
+	header, _ := separator.Split(nil, lines[0])
+	return t.named(Row{Fields: header}) > 1
 }
 
 func (t *Table) rowsUnder(separator textfile.Separator, lines []string) (rows int) {

@@ -168,8 +168,9 @@ func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error
 		if other := l.table.Column(role); !other.Found() {
 			beside[i] = make([]string, len(documents))
 		} else if beside[i], _ = other.List(row); len(beside[i]) != len(documents) {
-			return fmt.Errorf("the row has %s, and %s in %v; to do without those, use %s", names.Count(len(documents), "document"),
-				names.Count(len(beside[i]), "value"), other, l.table.With(role, textfile.None))
+			return fmt.Errorf("the row has %s, and %s in %v; to do without those, use %s",
+				names.Count(len(documents), "document"), names.Count(len(beside[i]), "value"),
+				other, l.table.With(role, textfile.None))
 		}
 	}
 	for i, document := range documents {

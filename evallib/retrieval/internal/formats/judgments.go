@@ -30,7 +30,8 @@ func ReadJudgments(f *textfile.File) (*lists.Set, []*Attribute, error) {
 		}
 	}
 	set, _, err := l.read()
-	if twice, ok := errors.AsType[*lists.DuplicateError](err); ok && l.document == 2 && !t.HasHeader() && !isConstant(t.Rows, 1) {
+	mayHaveSubtopics := l.document == 2 && !t.HasHeader() && !isConstant(t.Rows, 1)
+	if twice, ok := errors.AsType[*lists.DuplicateError](err); ok && mayHaveSubtopics {
 		err = f.Errorf(twice.Line, "document %s appears twice for topic %s (first on line %d); if column 2 is a subtopic, "+
 			"these judgments are for diversity measures, and those here need one grade for a document",
 			twice.Document, twice.Topic, twice.FirstLine)
@@ -50,7 +51,9 @@ func checkJudgments(t *tabular.Table) error {
 	with := func(document, grade string) string {
 		return f.Call.With(textfile.Settings{documentRole: document, gradeRole: grade})
 	}
-	isRanked := t.Find("rank", "position").Found() && (!grade.Found() || grade.At == t.Find("score", "sim", "similarity", "rsv").At)
+	// BEIR heads its grades "score", but beside ranks a score is a run's.
+	lacksGrades := !grade.Found() || grade.At == t.Find("score", "sim", "similarity", "rsv").At
+	isRanked := lacksGrades && t.Find("rank", "position").Found()
 	hasRanks := countsUp(t.Rows, grade.At) || t.Width == 4 && countsUp(t.Rows, 2) && !isConstant(t.Rows, 1)
 	switch {
 	case isRanked && grade.Found():

@@ -55,13 +55,14 @@ func checkRun(t *tabular.Table) error {
 		return f.Errorf(t.Header.Line, "documents are ranked by a score, highest first; to negate the distances, use %s",
 			t.Cures(distanceRole, distance))
 	case isNameless(t) && t.Width == 4:
-		return f.Errorf(line, `this looks like judgments, with 4 fields, not like a run ("topic Q0 document rank score tag"); `+
-			"%s If the last column holds scores, use %s", swapped, t.With(scoreRole, "4"))
+		return f.Errorf(line, `this looks like judgments, with 4 fields, not like a run `+
+			`("topic Q0 document rank score tag"); %s If the last column holds scores, use %s`,
+			swapped, t.With(scoreRole, "4"))
 	case len(t.Spare()) > 0:
 		return lacksValues(t, scoreRole, "if each topic's documents are listed from best to worst")
 	}
-	return f.Errorf(line, "there is no column of scores or ranks; if each topic's documents are listed from best to worst, "+
-		"use %s", t.With(scoreRole, textfile.None))
+	return f.Errorf(line, "there is no column of scores or ranks; "+
+		"if each topic's documents are listed from best to worst, use %s", t.With(scoreRole, textfile.None))
 }
 
 func ranksOrScores(t *tabular.Table) string {
