@@ -28,6 +28,11 @@ func readAll(t *testing.T, dir string) map[string]string {
 
 func TestSharedCells(t *testing.T) {
 	files := readAll(t, testenv.Shared(t, "cells"))
+	for name, text := range readAll(t, testenv.Shared(t, "faults/cells")) {
+		if !strings.HasPrefix(name, "stats-") { // those are the library's
+			files[name] = text
+		}
+	}
 	for _, name := range sortedKeys(files) {
 		t.Run(name, func(t *testing.T) {
 			cells, wantPrinted, _ := strings.Cut(files[name], "-- stdout --\n")

@@ -43,7 +43,7 @@ func TestTheTightestLimitCounts(t *testing.T) {
 		for name, content := range c.files {
 			files[name] = &fstest.MapFile{Data: []byte(content)}
 		}
-		got := tightest(system{files}.bounds(), c.held)
+		got := tightest(system{files}.bounds(), c.held, 1)
 		if got.Bytes != c.want-reserve || !strings.Contains(got.Limit, c.limit) {
 			t.Errorf("%s: got %v, want %d bytes of %s", c.name, got, c.want-reserve, c.limit)
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 // A Room is the memory that one limit leaves.
@@ -44,12 +45,12 @@ type bound struct {
 // reserve is kept back for the kernel's own work. Go takes address space 64 MiB at a time.
 const reserve = 128 << 20
 
-// room is what the bound leaves to a process that holds so much.
-func (b bound) room(h holdings) int64 {
+// room is what the bound leaves to a process that holds so much, and whose freed memory is in so many pieces.
+func (b bound) room(h holdings, pieces int64) int64 {
 	if b.addresses {
 		// Go keeps the addresses of freed memory, but one value can't span those and new ones.
 		unused := b.free - reserve
-		return max(unused, h.idle+h.released+min(unused, 0))
+		return max(unused, (h.idle+h.released)/pieces+min(unused, 0))
 	}
 	// The system doesn't count a page until it is written, and Go does.
 	return min(b.free+h.idle, b.total-h.used) - min(reserve, b.total/8)
@@ -76,23 +77,40 @@ func held() holdings {
 // Used returns the bytes that the process uses, garbage included.
 func Used() int64 { return held().used }
 
-// Left returns the room under the tightest limit.
-func Left() Room { return tightest(bounds(), held()) }
-
-func tightest(bounds []bound, h holdings) Room {
+func tightest(bounds []bound, h holdings, pieces int64) Room {
 	// Where the system doesn't say, this much is surely a slip.
 	least := Room{64 << 30, "the memory that evalnb assumes"}
 	for i, b := range bounds {
-		if room := b.room(h); i == 0 || room < least.Bytes {
+		if room := b.room(h, pieces); i == 0 || room < least.Bytes {
 			least = Room{room, b.name}
 		}
 	}
 	return least
 }
 
-// Fits reports whether so many more bytes can be had, if need be by collecting the garbage.
+// Fits reports whether one value of so many bytes can be had, if need be by collecting the garbage.
 func Fits(bytes float64) (Room, bool) {
-	room := Left()
+	// Go doesn't tell how its freed memory lies. A value of a size that was made
+	// before, as when a cell is run again, takes the place of that one.
+	pieces := int64(4)
+	if _, again := granted.Load(bytes); again {
+		pieces = 1
+	}
+	room, ok := fits(bytes, pieces)
+	if ok {
+		granted.Store(bytes, true)
+	}
+	return room, ok
+}
+
+// granted holds the sizes that have fitted.
+var granted sync.Map
+
+// FitsInPieces is Fits for many small values.
+func FitsInPieces(bytes float64) (Room, bool) { return fits(bytes, 1) }
+
+func fits(bytes float64, pieces int64) (Room, bool) {
+	room := tightest(bounds(), held(), pieces)
 	if bytes <= float64(room.Bytes) {
 		return room, true
 	}
@@ -100,7 +118,7 @@ func Fits(bytes float64) (Room, bool) {
 		return room, false // whatever a collection frees
 	}
 	debug.FreeOSMemory()
-	room = Left()
+	room = tightest(bounds(), held(), pieces)
 	return room, bytes <= float64(room.Bytes)
 }
 

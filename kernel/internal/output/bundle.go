@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
 
 	"evalnb/internal/limit"
@@ -42,6 +43,10 @@ func Of(v any) (Bundle, error) {
 		return Of(plots.FromPlot(v))
 	case image.Image:
 		return ofImage(v)
+	case mat.Matrix:
+		if table := matrixTable(v); table != nil && !printsItself(reflect.ValueOf(v)) {
+			return Of(table)
+		}
 	}
 	if table := tableOf(v); table != nil {
 		return Of(table)

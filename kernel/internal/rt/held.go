@@ -32,8 +32,8 @@ func (r *Runtime) Callables(variables map[string]*Variable, found func(variable 
 	r.waiters.Lock()
 	defer r.waiters.Unlock()
 	w := newWalk()
-	w.ownMaps = !r.othersRun()
-	w.compiledMaps = w.ownMaps
+	inCell, inCompiled := r.others()
+	w.ownMaps, w.compiledMaps = !inCell, !inCompiled
 	for name, v := range variables {
 		if v.address != nil {
 			w.seen = map[place]bool{}

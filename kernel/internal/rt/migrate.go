@@ -19,7 +19,8 @@ func (r *Runtime) migrate(variables []weak.Pointer[Variable]) {
 	}
 	r.waiters.Lock()
 	defer r.waiters.Unlock()
-	w.ownMaps, w.compiledMaps = true, !r.othersRun()
+	_, inCompiled := r.others()
+	w.ownMaps, w.compiledMaps = true, !inCompiled
 	for _, pointer := range variables {
 		if v := pointer.Value(); v != nil {
 			w.from(v.typ, v.address)
@@ -60,14 +61,14 @@ func (t *thread) wait() (end func()) {
 	}
 }
 
-// othersRun reports whether a goroutine besides the caller's may be running a cell's code.
-// The caller holds the lock of the waiters.
-func (r *Runtime) othersRun() bool {
+// others reports whether a goroutine besides the caller's may be running a cell's code, and whether
+// one may be running compiled code, as that of a failed cell still can. The caller holds the waiters' lock.
+func (r *Runtime) others() (inCell, inCompiled bool) {
 	own := currentThread()
 	for _, found := range threads.Range {
 		if t := found.(*thread); t != own && t.run.runtime == r && !r.waiters.threads[t] {
-			return true
+			inCell, inCompiled = inCell || t.run.failure.Load() == nil, true
 		}
 	}
-	return false
+	return inCell, inCompiled
 }

@@ -35,6 +35,8 @@ var standIns = map[string]any{
 
 	"time.Sleep": sleep,
 
+	"gonum.org/v1/gonum/optimize.Minimize": minimize,
+
 	"fmt.Fprint":   func(w io.Writer, v ...any) (int, error) { return fmt.Fprint(redirected(w), v...) },
 	"fmt.Fprintln": func(w io.Writer, v ...any) (int, error) { return fmt.Fprintln(redirected(w), v...) },
 	"fmt.Fprintf": func(w io.Writer, format string, v ...any) (int, error) {

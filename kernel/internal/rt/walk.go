@@ -94,7 +94,8 @@ func (w *walk) enters(t reflect.Type, field reflect.StructField) bool {
 	case path == "context": // a timer may be writing its other fields
 		return field.Anonymous || field.Name == "key" || field.Name == "val" || field.Name == "c"
 	}
-	return w.compiledMaps || field.Type.Kind() != reflect.Map
+	// An exported map, such as a Scorer's Custom, is the cell's to write.
+	return w.compiledMaps || field.IsExported() || field.Type.Kind() != reflect.Map
 }
 
 // isRelevant reports whether a value of the type can lead to an interface value or a closure.

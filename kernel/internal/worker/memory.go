@@ -64,7 +64,7 @@ func watchMemory(stop context.CancelCauseFunc) (end func()) {
 				continue
 			}
 			// The margin is what the cell may take before the next check has ended.
-			if room, fits := memory.Fits(float64(used / 8)); !fits {
+			if room, fits := memory.FitsInPieces(float64(used / 8)); !fits {
 				stop(outOfMemory{memory.Used(), room})
 				return
 			}
