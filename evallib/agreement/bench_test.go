@@ -120,6 +120,8 @@ func analyses() map[string]func(*Ratings) error {
 		"by-label": ByLabel, "by-coder": ByCoder, "by-pair": ByPair, "mean-squares": MeanSquares, "confusion-matrix": ConfusionMatrix} {
 		all[name] = func(r *Ratings) error { return second(table(r)) }
 	}
+	all["weighted-by-coder"] = func(r *Ratings) error { return second(WeightedByCoder(r, Interval)) }
+	all["majority-gold"] = func(r *Ratings) error { return second(r.Majority()) }
 	for name, coefficient := range coefficients() {
 		all[strings.ReplaceAll(name, " ", "-")] = func(r *Ratings) error { return second(coefficient(r)) }
 	}

@@ -66,7 +66,7 @@ const documentWords = "doc document passage"
 
 func coderSpec() tabular.Spec {
 	areJudgments := func(rows []tabular.Row) bool {
-		return !slices.ContainsFunc(rows, func(row tabular.Row) bool { return row.Fields[1] != "Q0" && !textfile.IsNumber(row.Fields[1]) })
+		return rows[0].Fields[1] == "Q0" || textfile.IsNumber(rows[0].Fields[1])
 	}
 	return tabular.Spec{
 		Roles: []tabular.Role{
@@ -155,7 +155,8 @@ func (all *coderFiles) describe(t *reading, known int) {
 		if at < 0 && known > 0 {
 			continue
 		} else if at < 0 {
-			at, all.attributes = len(all.attributes), append(all.attributes, attribute{name, make([]string, len(t.firstRows))})
+			at = len(all.attributes)
+			all.attributes = append(all.attributes, attribute{name, make([]string, len(t.firstRows))})
 		}
 		for item := known; item < len(t.firstRows); item++ {
 			all.attributes[at].values[item] = strings.Clone(column.Text(t.firstRows[item]))

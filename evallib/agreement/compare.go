@@ -41,7 +41,12 @@ func Compare(a, b *Coefficient) (*Comparison, error) {
 	if a == nil || b == nil {
 		return nil, errors.New("a coefficient is nil; get it from a function such as agreement.Cohen")
 	}
+	first, second := *a, *b // so that the caller's stay as they are
+	a, b = &first, &second
 	for _, c := range []*Coefficient{a, b} {
+		if c.sample.jackknife != nil {
+			c.sample.isWithout(c.sample.jackknife())
+		}
 		switch {
 		case c.sample.ratings == nil:
 			return nil, fmt.Errorf("only coefficients of ratings can be compared, and %s has no items to pair", c.Name)
@@ -53,7 +58,7 @@ func Compare(a, b *Coefficient) (*Comparison, error) {
 	t := &Comparison{Difference: a.Value - b.Value, StandardError: math.Sqrt(variance), SharedItems: shared, P: 1}
 	items := min(len(a.sample.pulls), len(b.sample.pulls))
 	if isEqual := math.Abs(t.Difference) < 1e-12; t.StandardError < 1e-12 && !isEqual {
-		return nil, errors.New("the difference has no standard error: every item adds the same to it, so there is nothing to test")
+		return nil, errors.New("the difference has no standard error: every item adds the same to it")
 	} else if !isEqual {
 		t.P = 2 * distuv.StudentsT{Sigma: 1, Nu: float64(items - 1)}.Survival(math.Abs(t.Difference)/t.StandardError)
 	}
@@ -104,10 +109,12 @@ func doubtsOfComparing(a, b *Coefficient, items int) (doubts []diag.Diagnostic) 
 		doubts = append(doubts, diag.Warnf(diag.Method, "with only %s the test is rough", names.Count(items, "item")))
 	} else if a.sample.isSparse() || b.sample.isSparse() {
 		doubts = append(doubts, diag.Warnf(diag.Method,
-			"fewer than %d items have a rare label or a disagreement, so p may be too small and the interval too narrow", fewEvents))
+			"fewer than %d items have a rare label or a disagreement, "+
+				"so p may be too small and the interval too narrow", fewEvents))
 	}
 	if a.Name != b.Name || a.distance != b.distance {
-		doubts = append(doubts, diag.Notef(diag.Method, "The two are defined differently, so they may differ even on the same ratings."))
+		doubts = append(doubts, diag.Notef(diag.Method,
+			"The two are defined differently, so they may differ even on the same ratings."))
 	}
 	return doubts
 }
@@ -117,8 +124,10 @@ func (t *Comparison) page() *view.Page {
 	if t.P < 0.0001 {
 		p = "p < 0.0001"
 	}
-	headline := fmt.Sprintf("%s = %v, 95%% interval %v to %v, %s", t.headline, decimal(t.Difference), decimal(t.Low), decimal(t.High), p)
-	return view.Summary(headline, append([]string{t.Method + "."}, diag.Render(unpublished(t.Diagnostics), diag.Note)...), t.Warnings)
+	headline := fmt.Sprintf("%s = %v, 95%% interval %v to %v, %s",
+		t.headline, decimal(t.Difference), decimal(t.Low), decimal(t.High), p)
+	notes := append([]string{t.Method + "."}, diag.Render(unpublished(t.Diagnostics), diag.Note)...)
+	return view.Summary(headline, notes, t.Warnings)
 }
 
 // String gives the difference, its interval, p, the method and any warnings.

@@ -34,7 +34,8 @@ func (r *Ratings) Select(coders ...string) *Ratings {
 	kept := r.cut(chosen, everyRating)
 	if len(coders) < len(r.coders) {
 		kept.said = slices.DeleteFunc(kept.said, func(d diag.Diagnostic) bool { return d.Kind == diag.Selection })
-		kept.said = append(kept.said, diag.Notef(diag.Selection, "Only these coders count: %s.", names.List(kept.coders, 12)))
+		kept.said = append(kept.said, diag.Notef(diag.Selection,
+			"Only these coders count: %s.", names.List(kept.coders, 12)))
 	}
 	return kept
 }
@@ -76,7 +77,8 @@ func (r *Ratings) cut(coders []int32, passes func(item int, x rating) bool) *Rat
 			}
 		}
 		if len(kept.ratings) > before {
-			items, kept.items, kept.starts = append(items, item), append(kept.items, id), append(kept.starts, len(kept.ratings))
+			items, kept.items = append(items, item), append(kept.items, id)
+			kept.starts = append(kept.starts, len(kept.ratings))
 		}
 	}
 	if !r.hasScale {

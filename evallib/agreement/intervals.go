@@ -1,8 +1,8 @@
 package agreement
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -20,46 +20,39 @@ type sample struct {
 	pulls []float64
 	scale float64
 
-	size     int       // the items with two ratings or more, and of those:
-	disputed int       // the ones whose ratings differ
-	unusual  int       // the ones that two coders or more did not give the commonest label
-	counts   []float64 // of each label
+	// jackknife, if set, gives the values for [sample.isWithout], which only a test needs.
+	jackknife func() []float64
+
+	// The last two are exact only below fewEvents.
+	size     int // the items with two ratings or more, and of those:
+	disputed int // the ones whose ratings differ
+	unusual  int // the ones that two coders or more did not give the commonest label
 
 	// chanceIsSteady is set where the expected agreement hardly moves with a few rare labels.
 	chanceIsSteady bool
 }
 
-// sampleOf looks at some items, or with nil at all.
+// sampleOf looks at items that have two ratings or more. nil stands for all.
 func (r *Ratings) sampleOf(items []int) sample {
-	s := sample{ratings: r, items: items, counts: r.pairableCounts()}
-	commonest := int32(slices.Index(s.counts, slices.Max(s.counts)))
-	for i := range s.length() {
+	s := sample{ratings: r, items: items, size: cmp.Or(len(items), len(r.items))}
+	nearlyAll := map[int32]int{} // by label, the items to which all coders gave it, or all but one
+	most := 0
+	for i := 0; i < s.size && min(s.disputed, s.unusual) < fewEvents; i++ {
 		all := r.of(s.item(i))
-		if len(all) < 2 {
-			continue
+		first, last := all[0].label, all[len(all)-1].label
+		if first == all[len(all)-2].label {
+			nearlyAll[first]++
 		}
-		others := 0
-		for _, x := range all {
-			if x.label != commonest {
-				others++
-			}
+		if first != last && last == all[1].label {
+			nearlyAll[last]++
 		}
-		s.size++
-		if all[0].label != all[len(all)-1].label {
+		if first != last {
 			s.disputed++
 		}
-		if others > 1 {
-			s.unusual++
-		}
+		most = max(most, nearlyAll[first], nearlyAll[last])
+		s.unusual = i + 1 - most
 	}
 	return s
-}
-
-func (s *sample) length() int {
-	if s.items == nil {
-		return len(s.ratings.items)
-	}
-	return len(s.items)
 }
 
 func (s *sample) item(i int) int {
@@ -71,11 +64,11 @@ func (s *sample) item(i int) int {
 
 // pairable gives the items that have two ratings or more, or nil if all do.
 func (r *Ratings) pairable() (items []int) {
-	hasOthers := false
-	for item := range r.items {
-		hasOthers = hasOthers || len(r.of(item)) < 2
+	first := 0
+	for first < len(r.items) && r.starts[first+1]-r.starts[first] > 1 {
+		first++
 	}
-	for item := 0; hasOthers && item < len(r.items); item++ {
+	for item := 0; first < len(r.items) && item < len(r.items); item++ {
 		if len(r.of(item)) > 1 {
 			items = append(items, item)
 		}
@@ -144,7 +137,8 @@ func (c *Coefficient) sparseBounds(least float64) func(confidence float64) (low,
 		return func(float64) (low, high float64) { return value, value }
 	case !s.chanceIsSteady:
 		c.note("widened to a score interval, since few items have a rare label or a disagreement")
-		spread := 1 - dot(s.counts, s.counts)/math.Pow(total(s.counts), 2)
+		counts := s.ratings.pairableCounts()
+		spread := 1 - dot(counts, counts)/math.Pow(total(counts), 2)
 		return func(confidence float64) (low, high float64) { return scoreInterval(value, spread, s.size, confidence) }
 	}
 	c.note("widened to a binomial interval, since few items have a disagreement")

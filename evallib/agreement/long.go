@@ -95,9 +95,10 @@ func (t *reading) settleLong() error {
 func (t *reading) lacks(role string, left []tabular.Column) error {
 	coder, line := t.Column("Coder"), t.Header.Line
 	if role == "Item" && coder.Found() && coder.IsDistinct() && len(left) > 1 && !t.IsStated("Label") {
-		return t.file.Errorf(line, "a wide table needs a row per item, not per coder; for this one, use %s", t.turned(coder))
+		return t.file.Errorf(line, "a wide table needs a row per item, not per coder; use %s", t.turned(coder))
 	}
-	problem := fmt.Sprintf("a long table needs the columns item, coder and label, but there is no %s", strings.ToLower(role))
+	problem := fmt.Sprintf("a long table needs the columns item, coder and label, but there is no %s",
+		strings.ToLower(role))
 	if len(left) > 0 {
 		const mostCures = 6
 		if item := t.Column("Item"); len(left) > mostCures && item.Found() {

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/private"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -59,7 +60,8 @@ func cellOf(text string) evallib.Cell {
 }
 
 // Majority makes a gold standard of each item's commonest label, with the items' ids and attributes.
-// An item on which labels tie is left out, with a warning. Of sets, it takes each label that more than half of the coders gave.
+// An item on which labels tie is left out, with a warning.
+// Of sets, it takes each label that more than half of the coders gave.
 //
 //	classification.Evaluate(ratings.Majority(), classification.LoadSystems("out/*.csv"))
 func (r *Ratings) Majority() (*classification.Gold, error) {
@@ -96,17 +98,19 @@ func (r *Ratings) Majority() (*classification.Gold, error) {
 	if once > 0 {
 		rule += fmt.Sprintf(" (%s with one rating)", names.Count(once, "item"))
 	}
-	gold.Diagnostics = append(r.diagnostics(), diag.Notef(diag.Method, "The gold is %s, from %s.", rule, names.Count(len(r.coders), "coder")))
+	gold.Diagnostics = append(r.diagnostics(), diag.Notef(diag.Method,
+		"The gold is %s, from %s.", rule, names.Count(len(r.coders), "coder")))
 	for i := range gold.Diagnostics {
 		gold.Diagnostics[i].Against = nil // it names coders here, and would name systems there
 	}
 	if tied != nil {
 		gold.Diagnostics = append(gold.Diagnostics, diag.Warnf(diag.MissingItems,
-			"the gold leaves out %s on which labels tie (%s); they are the hard ones, so scores on the rest may be too high",
+			"the gold leaves out %s on which labels tie (%s); they are the hard ones, "+
+				"so scores on the rest may be too high",
 			names.Count(len(tied), "item"), names.List(tied, 3)))
 	}
 	for _, a := range r.attributes {
-		gold.Attributes = append(gold.Attributes, private.Attribute{Name: a.name, Value: func(item int) string { return a.values[item] }})
+		gold.Attributes = append(gold.Attributes, task.Column(a.name, a.values))
 	}
 	gold.Name = "the majority of the ratings"
 	if r.path != "" {

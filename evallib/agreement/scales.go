@@ -31,15 +31,15 @@ type anova struct {
 	n, k                            float64
 	items, coders, residual, within float64
 
-	parts []itemSquares
+	isLopsided bool // two ratings in three are the same
 }
 
 // itemSquares is what an item adds to the sums of squares, before they are divided by their degrees of freedom.
 type itemSquares struct{ items, residual, within float64 }
 
 // without gives the mean squares of the other items, but for that of the coders.
-func (a anova) without(item int) anova {
-	own, n, k := a.parts[item], a.n-1, a.k
+func (a anova) without(own itemSquares) anova {
+	n, k := a.n-1, a.k
 	return anova{
 		n: n, k: k,
 		items:    (a.items*n - own.items*a.n/n) / (n - 1),
@@ -84,12 +84,19 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 	if len(r.items) < 2 {
 		return anova{}, errors.New(name + " needs 2 items or more")
 	}
+	return r.meanSquares(nil), nil
+}
+
+// meanSquares takes numbers, equally many for each item. If parts is not nil, it gets each item's.
+func (r *Ratings) meanSquares(parts []itemSquares) anova {
 	a := anova{n: float64(len(r.items)), k: float64(len(r.of(0)))}
 	value := func(x rating) float64 { return r.numbers[x.label] - r.numbers[r.ratings[0].label] }
 	means, levels := make([]float64, len(r.items)), make([]float64, len(r.coders))
+	uses := make([]int, len(r.labels))
 	for item := range r.items {
 		for _, x := range r.of(item) {
 			means[item] += value(x)
+			uses[x.label]++
 		}
 		means[item] /= a.k
 		for _, x := range r.of(item) {
@@ -97,16 +104,18 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 		}
 	}
 	divide(levels, a.n)
-	a.parts = make([]itemSquares, len(r.items))
+	a.isLopsided = 3*slices.Max(uses) > 2*len(r.ratings)
 	centre := total(means) / a.n
 	for item := range r.items {
-		own := &a.parts[item]
-		own.items = a.k * (means[item] - centre) * (means[item] - centre)
+		own := itemSquares{items: a.k * (means[item] - centre) * (means[item] - centre)}
 		for _, x := range r.of(item) {
 			d := value(x) - means[item]
 			own.within, own.residual = own.within+d*d, own.residual+(d-levels[x.coder])*(d-levels[x.coder])
 		}
 		a.within, a.residual = a.within+own.within, a.residual+own.residual
+		if parts != nil {
+			parts[item] = own
+		}
 	}
 	a.items, a.coders = a.k*squares(means)/(a.n-1), a.n*dot(levels, levels)/(a.k-1)
 	a.within, a.residual = a.within/(a.n*(a.k-1)), a.residual/((a.n-1)*(a.k-1))
@@ -116,7 +125,19 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 			*square = 0
 		}
 	}
-	return a, nil
+	return a
+}
+
+// iccWithoutEach gives an intraclass correlation without each item in turn.
+func (r *Ratings) iccWithoutEach(model ICCForm, ofMean bool) []float64 {
+	parts, values := make([]itemSquares, len(r.items)), make([]float64, len(r.items))
+	a := r.meanSquares(parts)
+	for item, own := range parts {
+		rest := a.without(own)
+		residual, noise := rest.errors(model, ofMean)
+		values[item] = 1 - noise/((rest.items-residual)/a.k+noise)
+	}
+	return values
 }
 
 // MeanSquares is the analysis of variance behind the [ICC], with a row each for items,
@@ -163,13 +184,7 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 	if !c.correct(2*noise, 2*(signal(a.items)+noise), agreement) {
 		return c, nil
 	}
-	without := make([]float64, len(a.parts))
-	for item := range without {
-		rest := a.without(item)
-		residual, noise := rest.errors(model, index >= 3)
-		without[item] = 1 - noise/((rest.items-residual)/a.k+noise)
-	}
-	c.sample.isWithout(without)
+	c.sample.jackknife = func() []float64 { return ratings.iccWithoutEach(model, index >= 3) }
 	bound := func(share float64) float64 {
 		x := mathext.InvRegIncBeta((a.n-1)/2, degrees/2, share)
 		items := a.items * (a.n - 1) * (1 - x) / (degrees * x) // divided by that quantile of F
@@ -184,7 +199,7 @@ func ICC(ratings *Ratings, form ICCForm) (*Coefficient, error) {
 			return bound((1 + confidence) / 2), bound((1 - confidence) / 2)
 		})
 		c.note("F interval, for normal ratings")
-		if counts := c.sample.counts; len(ratings.labels) == 2 || 3*slices.Max(counts) > 2*total(counts) || c.sample.isSparse() {
+		if len(ratings.labels) == 2 || a.isLopsided || c.sample.isSparse() {
 			c.warn(diag.Method, "the ratings are far from normal, with so many alike, so the interval may be too narrow; "+
 				"Alpha with the Interval distance doesn't need them to be")
 		}

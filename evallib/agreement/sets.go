@@ -32,7 +32,8 @@ func setOf(labels []string) (string, error) {
 
 // hasSets reports whether any rating is several labels, or none.
 func (r *Ratings) hasSets() bool {
-	return slices.ContainsFunc(r.labels, func(label string) bool { return label == emptySet || strings.Contains(label, "|") })
+	isSeveral := func(label string) bool { return strings.Contains(label, "|") }
+	return slices.Contains(r.labels, emptySet) || slices.ContainsFunc(r.labels, isSeveral)
 }
 
 // joinLists spells the labels that were lists as sets.
@@ -140,8 +141,8 @@ func (r *Ratings) bySingleLabel() (*evallib.Table, error) {
 	}
 	t, err := r.breakdown("label", "kappa", labels, rows, "the items to which any coder gave the label")
 	if err == nil {
-		t.Note(`The ratings are sets. A label's "kappa" is Fleiss' kappa on whether a set has it, and is undefined if all do; ` +
-			"the other kappas compare whole sets.")
+		t.Note(`The ratings are sets. A label's "kappa" is Fleiss' kappa on whether a set has it, ` +
+			"and is undefined if all do; the other kappas compare whole sets.")
 	}
 	return t, err
 }

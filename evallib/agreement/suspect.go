@@ -14,7 +14,8 @@ func (r *Ratings) nameDoubts() []diag.Diagnostic {
 	warnings := slices.Concat(r.warnings(diag.LookAlike, names.LookAlikes("coder", r.coders)...),
 		r.unnamed("coder", r.coders), r.unnamed("item", r.items))
 	if hint := r.nearMissHint(); hint != "" {
-		return append(warnings, r.warningf(diag.LookAlike, "some items have one rating, which adds nothing to agreement%s", hint)...)
+		return append(warnings, r.warningf(diag.LookAlike,
+			"some items have one rating, which adds nothing to agreement%s", hint)...)
 	}
 	// An item whose id is written in two ways lacks ratings under both.
 	most := 0
@@ -54,7 +55,8 @@ func (r *Ratings) labelDoubts() []diag.Diagnostic {
 			marks[0], r.cure("Missing", slices.Concat(r.missing, marks), `write "" in its place`))...)
 	}
 	if mark, one, other := reordered(r.labels); mark != "" {
-		return append(doubts, r.warningf(diag.Setting, "labels such as %q and %q count as different; if they are one set, %s",
+		return append(doubts, r.warningf(diag.Setting,
+			"labels such as %q and %q count as different; if they are one set, %s",
 			one, other, r.cure("Layout.ListSeparator", mark, "write its members in one order, joined by |"))...)
 	}
 	return append(doubts, r.strayWords()...)
@@ -96,8 +98,10 @@ func (r *Ratings) strayWords() []diag.Diagnostic {
 	if strays == 0 || numbers < 2*strays || (numbers < 9*strays && !mistyped) {
 		return nil
 	}
-	return r.warningf(diag.OddContent, "nearly all ratings are numbers, but these count as labels too: %s; if they mean no rating, %s",
-		names.List(words, 5), r.cure("Missing", slices.Concat(r.missing, words[:min(len(words), 20)]), `write "" in their place`))
+	return r.warningf(diag.OddContent,
+		"nearly all ratings are numbers, but these count as labels too: %s; if they mean no rating, %s",
+		names.List(words, 5), r.cure("Missing", slices.Concat(r.missing, words[:min(len(words), 20)]),
+			`write "" in their place`))
 }
 
 // nearMissHint looks among the items with one rating for ids that two coders spelt differently.
@@ -165,9 +169,11 @@ func (r *Ratings) oddColumns() (warnings []diag.Diagnostic) {
 	switch {
 	case odd == nil:
 	case r.codersAreHeadings && len(real) > 1:
-		warnings = r.warningf(diag.LayoutDoubt, problem+"if that is no coder, %s", names.List(odd, 5), r.cure("Coders", real, ""))
+		warnings = r.warningf(diag.LayoutDoubt, problem+"if that is no coder, %s",
+			names.List(odd, 5), r.cure("Coders", real, ""))
 	default:
-		warnings = r.warningf(diag.OddContent, problem+"rename them with Recode, or leave that coder out with Select", names.List(odd, 5))
+		warnings = r.warningf(diag.OddContent, problem+"rename them with Recode, or leave that coder out with Select",
+			names.List(odd, 5))
 	}
 	if empty != nil {
 		warnings = append(warnings, r.warningf(diag.MissingItems, "there are no ratings by %s", names.List(empty, 5))...)

@@ -146,7 +146,8 @@ func unitsOf(t *tabular.Table) (*Units, error) {
 		f.Report(t.Rows[last].Line, diag.Warnf(diag.CutOff, "the last coder, %s, stops long before all others; "+
 			"if the file was cut off, the lost units count as missed", units[last].Coder))
 	}
-	return newUnits(units, &origin{path: f.Name}, func(i int, err error) error { return f.Errorf(t.Rows[i].Line, "%w", err) })
+	place := func(i int, err error) error { return f.Errorf(t.Rows[i].Line, "%w", err) }
+	return newUnits(units, &origin{path: f.Name}, place)
 }
 
 func wholeNumber(f *textfile.File, column tabular.Column, row tabular.Row) (int, error) {

@@ -31,7 +31,8 @@ func WeightedByCoder(ratings *Ratings, distance Distance) (*evallib.Table, error
 	// Ordinal distances move with the ratings, so each alpha takes a pass over them all.
 	const mostPasses = 30
 	if metric, _ := distance.(BuiltinDistance); metric == Ordinal && len(rows) > mostPasses {
-		c.say(diag.Notef(diag.Method, "With more than %d coders, the ordinal distances stay those of all ratings.", mostPasses))
+		c.say(diag.Notef(diag.Method,
+			"With more than %d coders, the ordinal distances stay those of all ratings.", mostPasses))
 	} else if metric == Ordinal {
 		for coder := range rows {
 			if math.IsNaN(rows[coder].without) {
@@ -112,16 +113,19 @@ func (r *Ratings) coderTable(alpha *Coefficient, rows []coderShare) *evallib.Tab
 	if !hasOddManOut {
 		columns = columns[:3]
 	}
-	caption := fmt.Sprintf("Agreement by coder; Krippendorff's alpha of all ratings is %v; %s", decimal(alpha.Value), alpha.Method)
+	caption := fmt.Sprintf("Agreement by coder; Krippendorff's alpha of all ratings is %v; %s",
+		decimal(alpha.Value), alpha.Method)
 	t := evallib.NewTable(caption, columns...)
 	for coder, row := range rows {
-		cells := []any{r.coders[coder], row.ratings, row.agreement, row.without, changeCell(row.without, alpha.Value, highest)}
+		change := changeCell(row.without, alpha.Value, highest)
+		cells := []any{r.coders[coder], row.ratings, row.agreement, row.without, change}
 		t.Add(cells[:len(columns)]...)
 	}
 	if hasOddManOut {
 		t.Note(`"alpha without" leaves out the coder. † the odd man out: the largest rise.`)
 	}
-	if slices.ContainsFunc(rows, func(row coderShare) bool { return row.pairings == 0 || hasOddManOut && math.IsNaN(row.without) }) {
+	isUndefined := func(row coderShare) bool { return row.pairings == 0 || hasOddManOut && math.IsNaN(row.without) }
+	if slices.ContainsFunc(rows, isUndefined) {
 		t.Note("A value is undefined where no two ratings of one item are left to compare, or only one label.")
 	}
 	return t

@@ -47,7 +47,8 @@ func (t *reading) wide() (*Ratings, error) {
 func (t *reading) settleItem() {
 	item, first, all := t.Column("Item"), t.At(0), t.Columns()
 	stem := func(c tabular.Column) string { return strings.TrimRight(c.Heading, "0123456789") }
-	isHeadedLikeAll := stem(first) != "" && len(keep(all, func(c tabular.Column) bool { return stem(c) == stem(first) })) == t.Width
+	isHeadedLikeAll := stem(first) != "" &&
+		!slices.ContainsFunc(all, func(c tabular.Column) bool { return stem(c) != stem(first) })
 	isFree := slices.ContainsFunc(t.Spare(), func(c tabular.Column) bool { return c.At == 0 })
 	switch index := slices.IndexFunc(all, tabular.Column.IsIndex); {
 	case t.IsStated("Item") || t.Format == textfile.Npy:
@@ -179,10 +180,27 @@ func (t *reading) counts() (*Ratings, error) {
 	return r, nil
 }
 
+// The words in the headings of columns that are about the ratings, and of those worked out from them.
+var (
+	remarkWords = positions(strings.Fields(
+		"note notes comment comments remark remarks text description sentence id index confidence conf time timestamp"))
+	derivedWords = positions(strings.Fields(
+		"gold majority consensus adjudicated adjudication final mean avg average median total sum sd std " +
+			"agree agreement match"))
+)
+
+func hasWord(heading string, words map[string]int32) bool {
+	return slices.ContainsFunc(textfile.WordsOf(heading), func(word string) bool { _, ok := words[word]; return ok })
+}
+
 // isRemarks reports whether a column's heading says that it holds text, ids or something else about the ratings.
 func isRemarks(column tabular.Column) bool {
-	return textfile.WordsOf(column.Heading).EndIn(
-		"note notes comment comments remark remarks text description sentence id index confidence conf time timestamp")
+	words := textfile.WordsOf(column.Heading)
+	if len(words) == 0 {
+		return false
+	}
+	_, isRemark := remarkWords[words[len(words)-1]]
+	return isRemark
 }
 
 // doubtWide gives the other readings of a table whose coders were not stated.
@@ -206,20 +224,23 @@ func (t *reading) doubtWide(r *Ratings) {
 		t.file.Doubtf(line, "every row has the same sum; if the columns count the coders who chose each label, use %s",
 			t.With("Counts", namesOf(coders)))
 	case !isItemSure && item.Found() && !item.IsIndex() && r.idsLookLikeRatings():
-		t.file.Doubtf(line, "the first column was read as the items' ids, but looks like ratings; if it is a coder's, use %s",
-			t.With("Item", textfile.None))
+		t.file.Doubtf(line, "the first column was read as the items' ids, but looks like ratings; "+
+			"if it is a coder's, use %s", t.With("Item", textfile.None))
 	}
 	for _, column := range t.Spare() {
-		if len(coders) < 2 || !isID(column) && t.holdsLabels(column) && column.Share(t.isMissing) < 1 && r.numbers == nil {
+		if len(coders) < 2 || r.numbers == nil && !isID(column) && t.holdsLabels(column) {
 			t.file.Doubtf(line, "%v was left out; if it holds a coder's ratings, use %s",
 				column, t.With("Coders", append(namesOf(coders), nameOf(column))))
 		}
 	}
-	isDerived := func(c tabular.Column) bool {
-		return textfile.WordsOf(c.Heading).Has(
-			"gold majority consensus adjudicated adjudication final mean avg average median total sum sd std agree agreement match")
+	var derived, real []tabular.Column
+	for _, column := range coders {
+		if hasWord(column.Heading, derivedWords) {
+			derived = append(derived, column)
+		} else {
+			real = append(real, column)
+		}
 	}
-	derived, real := keep(coders, isDerived), slices.DeleteFunc(slices.Clone(coders), isDerived)
 	if len(derived) > 0 && len(real) > 1 {
 		doubt := diag.Warnf(diag.LayoutDoubt, "the column %s counts as a coder; if it was worked out from the others, use %s",
 			names.List(namesOf(derived), 5), t.With("Coders", namesOf(real)))
