@@ -123,8 +123,8 @@ func (c *Coefficient) surroundFrom(least, standardError float64, parts int, how 
 	case c.Items < fewItems:
 		c.warn(diag.Method, "with only %s the interval is rough", names.Count(c.Items, "item"))
 	case s.hasRareLabels() && 2*s.unusual < fewEvents:
-		c.warn(diag.Method, "the rare labels were given by two coders to only %s, so the value is uncertain "+
-			"and the interval is rough; rate more items that have them", names.Count(s.unusual, "item"))
+		c.warn(diag.Method, "%d of %s got a rare label from two coders, so the value is uncertain "+
+			"and the interval is rough; rate more items that may have one", s.unusual, names.Count(s.size, "item"))
 	}
 }
 

@@ -169,9 +169,15 @@ func otherSide(author textfile.Author) textfile.Author {
 
 // findFree is [Table.Find] among the columns that have no role yet. Several roles may share a nested column.
 func (t *Table) findFree(headings []string) Column {
-	header := t.freeHeader()
+	if len(headings) == 0 {
+		return t.At(-1)
+	}
+	folded := t.freeHeader().Fields
+	for i, heading := range folded {
+		folded[i] = textfile.FoldHeading(heading)
+	}
 	for _, heading := range headings {
-		if at := header.Find(heading); at >= 0 {
+		if at := slices.Index(folded, textfile.FoldHeading(heading)); at >= 0 {
 			return t.At(at)
 		}
 		if nested := t.nested(heading); nested.Found() {
