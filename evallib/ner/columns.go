@@ -26,14 +26,14 @@ type columnReader struct {
 }
 
 func (c *corpus) readColumns(t *tabular.Table) error {
-	rows := slices.DeleteFunc(slices.Clone(t.Rows[:min(len(t.Rows), 2000)]), func(row tabular.Row) bool {
+	rows := slices.DeleteFunc(slices.Clone(t.Rows[:min(len(t.Rows), 1000)]), func(row tabular.Row) bool {
 		return row.Fields[0] == documentStart
 	})
 	isStated := t.IsStated("Tag") || t.IsStated("GoldTag")
 	switch {
 	case !isStated && holdOnlyTags(rows, t.File().Layout):
 		return c.readTagLines(t)
-	case !isStated && endInRunsOfTags(rows):
+	case !isStated && endInRunsOfTags(rows[:min(len(rows), 50)]):
 		return wholeSentences(t)
 	}
 	r := &columnReader{grid: newGrid(t, rows), item: t.Column("Item")}
@@ -41,7 +41,7 @@ func (c *corpus) readColumns(t *tabular.Table) error {
 		return err
 	}
 	r.reserve()
-	if err := t.Each(r.readLine); err != nil {
+	if err := t.Skim(r.readLine); err != nil {
 		return err
 	}
 	c.unclosed = r.breakSentence()
@@ -54,7 +54,7 @@ func (c *corpus) readColumns(t *tabular.Table) error {
 // settle finds the columns of tags and tokens that weren't stated.
 func (r *columnReader) settle(c *corpus, t *tabular.Table, rows []tabular.Row) error {
 	for i := range rows {
-		rows[i].Fields = r.squared(slices.Clone(rows[i].Fields))
+		rows[i].Fields = r.squared(rows[i].Fields)
 	}
 	layerOf := func(column tabular.Column) *layer {
 		values := make([]string, len(rows))
@@ -81,6 +81,9 @@ func (r *columnReader) settle(c *corpus, t *tabular.Table, rows []tabular.Row) e
 	} else {
 		r.own, r.beside = chooseLayer(t, "Tag", layers, layerOf)
 	}
+	if r.own == nil {
+		return t.Lacks("Tag")
+	}
 	others = slices.DeleteFunc(others, func(l *layer) bool { return l.is(r.own.Column) || l.is(r.item) })
 	if !t.IsStated("Token") && !t.Column("Token").Found() {
 		t.Assign("Token", tokenColumn(others, r.own)...)
@@ -92,7 +95,7 @@ func (r *columnReader) settle(c *corpus, t *tabular.Table, rows []tabular.Row) e
 	}
 	others = slices.DeleteFunc(others, func(l *layer) bool { return l.At == r.token })
 	c.doubtDisguised(t, r.own, others)
-	c.hasScores = t.At(r.own.At+1).Share(isFraction) >= 0.9
+	c.hasScores = r.own.At+1 < t.Width && t.At(r.own.At+1).Share(isFraction) >= 0.9
 	if r.spares = sparesOf(t, r.item); t.IsStated("Item") && r.item.Found() {
 		c.ids = []string{}
 	}
@@ -277,7 +280,7 @@ func (c *corpus) readTagLines(t *tabular.Table) error {
 func endInRunsOfTags(rows []tabular.Row) bool {
 	runs, commonest, shortest, longest := map[int]int{}, 0, math.MaxInt, 0
 	isBetween := func(r rune) bool { return strings.ContainsRune(` "',;[]`, r) }
-	for _, row := range rows[:min(len(rows), 200)] {
+	for _, row := range rows {
 		words, run := strings.FieldsFunc(strings.Join(row.Fields, " "), isBetween), 0
 		for run < len(words) && isTag(words[len(words)-1-run]) {
 			run++
@@ -287,7 +290,7 @@ func endInRunsOfTags(rows []tabular.Row) bool {
 			commonest, shortest, longest = max(commonest, runs[run]), min(shortest, run), max(longest, run)
 		}
 	}
-	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= min(len(rows), 200)
+	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= len(rows)
 }
 
 func wholeSentences(t *tabular.Table) error {

@@ -41,6 +41,9 @@ func newGrid(t *tabular.Table, rows []tabular.Row) grid {
 
 // squared leaves a row short if it lacks a tag.
 func (g *grid) squared(fields []string) []string {
+	if len(fields) == g.width {
+		return fields
+	}
 	if len(fields) == 1 && g.width > 1 && g.splitsAtSpaces { // spaces in a file of tabs
 		fields = textfile.Fields(nil, fields[0])
 	}

@@ -21,14 +21,23 @@ type layer struct {
 	offsets  bool
 }
 
+// mostBareTypes spares the work of listing a column of words.
+const mostBareTypes = 100
+
 func newLayer(column tabular.Column, values []string, layout textfile.Layout) *layer {
 	l := &layer{Column: column, values: values, types: map[string]bool{}}
+	statesValues := layout.Missing != nil || layout.Rename != nil
 	for _, value := range values {
-		switch t, isTag := parseTag(renamed(value, layout)); {
-		case t.prefix == 'O':
+		if statesValues {
+			value = renamed(value, layout)
+		}
+		switch t, isTag := parseTag(value); {
+		case isTag && t.prefix == 'O':
 			l.outside++
 		case isTag:
 			l.marked, l.prefixed, l.types[t.label] = l.marked+1, l.prefixed+1, true
+		case len(l.types) > mostBareTypes:
+			l.marked++
 		case !isPadding(value):
 			l.marked, l.types[value] = l.marked+1, true
 		}
@@ -77,10 +86,12 @@ func lastOf(layers []*layer, test func(*layer) bool) *layer {
 // withoutChunks passes over CoNLL-2003's column of phrases.
 func withoutChunks(layers []*layer) []*layer {
 	last := layers[len(layers)-1]
-	if last.holdsChunks() && (last.Heading == "" || lastOf(layers, func(l *layer) bool { return !l.holdsChunks() && l.marked > 0 }) == nil) {
+	hasEntities := slices.ContainsFunc(layers, func(l *layer) bool { return !l.holdsChunks() && l.marked > 0 })
+	if last.holdsChunks() && (last.Heading == "" || !hasEntities) {
 		return layers
 	}
-	return slices.DeleteFunc(slices.Clone(layers), func(l *layer) bool { return l.holdsChunks() && l.author() == textfile.Anyone })
+	isPassedOver := func(l *layer) bool { return l.holdsChunks() && l.author() == textfile.Anyone }
+	return slices.DeleteFunc(slices.Clone(layers), isPassedOver)
 }
 
 // usualSides gives the gold's layer and the system's, which are the same unless the file is a joint one.
@@ -140,6 +151,9 @@ func chooseLayer(t *tabular.Table, role string, all []*layer, stated func(tabula
 	if system == nil {
 		system = gold
 	}
+	if system == nil { // the user said "none" of the only column
+		return nil, nil
+	}
 	if t.File().Call.Method == loadJoint && gold.is(system.Column) {
 		gold = lastOf(all, func(l *layer) bool { return !l.is(system.Column) })
 	}
@@ -154,7 +168,7 @@ func chooseLayer(t *tabular.Table, role string, all []*layer, stated func(tabula
 	if t.Assign(role, own.Column); beside != nil && t.File().Call.Method == loadJoint {
 		t.Assign("GoldTag", beside.Column)
 	}
-	if !t.IsStated(role) && !(isOfGold && t.IsStated("GoldTag")) {
+	if isStated := t.IsStated(role) || isOfGold && t.IsStated("GoldTag"); !isStated {
 		doubtLayers(t, role, layers, own, beside)
 	}
 	return own, beside
@@ -181,10 +195,9 @@ func doubtLayers(t *tabular.Table, role string, layers []*layer, own, beside *la
 // disguisedTags finds, among other columns, one whose values go with a layer's tags, as a tagger's class numbers do.
 // It words the reading that scores them, with each value named after the tag that stands beside it most often.
 func disguisedTags(t *tabular.Table, own *layer, others []*layer) (found *layer, reading string) {
-	const mostValues = 100
 	best := own.marked / 2
 	for _, other := range others {
-		if len(other.values) != len(own.values) || len(other.types) > min(mostValues, len(own.values)*3/4) {
+		if len(other.values) != len(own.values) || len(other.types) > min(mostBareTypes, len(own.values)*3/4) {
 			continue
 		}
 		together, tagOf := map[[2]string]int{}, map[string]string{}

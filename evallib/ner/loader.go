@@ -96,7 +96,7 @@ func roles() []tabular.Role {
 		{Name: "Tag", Optional: true, Headings: []string{"ner tags", "ner tag", "ner", "ne", "tag", "tags",
 			"label", "labels", "entity", "chunk"}},
 		{Name: "GoldTag", Optional: true},
-		{Name: "Entities", Optional: true, Headings: []string{"entities", "spans", "ents",
+		{Name: "Entities", Optional: true, Several: true, Headings: []string{"entities", "spans", "ents",
 			"annotations.0.result", "predictions.0.result", "value.1.entities"}}, // Label Studio's and spaCy's
 	}
 }
@@ -116,7 +116,8 @@ func (c *corpus) parse(f *textfile.File) error {
 	}
 	sample := string(start[:min(len(start), 16<<10)])
 	spec := tabular.Spec{Roles: roles(), IsRow: sureRows(f.Layout, sample), Tokens: true}
-	if strings.Contains(sample, `,"['`) || strings.Contains(sample, `,"[[`) { // a saved data frame, with line breaks
+	holds := func(opening string) bool { return strings.Contains(sample, opening) }
+	if slices.ContainsFunc([]string{`"['`, `"[[`, `"[{`}, holds) && holds(`]"`) { // a data frame's lists, which may span lines
 		spec.Tokens, spec.Ragged = false, true
 	}
 	table, err := tabular.Open(f, spec)
@@ -137,21 +138,33 @@ func (c *corpus) parse(f *textfile.File) error {
 // sureRows knows a row by a tag or a list in it, or by being CoNLL-U.
 // Where types have no prefix and there is no header, nothing tells a row from a title, so all are rows.
 func sureRows(layout textfile.Layout, sample string) func(fields []string) bool {
-	words := strings.FieldsFunc(sample, func(r rune) bool { return strings.ContainsRune(" \t\n,;\"", r) })
-	top := textfile.WordsOf(strings.Join(words[:min(len(words), 30)], " "))
-	hasHeader := top.Has("token tokens word words form text") && top.Has("tag tags label labels ner entity gold pred")
-	hasPrefixes := slices.ContainsFunc(words, func(word string) bool { return isPrefixed(word) && word[0] < 'a' })
-	isBare := !hasHeader && !hasPrefixes && slices.Contains(words, "O")
+	isBare := hasBareTags(sample)
 	isSure := func(field string) bool {
 		if layout.ListSeparator != "" {
 			field, _, _ = strings.Cut(field, layout.ListSeparator)
 		}
 		field = renamed(field, layout)
 		_, isList := tabular.List(field)
-		isOneTag := isPrefixed(field) && !slices.ContainsFunc(strings.Fields(field)[1:], isTag)
+		_, more, hasSpace := strings.Cut(field, " ")
+		isOneTag := isPrefixed(field) && (!hasSpace || !slices.ContainsFunc(strings.Fields(more), isTag))
 		return field == "O" || isOneTag || isList
 	}
 	return func(fields []string) bool {
-		return slices.ContainsFunc(fields, isSure) || isCoNLLU(fields) || isBare && len(fields) > 1
+		return fields[len(fields)-1] == "O" || slices.ContainsFunc(fields, isSure) || isCoNLLU(fields) || isBare && len(fields) > 1
 	}
+}
+
+// hasBareTags is false under a header.
+func hasBareTags(sample string) (hasOutside bool) {
+	top := textfile.WordsOf(sample[:min(len(sample), 200)])
+	if top.Has("token tokens word words form text") && top.Has("tag tags label labels ner entity gold pred") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(sample, func(r rune) bool { return strings.ContainsRune(" \t\n,;\"", r) }) {
+		if isPrefixed(word) && word[0] < 'a' {
+			return false
+		}
+		hasOutside = hasOutside || word == "O"
+	}
+	return hasOutside
 }

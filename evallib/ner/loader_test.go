@@ -92,6 +92,10 @@ func TestFormatsGiveTheCleanScore(t *testing.T) {
 		"spaCy": {text: `[["José Sá, #1", {"entities": [[0, 7, "PER"]]}], ["Évora sleeps", {"entities": [[0, 5, "LOC"]]}]]`},
 		"offsets after spaces and loose accents": {text: `{"text": "  Jose\u0301 Sa\u0301, #1", "entities": [[2, 11, "PER"]]}` + "\n" +
 			"{\"text\": \"E\u0301vora sleeps\", \"entities\": [[0, 6, \"LOC\"]]}"},
+		"parallel lists": {text: `{"text": "José Sá, #1", "spans": {"start": [0], "end": [7], "label": ["PER"]}}
+			{"text": "Évora sleeps", "spans": {"start": [0], "end": [5], "label": ["LOC"]}}`},
+		"stated parallel lists": {ner.Loader{Entities: "b"}, `{"text": "José Sá, #1", "b": {"end": [7], "start": [0], "type": ["PER"]}}
+			{"text": "Évora sleeps", "b": {"start": [0], "end": [5], "type": ["LOC"]}}`},
 		"stated paths": {ner.Loader{Text: "doc.body", Entities: "out.found"}, `{"doc": {"body": "José Sá, #1"}, "out": {"found": [[0, 7, "PER"]]}}
 			{"doc": {"body": "Évora sleeps"}, "out": {"found": [[0, 5, "LOC"]]}}`},
 		"MISC": {text: conllu("# sent_id = 1", "1-2 JoséSá _", "1 José name=B-PER", "2 Sá SpaceAfter=No|name=I-PER", "3 , _", "4 #1 _", "",
@@ -175,5 +179,21 @@ func TestWhatWasChosenIsShown(t *testing.T) {
 	}
 	if notes := fmt.Sprint(must(score(text, "Ada O\nleft B-PER\n")).Notes()); !strings.Contains(notes, `Tag from "tag"; not "pos"`) {
 		t.Errorf("the notes are %s", notes)
+	}
+}
+
+func TestAnyStatedColumnGivesAResultOrAnError(t *testing.T) {
+	names := []string{"", "none", "1", "2", "3", "tokens", "label"}
+	for _, text := range []string{cleanGold, cleanLists, cleanOffsets, "José 1\nSá 2\n", conllu("1 José NER=B-PER")} {
+		for _, a := range names {
+			for _, b := range names {
+				for _, loader := range []ner.Loader{{Tag: a, GoldTag: b}, {Tag: a, Token: b}, {Entities: a, Text: b}, {Item: a, Key: b}} {
+					gold, goldErr := loader.ReadGold(strings.NewReader(text))
+					if system, err := loader.ReadSystem("s", strings.NewReader(text)); goldErr == nil && err == nil {
+						checkSane(t, gold, system)
+					}
+				}
+			}
+		}
 	}
 }

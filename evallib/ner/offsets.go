@@ -16,7 +16,7 @@ import (
 // This file reads entities by character offsets, as doccano, spaCy, Prodigy and Label Studio write them.
 // Offsets count code points from 0 and leave out the end, as Python's slices do.
 
-// A stated entity is one as its file has it.
+// A statedEntity is one as its file has it.
 type statedEntity struct {
 	extent
 	label, text string
@@ -26,6 +26,56 @@ type statedEntity struct {
 type record struct {
 	line     int
 	entities []statedEntity
+}
+
+// entityKeys are the usual names of an entity's start, end and type.
+func entityKeys() [3][]string {
+	return [3][]string{
+		{"start", "start offset", "start char", "char start", "begin"},
+		{"end", "end offset", "end char", "char end"},
+		{"label", "labels", "entity group", "entity type", "type", "tag", "entity"},
+	}
+}
+
+// partsOf is nil unless a column is one of three lists such as spans.start, spans.end and spans.label,
+// which is how Parquet and Hugging Face keep a list of entities.
+func partsOf(t *tabular.Table, column tabular.Column) (parts []tabular.Column) {
+	dot := strings.LastIndexByte(column.Heading, '.')
+	if dot < 0 {
+		return nil
+	}
+	for _, keys := range entityKeys() {
+		for i := range keys {
+			keys[i] = column.Heading[:dot+1] + keys[i]
+		}
+		if at := t.Header.Find(keys...); at >= 0 {
+			parts = append(parts, t.At(at))
+		} else {
+			return nil
+		}
+	}
+	return parts
+}
+
+// entitiesIn gives the elements for [parseEntity].
+func entitiesIn(column tabular.Column, parts []tabular.Column, row tabular.Row) (elements []string) {
+	if parts == nil {
+		elements, isList := tabular.List(column.Text(row))
+		if !isList && column.Text(row) != "" {
+			return []string{column.Text(row)}
+		}
+		return elements
+	}
+	starts, _ := tabular.List(parts[0].Text(row))
+	ends, _ := tabular.List(parts[1].Text(row))
+	labels, _ := tabular.List(parts[2].Text(row))
+	if len(starts) != len(ends) || len(starts) != len(labels) {
+		return []string{parts[0].Text(row) + parts[1].Text(row) + parts[2].Text(row) + " (of unequal lengths)"}
+	}
+	for i := range starts {
+		elements = append(elements, fmt.Sprintf("[%s, %s, %q]", starts[i], ends[i], labels[i]))
+	}
+	return elements
 }
 
 // parseEntity reads [0, 9, "PER"] or {"start": 0, "end": 9, "label": "PER"}.
@@ -41,8 +91,9 @@ func parseEntity(element string) (e statedEntity, ok bool) {
 		if inner := get("value"); strings.HasPrefix(inner, "{") {
 			return parseEntity(inner)
 		}
-		fields = []string{get("start", "start offset", "start char", "char start", "begin"),
-			get("end", "end offset", "end char", "char end"), get("label", "labels", "entity group", "entity type", "type", "tag", "entity")}
+		for _, keys := range entityKeys() {
+			fields = append(fields, get(keys...))
+		}
 		e.text = get("text")
 	} else if !isList || len(fields) < 3 {
 		return e, false
@@ -62,17 +113,14 @@ func parseEntity(element string) (e statedEntity, ok bool) {
 // offsetReader keeps the records of a file without texts, until the gold's are at hand.
 func (c *corpus) offsetReader(t *tabular.Table, own *layer) (read func(tabular.Row) (bool, error), finish func()) {
 	f, texts, w := t.File(), t.Column("Text"), offsetWriter{corpus: c}
-	c.running = own.offsets
+	parts := partsOf(t, own.Column)
+	c.running = true
 	read = func(row tabular.Row) (bool, error) {
 		if !texts.Found() && f.Call.Author == textfile.Annotators {
 			return false, t.Lacks("Text")
 		}
-		elements, isList := tabular.List(own.Text(row))
-		if !isList && own.Text(row) != "" {
-			elements = []string{own.Text(row)}
-		}
 		r := record{line: row.Line}
-		for _, element := range elements {
+		for _, element := range entitiesIn(own.Column, parts, row) {
 			e, ok := parseEntity(element)
 			if e.label = f.Layout.Renamed(textfile.Composed(e.label)); ok {
 				r.entities = append(r.entities, e)

@@ -24,9 +24,12 @@ func listIn(t *tabular.Table, column tabular.Column, row tabular.Row) (elements 
 func listLayer(t *tabular.Table, column tabular.Column) *layer {
 	const enoughValues = 5000
 	var values []string
-	hasLists := false
+	hasLists, parts := false, partsOf(t, column)
 	for _, row := range t.Sample() {
 		elements, isList := listIn(t, column, row)
+		if parts != nil && isList {
+			elements = entitiesIn(column, parts, row)
+		}
 		if !isList && !hasLists && column.Text(row) != "" {
 			return nil
 		}
@@ -63,12 +66,14 @@ func listLayers(t *tabular.Table) (layers []*layer) {
 	}
 	for _, column := range columns {
 		l := listLayer(t, column)
-		if l == nil || l.is(t.Column("Token")) {
+		parts := partsOf(t, column)
+		if l == nil || l.is(t.Column("Token")) || parts != nil && !l.is(parts[2]) {
 			continue
 		}
-		isHeaded := slices.ContainsFunc(named, l.is) || l.author() != textfile.Anyone || t.Width == 1
-		holdsEntities := l.offsets && !l.types[""] && l.marked > 0
-		if holdsEntities || l.holdsTags() || isHeaded && (l.offsets || l.holdsNumbers() || slices.ContainsFunc(named, l.is)) {
+		isOfASide := l.author() != textfile.Anyone || t.Width == 1
+		isHeaded := slices.ContainsFunc(named, l.is) || isOfASide && (l.offsets || l.holdsNumbers())
+		holdsEntities := parts != nil || l.offsets && !l.types[""] && l.marked > 0
+		if holdsEntities || l.holdsTags() || isHeaded {
 			layers = append(layers, l)
 		}
 	}
@@ -76,16 +81,15 @@ func listLayers(t *tabular.Table) (layers []*layer) {
 }
 
 func (l *layer) holdsNumbers() bool {
-	return !slices.ContainsFunc(l.values, func(value string) bool {
-		return !textfile.IsNumber(value) || isFraction(value) && !strings.HasSuffix(value, ".0")
-	})
+	isOther := func(value string) bool { return strings.Trim(strings.TrimSuffix(value, ".0"), "-0123456789") != "" }
+	return !slices.ContainsFunc(l.values, isOther)
 }
 
 func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
-	role := "Tag"
+	role, otherRole := "Tag", "Entities"
 	hasTags := slices.ContainsFunc(layers, func(l *layer) bool { return !l.offsets })
 	if t.IsStated("Entities") || !t.IsStated("Tag") && !hasTags {
-		role = "Entities"
+		role, otherRole = otherRole, role
 	}
 	layers = slices.DeleteFunc(layers, func(l *layer) bool { return l.offsets != (role == "Entities") })
 	own, beside := chooseLayer(t, role, layers, func(column tabular.Column) *layer {
@@ -94,12 +98,21 @@ func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
 		}
 		return &layer{Column: column, offsets: role == "Entities"}
 	})
-	t.Assign(map[string]string{"Tag": "Entities", "Entities": "Tag"}[role])
+	if own == nil {
+		return t.Lacks(role)
+	}
+	t.Assign(otherRole)
+	if parts := partsOf(t, own.Column); parts != nil {
+		t.Assign(role, parts...)
+	}
 	assignOthers(t, own.offsets)
 	ids, all := t.Column("Item"), sparesOf(t)
-	all = slices.DeleteFunc(all, func(s *spare) bool { return listLayer(t, s.Column) != nil && t.File().Layout.ListSeparator == "" })
-	read, finish := c.offsetReader(t, own)
-	if !own.offsets {
+	all = slices.DeleteFunc(all, func(s *spare) bool { return strings.HasPrefix(s.Text(t.Rows[0]), "[") })
+	var read func(tabular.Row) (isItem bool, err error)
+	var finish func()
+	if own.offsets {
+		read, finish = c.offsetReader(t, own)
+	} else {
 		read, finish = c.listReader(t, own, beside)
 	}
 	err := t.Each(func(line tabular.Line) error {

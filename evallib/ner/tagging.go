@@ -21,11 +21,12 @@ const (
 // A tagReader adds tagged tokens to a corpus, whatever the shape of the file.
 type tagReader struct {
 	*corpus
-	table     *tabular.Table
-	known     map[string]uint32
-	mayBeBare bool     // types may lack a prefix, as PER does
-	bare      []uint32 // the positions of those that do
-	pads      []string
+	table             *tabular.Table
+	renames, composes bool
+	known             map[string]uint32
+	mayBeBare         bool     // types may lack a prefix, as PER does
+	bare              []uint32 // the positions of those that do
+	pads              []string
 }
 
 // newTagReader also reads the other side's layer of a joint file, which shows a damaged row or a wrong choice.
@@ -35,6 +36,7 @@ func (c *corpus) newTagReader(t *tabular.Table, own, beside *layer) *tagReader {
 		c.heading = own.Heading
 	}
 	r := &tagReader{corpus: c, table: t, known: map[string]uint32{}, mayBeBare: own.prefixed == 0}
+	r.renames, r.composes = t.File().Layout.Rename != nil, t.File().Verbatim
 	call := t.File().Call
 	isStated := t.IsStated("Tag") || t.IsStated("GoldTag")
 	if beside != nil && (call.Method == loadJoint || beside.holdsTags() && !isStated) {
@@ -65,7 +67,7 @@ func isPadding(field string) bool {
 // add tags the next token in one layer.
 func (r *tagReader) add(to *layerTags, field string, line int) (err error) {
 	position := uint32(outside)
-	if field != "O" || r.table.File().Layout.Rename != nil {
+	if field != "O" || r.renames {
 		if position, err = r.position(field, line); err != nil {
 			return err
 		}
@@ -227,7 +229,7 @@ func (all spares) attributes() (list []task.Attribute) {
 }
 
 func (r *tagReader) addToken(token string) {
-	if r.table.File().Verbatim {
+	if r.composes {
 		token = textfile.Composed(strings.TrimSpace(token))
 	}
 	r.text.Bytes = append(r.text.Bytes, token...)
