@@ -60,7 +60,8 @@ func (c *corpus) readColumns(f *textfile.File, isCorefUD bool) error {
 	read, layout := r.readLine, "CoNLL-2012"
 	if isCorefUD {
 		read, layout = r.readCorefUD, "CorefUD"
-		f.Report(0, diag.Notef(diag.Method, "Mentions match by their exact words, and not by their heads as in the CorefUD shared tasks."))
+		f.Report(0,
+			diag.Notef(diag.Method, "Mentions match by their exact words, and not by their heads as in the CorefUD shared tasks."))
 	}
 	for f.Scan() {
 		if err := read(r.withTabs(f.Bytes())); err != nil {
@@ -74,7 +75,8 @@ func (c *corpus) readColumns(f *textfile.File, isCorefUD bool) error {
 	case r.document != nil:
 		return f.Errorf(r.document.line, `document %s has no "#end document"; is the file cut off?`, r.document.id)
 	case len(c.documents) == 0:
-		return f.Errorf(0, `there is no "#begin document" line, so this is not a CoNLL-2012 file, nor is it CorefUD or jsonlines`)
+		return f.Errorf(0,
+			`there is no "#begin document" line, so this is not a CoNLL-2012 file, nor is it CorefUD or jsonlines`)
 	}
 	return nil
 }
@@ -85,12 +87,14 @@ func (r *conllReader) obey(isCorefUD bool) error {
 	for role, column := range map[string]*int{"Token": &r.wordColumn, "Chains": &r.chainColumn} {
 		if stated := call.Stated(role); stated != nil {
 			if *column, _ = strconv.Atoi(stated[0]); *column < 1 || isCorefUD {
-				return r.file.Errorf(0, "CoNLL-2012's columns are named by their numbers from 1, and CorefUD's are fixed")
+				return r.file.Errorf(0,
+					"CoNLL-2012's columns are named by their numbers from 1, and CorefUD's are fixed")
 			}
 		}
 	}
 	if call.Stated("Item") != nil {
-		return r.file.Errorf(0, "this notation names its documents in comments; use %s", call.With(textfile.Settings{"Item": ""}))
+		return r.file.Errorf(0, "this notation names its documents in comments; use %s",
+			call.With(textfile.Settings{"Item": ""}))
 	}
 	return nil
 }
@@ -147,7 +151,8 @@ func (r *conllReader) readLine(line []byte) error {
 	switch {
 	case r.isComment(line), line[0] == '#' && (r.document == nil || !isWord): // and not the word #
 		return nil
-	case len(r.documents) == 0 && r.document == nil && (!isWord || cell[0] == '(') && r.file.SkipsAsTitle(r.file.Line(), string(line)):
+	case len(r.documents) == 0 && r.document == nil && (!isWord || cell[0] == '(') &&
+		r.file.SkipsAsTitle(r.file.Line(), string(line)):
 		return nil
 	case r.document == nil:
 		return r.file.Errorf(r.file.Line(), `this line is outside every document; each must open with `+
@@ -157,7 +162,8 @@ func (r *conllReader) readLine(line []byte) error {
 		if r.chainColumn > 0 {
 			column = fmt.Sprint("column ", r.chainColumn)
 		}
-		return r.file.Errorf(r.file.Line(), "%s is %s; it must be - or brackets such as (3, 3) and (3), after a tab or a space%s",
+		return r.file.Errorf(r.file.Line(),
+			"%s is %s; it must be - or brackets such as (3, 3) and (3), after a tab or a space%s",
 			column, textfile.Excerpt(cell), r.otherColumn(line))
 	}
 	if r.columns == 0 {
@@ -178,7 +184,8 @@ func (r *conllReader) readLine(line []byte) error {
 func (r *conllReader) otherColumn(line []byte) string {
 	for i, field := range slices.Backward(textfile.Fields(nil, line)) {
 		if r.splitCell(field) {
-			return fmt.Sprintf("; if they are in column %d, use %s", i+1, r.file.Call.With(textfile.Settings{"Chains": strconv.Itoa(i + 1)}))
+			return fmt.Sprintf("; if they are in column %d, use %s", i+1,
+				r.file.Call.With(textfile.Settings{"Chains": strconv.Itoa(i + 1)}))
 		}
 	}
 	return ""

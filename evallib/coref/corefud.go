@@ -44,7 +44,8 @@ func (r *conllReader) readCorefUD(line []byte) error {
 		if cell, ok := bytes.CutPrefix(pair, []byte("Entity=")); ok {
 			r.show(r.fields[wordColumn], cell)
 			if !r.splitEntities(cell) {
-				return r.file.Errorf(r.file.Line(), "%s is not brackets such as (e1-person-1 and e1)", textfile.Excerpt(pair))
+				return r.file.Errorf(r.file.Line(), "%s is not brackets such as (e1-person-1 and e1)",
+					textfile.Excerpt(pair))
 			}
 			return r.applyBrackets()
 		}
@@ -90,7 +91,8 @@ func (r *conllReader) splitEntities(cell []byte) bool {
 		if hasGaps {
 			part, last, _ := strings.Cut(strings.TrimSuffix(string(parts), "]"), "/")
 			b.opens, b.closes = b.opens && part == "1", b.closes && part == last
-			r.file.Report(0, diag.Notef(diag.Convention, "A mention with gaps is taken to run from its first word to its last."))
+			r.file.Report(0,
+				diag.Notef(diag.Convention, "A mention with gaps is taken to run from its first word to its last."))
 		}
 		if b.opens || b.closes {
 			r.brackets = append(r.brackets, b)

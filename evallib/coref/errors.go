@@ -61,7 +61,8 @@ func (t pair) verdicts() (all []judgedMention) {
 	for s, c := range o.system {
 		for _, m := range c {
 			if holder[m] = s; o.inGold[m] == nil {
-				all = append(all, judgedMention{m, evallib.Cell{Text: "spurious", Tone: evallib.Bad}, "", systemName(s), len(c)})
+				all = append(all,
+					judgedMention{m, evallib.Cell{Text: "spurious", Tone: evallib.Bad}, "", systemName(s), len(c)})
 			}
 		}
 	}
@@ -69,7 +70,8 @@ func (t pair) verdicts() (all []judgedMention) {
 		for _, m := range c {
 			judged := judgedMention{m, evallib.Cell{Text: "missed", Tone: evallib.Bad}, goldName(g), "", len(c)}
 			if s, isFound := holder[m]; isFound {
-				judged.systemChain, judged.verdict = systemName(s), evallib.Cell{Text: "wrong chain", Tone: evallib.Partial}
+				judged.systemChain, judged.verdict = systemName(s), evallib.Cell{Text: "wrong chain",
+					Tone: evallib.Partial}
 				if arePaired[[2]int{g, s}] {
 					judged.verdict = evallib.Cell{Text: "correct", Tone: evallib.Good}
 				}

@@ -69,9 +69,11 @@ func (d *document) readRecord(t *tabular.Table, row tabular.Row) error {
 			m, ok := parseMention(written)
 			switch {
 			case !ok:
-				return f.Errorf(row.Line, "%s is no mention; give its first and last token, as in [3, 4]", textfile.Excerpt(written))
+				return f.Errorf(row.Line, "%s is no mention; give its first and last token, as in [3, 4]",
+					textfile.Excerpt(written))
 			case m.end > len(words) && !d.wordless:
-				return f.Errorf(row.Line, "the mention %s is past the document's %s; tokens count from 0, and the last is included",
+				return f.Errorf(row.Line,
+					"the mention %s is past the document's %s; tokens count from 0, and the last is included",
 					written, names.Count(len(words), "token"))
 			case m.end <= len(wordOf):
 				m = mention{wordOf[m.start], wordOf[m.end-1] + 1}

@@ -159,7 +159,8 @@ func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, e
 			}
 		}
 		if p.likeness != "" {
-			report.Add(diag.Warnf(diag.LookAlike, "has other names in document %s: %s", d.id, p.likeness).On([]string{d.id}))
+			report.Add(diag.Warnf(diag.LookAlike, "has other names in document %s: %s", d.id,
+				p.likeness).On([]string{d.id}))
 		}
 		if p.respelt {
 			respelt = append(respelt, d.id)
@@ -168,7 +169,8 @@ func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, e
 		t.pairs[i] = p
 	}
 	if len(respelt) > 0 {
-		report.Add(diag.Warnf(diag.OddContent, "has other words than the gold in %s (%s); mentions were paired by position",
+		report.Add(diag.Warnf(diag.OddContent,
+			"has other words than the gold in %s (%s); mentions were paired by position",
 			names.Count(len(respelt), "document"), names.List(respelt, 3)).On(respelt))
 	}
 	if !s.DropSingletons {
@@ -198,7 +200,8 @@ func (t *trial) doubtSingletons(gold *Gold, system *System, report *task.Report)
 
 func hasOwnSingleton(chains, others []chain) bool {
 	return len(others) > 0 && slices.ContainsFunc(chains, func(c chain) bool {
-		return len(c) == 1 && !slices.ContainsFunc(others, func(other chain) bool { return slices.Contains(other, c[0]) })
+		return len(c) == 1 &&
+			!slices.ContainsFunc(others, func(other chain) bool { return slices.Contains(other, c[0]) })
 	})
 }
 

@@ -125,11 +125,13 @@ func noTags(t *tabular.Table, columns []*layer) error {
 		last = columns[at]
 	}
 	if at := slices.IndexFunc(last.values, func(value string) bool { return !isTag(value) }); at >= 0 && t.Width > 1 {
-		cure = "; " + last.label() + " has " + textfile.Excerpt(last.values[at]) + ": " + namingCure(t, last.values[at]) +
+		cure = "; " + last.label() + " has " + textfile.Excerpt(last.values[at]) + ": " + namingCure(t,
+			last.values[at]) +
 			"; if it holds types without a prefix, use " + t.Cures("Tag", last.Column)
 	}
-	return t.File().Errorf(0, "no column holds tags such as B-PER and O, or entities with offsets, and there is no ENAMEX "+
-		"or EM markup; the file begins %s%s", textfile.Excerpt(strings.Join(t.Rows[0].Fields, " ")), cure)
+	return t.File().Errorf(0,
+		"no column holds tags such as B-PER and O, or entities with offsets, and there is no ENAMEX "+
+			"or EM markup; the file begins %s%s", textfile.Excerpt(strings.Join(t.Rows[0].Fields, " ")), cure)
 }
 
 // reserve makes room for as many tokens as the first rows suggest.

@@ -49,7 +49,8 @@ func (s Scorer) CompareScorings(gold *Gold, systems []*System) (*evallib.Table, 
 	var said []diag.Diagnostic
 	for _, d := range res.Diagnostics() {
 		// A type without entities would otherwise be reported for each of the six averages over types.
-		isRepeat := d.Measure == "macro_precision" || d.Measure == "macro_recall" || strings.HasPrefix(d.Measure, "weighted_")
+		isRepeat := d.Measure == "macro_precision" || d.Measure == "macro_recall" ||
+			strings.HasPrefix(d.Measure, "weighted_")
 		if !isRepeat {
 			said = append(said, diag.Diagnostic(d))
 		}

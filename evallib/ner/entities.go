@@ -76,7 +76,8 @@ func entityCatalog() task.Catalog {
 		d.Usual, d.LowerIsBetter = true, isError
 		return d
 	}
-	return task.Catalog{share("recall", false), share("wrong_type", true), share("wrong_extent", true), share("missed", true)}
+	return task.Catalog{share("recall", false), share("wrong_type", true), share("wrong_extent", true),
+		share("missed", true)}
 }
 
 // goldEntities are those that any system was scored on. They differ only where the gold has alternatives.

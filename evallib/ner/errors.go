@@ -84,7 +84,8 @@ func Errors(res *evallib.Results) (*evallib.Table, error) {
 				givenType, givenText = v.system.label, words(v.system)
 			}
 			start, length := entity.start-o.sentences[item].start, entity.end-entity.start
-			table.Add(o.name, o.idOf(item, entity), o.ids[item], evallib.Cell{Text: v.name, Tone: v.tone}, entity.label, words(entity),
+			table.Add(o.name, o.idOf(item, entity), o.ids[item], evallib.Cell{Text: v.name, Tone: v.tone},
+				entity.label, words(entity),
 				givenType, givenText, start, length, int(one(v.isCorrect())))
 		}
 	}

@@ -78,7 +78,8 @@ func (t *trial) explain(name string, item int) evallib.View {
 		}
 		var credit tally
 		if v.gold != nil && v.system != nil {
-			credit = tally{one(v.isCorrect()), one(compareExtents(v.gold, v.system) == 0), one(v.gold.label == v.system.label), 1}
+			credit = tally{one(v.isCorrect()), one(compareExtents(v.gold, v.system) == 0),
+				one(v.gold.label == v.system.label), 1}
 		}
 		number := func(value float64) evallib.Cell { return evallib.Cell{Value: value, Format: "%.1f"} }
 		table.Add(show(v.gold, &gold), show(v.system, &system), evallib.Cell{Text: v.name, Tone: v.tone},

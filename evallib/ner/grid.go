@@ -20,7 +20,8 @@ type grid struct {
 
 // newGrid takes the width from the rows that end in O, since those have no type to be split.
 func newGrid(t *tabular.Table, rows []tabular.Row) grid {
-	g := grid{width: t.Width, splitsAtSpaces: t.Separator == textfile.Spaces || t.Separator == textfile.Tab && !t.Quoted}
+	g := grid{width: t.Width, splitsAtSpaces: t.Separator == textfile.Spaces || t.Separator == textfile.Tab &&
+		!t.Quoted}
 	widths, others := map[int]int{}, 0
 	for _, row := range rows {
 		if n := len(row.Fields); row.Fields[n-1] == "O" {

@@ -177,17 +177,19 @@ func chooseLayer(t *tabular.Table, role string, all []*layer, stated func(tabula
 // doubtLayers names the other layers that may have been meant.
 func doubtLayers(t *tabular.Table, role string, layers []*layer, own, beside *layer) {
 	side := t.File().Call.Author
+	isConllevals := len(layers) == 2 && !t.HasHeader()
 	var labels []string
 	var rivals []tabular.Column
 	for _, l := range layers {
 		isOtherSides := l.author() != side && (l.author() != textfile.Anyone || own.author() == side)
-		isSurelyBeside := beside != nil && l.is(beside.Column) && (len(layers) == 2 || l.author() != own.author())
+		isSurelyBeside := beside != nil && l.is(beside.Column) && (isConllevals || l.author() != own.author())
 		if l != own && l.marked > 0 && !isOtherSides && !isSurelyBeside {
 			labels, rivals = append(labels, l.label()), append(rivals, l.Column)
 		}
 	}
 	if rivals != nil {
-		t.File().Doubtf(t.Header.Line, "the tags were read from %s, and not from %s; to be sure of it use %s, or else %s",
+		t.File().Doubtf(t.Header.Line,
+			"the tags were read from %s, and not from %s; to be sure of it use %s, or else %s",
 			own.label(), names.List(labels, 6), t.Cures(role, own.Column), t.Cures(role, rivals...))
 	}
 }

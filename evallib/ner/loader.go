@@ -117,7 +117,8 @@ func (c *corpus) parse(f *textfile.File) error {
 	sample := string(start[:min(len(start), 16<<10)])
 	spec := tabular.Spec{Roles: roles(), IsRow: sureRows(f.Layout, sample), Tokens: true}
 	holds := func(opening string) bool { return strings.Contains(sample, opening) }
-	if slices.ContainsFunc([]string{`"['`, `"[[`, `"[{`}, holds) && holds(`]"`) { // a data frame's lists, which may span lines
+	// A data frame's lists may span lines, as no token does.
+	if slices.ContainsFunc([]string{`"['`, `"[[`, `"[{`}, holds) && holds(`]"`) {
 		spec.Tokens, spec.Ragged = false, true
 	}
 	table, err := tabular.Open(f, spec)
@@ -150,7 +151,8 @@ func sureRows(layout textfile.Layout, sample string) func(fields []string) bool 
 		return field == "O" || isOneTag || isList
 	}
 	return func(fields []string) bool {
-		return fields[len(fields)-1] == "O" || slices.ContainsFunc(fields, isSure) || isCoNLLU(fields) || isBare && len(fields) > 1
+		return fields[len(fields)-1] == "O" || slices.ContainsFunc(fields, isSure) || isCoNLLU(fields) || isBare &&
+			len(fields) > 1
 	}
 }
 

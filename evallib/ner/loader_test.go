@@ -166,6 +166,7 @@ func TestBadRecordsAreNamed(t *testing.T) {
 		{cleanOffsets, `{"id": "a", "text": "José Sá, #1", "spans": [{"start": 0, "end": 4, "label": "PER", "text": "José Sá"}]}`, `cover "José"`},
 		{cleanOffsets, `{"id": "a", "entities": [[0, 7, "PER"], [3]]}`, `"[3]" is no entity`},
 		{cleanGold, `{"id": "a", "entities": [[0, 7, "PER"]]}`, "offsets but no texts"},
+		{cleanOffsets, `{"id": "a", "bert": [[0, 4, "PER"]], "entities": [[0, 7, "PER"]]}`, `ner.Loader{Entities: "bert"}`},
 		{cleanGold, conllu("1 José _", "2 Sá SpaceAfter=No"), `Key: "name"`},
 		{cleanGold, "token\tcoarse\tfine\tother\nJosé\tB-PER\tB-A\tB-X\nSá\tI-PER\tI-A\tI-X\n,\tO\tO\tO\n#1\tO\tO\tO\n\nÉvora\tO\tO\tO\nsleeps\tO\tO\tO\n", `ner.Loader{Tag: "coarse"}`},
 	})

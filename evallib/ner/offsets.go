@@ -125,7 +125,8 @@ func (c *corpus) offsetReader(t *tabular.Table, own *layer) (read func(tabular.R
 			if e.label = f.Layout.Renamed(textfile.Composed(e.label)); ok {
 				r.entities = append(r.entities, e)
 			} else if tabular.At(element, "type") != "relation" {
-				return false, f.Errorf(row.Line, `%s is no entity, such as [0, 9, "PER"] or {"start": 0, "end": 9, "label": "PER"}`,
+				return false, f.Errorf(row.Line,
+					`%s is no entity, such as [0, 9, "PER"] or {"start": 0, "end": 9, "label": "PER"}`,
 					textfile.Excerpt(element))
 			}
 		}
@@ -157,7 +158,8 @@ type offsetWriter struct {
 func (w *offsetWriter) write(text string, r record) (isItem bool, err error) {
 	letters, cuts := []rune(text), []int{0}
 	for _, e := range r.entities {
-		if e.start < 0 || e.end > len(letters) || e.start >= e.end || strings.TrimSpace(string(letters[e.start:e.end])) == "" {
+		if e.start < 0 || e.end > len(letters) || e.start >= e.end ||
+			strings.TrimSpace(string(letters[e.start:e.end])) == "" {
 			return false, fmt.Errorf("%s:%d: the entity from %d to %d has no words, or is not within the text's %s; "+
 				"offsets count characters from 0, and leave out the end",
 				w.origin, r.line, e.start, e.end, names.Count(len(letters), "character"))
@@ -187,8 +189,9 @@ func (w *offsetWriter) write(text string, r record) (isItem bool, err error) {
 func (w *offsetWriter) check(letters []rune, e statedEntity, line int) {
 	covered := string(letters[e.start:e.end])
 	if e.text != "" && w.said == nil && !slices.Equal(strings.Fields(e.text), strings.Fields(covered)) {
-		w.said = append(w.said, diag.Warnf(diag.OddContent, "the offsets %d to %d cover %s, but the entity's text is %s; %s",
-			e.start, e.end, textfile.Excerpt(covered), textfile.Excerpt(e.text), offsetRule).At(w.origin, line))
+		w.said = append(w.said,
+			diag.Warnf(diag.OddContent, "the offsets %d to %d cover %s, but the entity's text is %s; %s",
+				e.start, e.end, textfile.Excerpt(covered), textfile.Excerpt(e.text), offsetRule).At(w.origin, line))
 	}
 	isSpelt := func(at int) bool {
 		return at >= 0 && at < len(letters) && (unicode.IsLower(letters[at]) || unicode.IsUpper(letters[at]))

@@ -69,8 +69,9 @@ func (p *pairing) inGoldOrder() error {
 	if err != nil {
 		return err
 	}
+	isPadded := gold.padding != nil || system.padding != nil
 	for i, at := range positions {
-		if g := gold.sentences[i]; at >= 0 && system.padding == nil && gold.padding == nil && g.length() != system.sentences[at].length() {
+		if g := gold.sentences[i]; at >= 0 && !isPadded && g.length() != system.sentences[at].length() {
 			return fmt.Errorf("%s: sentence %s has %s and the gold's has %d, so their tags can't be paired; "+
 				"to pair the rows in their order, use %s", system.place(system.sentences[at].start), gold.ids[i],
 				names.Count(system.sentences[at].length(), "token"), g.length(),
@@ -107,7 +108,8 @@ func (p *pairing) endAtPadding() {
 	}
 	p.spans = slices.Clone(p.spans)
 	for i, s := range p.spans {
-		if next := sort.Search(len(padding), func(i int) bool { return padding[i].start > s.start }); next < len(padding) {
+		if next := sort.Search(len(padding),
+			func(i int) bool { return padding[i].start > s.start }); next < len(padding) {
 			p.spans[i].end = min(s.end, padding[next].start)
 		}
 	}
@@ -138,7 +140,8 @@ func (p *pairing) byPosition() error {
 	}
 	sameTag := func(g, s uint32) bool { return gold.tagSet[g] == system.tagSet[s] }
 	if system.otherReading != "" && slices.EqualFunc(gold.tags, p.tags, sameTag) {
-		p.report.Warnf(diag.LayoutDoubt, "has the gold's very tags in the column that was read; %s", system.otherReading)
+		p.report.Warnf(diag.LayoutDoubt, "has the gold's very tags in the column that was read; %s",
+			system.otherReading)
 	}
 	if gold.text.Len() != system.text.Len() {
 		return nil

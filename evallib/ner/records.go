@@ -135,7 +135,8 @@ func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
 	finish()
 	c.spare, c.lineEach = all.attributes(), true
 	if id, repeats := names.Duplicate(c.ids); repeats && t.IsStated("Item") {
-		return t.File().Errorf(0, "the id %q appears twice; to pair the rows in their order, use %s", id, t.With("Item", textfile.None))
+		return t.File().Errorf(0, "the id %q appears twice; to pair the rows in their order, use %s", id,
+			t.With("Item", textfile.None))
 	} else if repeats {
 		t.File().Doubtf(0, "the id %q appears twice, so the rows are paired in their order; to be sure of it, use %s",
 			id, t.With("Item", textfile.None))
@@ -181,7 +182,8 @@ func (c *corpus) listReader(t *tabular.Table, own, beside *layer) (read func(tab
 	addAll := func(to *layerTags, from *layer, row tabular.Row, tokens int) error {
 		tags, isList := listIn(t, from.Column, row)
 		if !isList {
-			return t.File().Errorf(row.Line, "%s is %s, and no list of tags", from.label(), textfile.Excerpt(from.Text(row)))
+			return t.File().Errorf(row.Line, "%s is %s, and no list of tags", from.label(),
+				textfile.Excerpt(from.Text(row)))
 		}
 		if len(tags) != tokens {
 			return t.File().Errorf(row.Line, "the row has %s for %s; if the tags alone are to be read, use %s",

@@ -211,7 +211,8 @@ func callCustom(measure func(gold, system []Entity) float64, t *trial, item int)
 	in := t.sentences[item].extent
 	entities := func(spans []span) (list []Entity) {
 		for _, s := range startingIn(spans, in) {
-			list = append(list, Entity{s.start - in.start, s.end - in.start, s.label, t.gold.text.Words(s.start, s.end)})
+			list = append(list,
+				Entity{s.start - in.start, s.end - in.start, s.label, t.gold.text.Words(s.start, s.end)})
 		}
 		return list
 	}

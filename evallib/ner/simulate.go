@@ -100,7 +100,8 @@ func pick(random *rand.Rand, from []string) string { return from[random.IntN(len
 type chances struct{ missed, wrongType, wrongExtent float64 }
 
 func (s chances) tagger(name string, gold *Gold, random *rand.Rand) (*System, error) {
-	c := &corpus{origin: name, source: textfile.Source{Simulated: true}, text: gold.text, sentences: gold.sentences, ids: gold.ids, unit: gold.unit, running: gold.running}
+	c := &corpus{origin: name, source: textfile.Source{Simulated: true}, text: gold.text, sentences: gold.sentences,
+		ids: gold.ids, unit: gold.unit, running: gold.running}
 	spoiler := spoiler{s, random, labelsOf(gold.spans), make([]bool, gold.text.Len())}
 	for _, entity := range gold.spans {
 		for i := entity.start; i < entity.end; i++ {

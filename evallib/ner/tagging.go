@@ -102,7 +102,8 @@ func (r *tagReader) position(field string, line int) (uint32, error) {
 	case r.mayBeBare && text != "o" && strings.ContainsFunc(text, unicode.IsLetter):
 		r.tagSet, r.bare = append(r.tagSet, tag{'I', text}), append(r.bare, position)
 	default:
-		return 0, r.table.File().Errorf(line, "%s is not a tag; write the letter O, or a prefix and a type as in B-PER; %s",
+		return 0, r.table.File().Errorf(line,
+			"%s is not a tag; write the letter O, or a prefix and a type as in B-PER; %s",
 			textfile.Excerpt(field), namingCure(r.table, text))
 	}
 	r.known[field] = position
@@ -135,7 +136,8 @@ func (r *tagReader) finish() {
 		for written, t := range marked {
 			renaming[written] = string(t.prefix) + "-" + t.label
 		}
-		f.Doubtf(0, "each tag was read as a type, which splits an entity where its tags differ; if some mark a position, use %s",
+		f.Doubtf(0,
+			"each tag was read as a type, which splits an entity where its tags differ; if some mark a position, use %s",
 			r.table.With("Layout.Rename", renaming))
 	}
 }

@@ -122,7 +122,8 @@ func ByType(res *evallib.Results, measure string) (*evallib.Table, error) {
 		supports = append(supports, fmt.Sprint(label, " ", cmp.Or(tallies[0][label], &typeTally{}).gold))
 	}
 	addColumn(func(system int) *typeTally { return totals[system] })
-	table := evallib.NewTable(chosen[0].Name+" by entity type", slices.Concat([]string{"system"}, types, []string{allTypes})...)
+	table := evallib.NewTable(chosen[0].Name+" by entity type",
+		slices.Concat([]string{"system"}, types, []string{allTypes})...)
 	for _, row := range rows {
 		table.Add(row...)
 	}

@@ -67,7 +67,8 @@ func (t *trial) doubtOrder(report *task.Report) {
 // doubtDocuments finds answers that are unsupported for want of a document, or for the way that its id is written.
 func (t *trial) doubtDocuments(report *task.Report) {
 	isUncited := func(a Answer) bool { return a.Document == "" && a.Text != "" && !strings.EqualFold(a.Text, noAnswer) }
-	t.warnOf(report, diag.OddContent, "has answers without a document for %s; strict measures count them as unsupported",
+	t.warnOf(report, diag.OddContent,
+		"has answers without a document for %s; strict measures count them as unsupported",
 		func(r *response) bool { return r.question.needsDocument() && slices.ContainsFunc(r.answers, isUncited) })
 	for _, r := range t.responses {
 		var cited, supporting []string
@@ -83,7 +84,8 @@ func (t *trial) doubtDocuments(report *task.Report) {
 			supporting = append(supporting, key.Documents...)
 		}
 		if hint := names.Likeness("document", supporting, cited); hint != "" {
-			report.Warnf(diag.LookAlike, "cites a document for question %s that strict measures count as unsupported; %s", r.id, hint)
+			report.Warnf(diag.LookAlike,
+				"cites a document for question %s that strict measures count as unsupported; %s", r.id, hint)
 			return
 		}
 	}
@@ -91,7 +93,8 @@ func (t *trial) doubtDocuments(report *task.Report) {
 
 func (t *trial) doubtNuggets(report *task.Report) {
 	isAssessed := func(r response) bool {
-		return r.question.kind == Definition && slices.ContainsFunc(r.answers, func(a Answer) bool { return a.Nuggets != nil })
+		return r.question.kind == Definition &&
+			slices.ContainsFunc(r.answers, func(a Answer) bool { return a.Nuggets != nil })
 	}
 	if !slices.ContainsFunc(t.responses, isAssessed) {
 		t.warnOf(report, diag.OddContent, "has no nuggets marked in any definition, so %s score 0; "+
@@ -121,8 +124,9 @@ func (t *trial) doubtSpelling(report *task.Report) {
 		}
 	}
 	if count > 0 {
-		report.Add(diag.Warnf(diag.LookAlike, "has %s scored as wrong only for an article, punctuation, markup or the way "+
-			"a number is written, such as %s; exact_match ignores articles and punctuation, and Scorer.Match can accept any",
+		report.Add(diag.Warnf(diag.LookAlike,
+			"has %s scored as wrong only for an article, punctuation, markup or the way "+
+				"a number is written, such as %s; exact_match ignores articles and punctuation, and Scorer.Match can accept any",
 			names.Count(count, "answer"), example).On(ids))
 	}
 }

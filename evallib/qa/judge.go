@@ -144,7 +144,8 @@ func (j *judgement) scoreDefinition(q *question, answers []Answer, beta float64)
 func (t *trial) explain(system string, item int) evallib.View {
 	r := t.responses[item]
 	j, q, answers := r.judgement, r.question, r.answers
-	table := evallib.NewTable(fmt.Sprintf("%s, question %s (%s)", system, r.id, q.kind), "rank", "answer", "document", "judged")
+	table := evallib.NewTable(fmt.Sprintf("%s, question %s (%s)", system, r.id, q.kind), "rank", "answer",
+		"document", "judged")
 	tones := map[verdict]evallib.Tone{correct: evallib.Good, unsupported: evallib.Partial, repeated: evallib.Partial, incorrect: evallib.Bad}
 	for i, answer := range answers {
 		judged := evallib.Cell{Text: cmp.Or(strings.Join(answer.Nuggets, " | "), "no nugget")}

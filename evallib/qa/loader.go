@@ -69,7 +69,8 @@ func optional(name string, headings ...string) tabular.Role {
 // readTable warns of a column that only the other side's files have.
 func readTable(f *textfile.File, otherSide string, othersHeadings []string, roles ...tabular.Role) (*tabular.Table, error) {
 	item := tabular.Role{Name: "Item", Headings: []string{"question id", "qid", "id", "question"}, ID: true}
-	t, err := tabular.Read(f, tabular.Spec{Roles: append([]tabular.Role{item}, roles...), Lists: []string{"data.paragraphs.qas", "qas"}})
+	t, err := tabular.Read(f,
+		tabular.Spec{Roles: append([]tabular.Role{item}, roles...), Lists: []string{"data.paragraphs.qas", "qas"}})
 	if err != nil {
 		return nil, err
 	}
@@ -141,8 +142,10 @@ func valuesIn(t *tabular.Table, role string, row tabular.Row) []string {
 func (g *Gold) parse(f *textfile.File) error {
 	answer := tabular.Role{Name: "Answer", Answer: true,
 		Headings: []string{"answer", "answers", "answers.text", "golden answers", "answer.aliases"}}
-	t, err := readTable(f, "a system", []string{"confidence", "score", "rank", "nuggets"}, answer, optional("Type", "type"),
-		optional("Document", "documents", "document", "docid"), optional("Vital", "vital"), optional("Target", "target"))
+	t, err := readTable(f, "a system", []string{"confidence", "score", "rank", "nuggets"}, answer,
+		optional("Type", "type"),
+		optional("Document", "documents", "document", "docid"), optional("Vital", "vital"), optional("Target",
+			"target"))
 	if err != nil {
 		return err
 	}
@@ -188,7 +191,8 @@ func (g *Gold) addRow(t *tabular.Table, row tabular.Row) error {
 	}
 	target, err := numberIn(t.Column("Target"), row, 0)
 	if err != nil || target != math.Trunc(target) || math.Abs(target) > math.MaxInt32 {
-		return f.Errorf(row.Line, "the target %s is not a number of instances; if the column holds something else, use %s",
+		return f.Errorf(row.Line,
+			"the target %s is not a number of instances; if the column holds something else, use %s",
 			textfile.Excerpt(t.Column("Target").Text(row)), t.With("Target", textfile.None))
 	}
 	key.Target = int(target)
@@ -205,8 +209,10 @@ func (g *Gold) addRow(t *tabular.Table, row tabular.Row) error {
 
 func (s *System) parse(f *textfile.File) error {
 	answer := tabular.Role{Name: "Answer", Answer: true, Headings: []string{"answer", "text", "answers"}}
-	t, err := readTable(f, "a key", []string{"vital", "target", "documents"}, answer, optional("Document", "document", "docid"),
-		optional("Confidence", "confidence", "score"), optional("Nuggets", "nuggets", "nugget"), optional("Rank", "rank"))
+	t, err := readTable(f, "a key", []string{"vital", "target", "documents"}, answer,
+		optional("Document", "document", "docid"),
+		optional("Confidence", "confidence", "score"), optional("Nuggets", "nuggets", "nugget"), optional("Rank",
+			"rank"))
 	if err != nil {
 		return err
 	}
@@ -247,8 +253,9 @@ func (s *System) addRow(t *tabular.Table, row tabular.Row, ranks map[string][]fl
 	case len(texts) == 0:
 		texts = []string{""}
 	case len(texts) > 1 && !isNested(t) && t.File().Layout.ListSeparator == "":
-		return t.File().Errorf(row.Line, "%s is a list; give each answer a row of its own or, if they are guesses with "+
-			"the best first, use %s", textfile.Excerpt(column.Text(row)), t.With("Layout.ListSeparator", "|"))
+		return t.File().Errorf(row.Line,
+			"%s is a list; give each answer a row of its own or, if they are guesses with "+
+				"the best first, use %s", textfile.Excerpt(column.Text(row)), t.With("Layout.ListSeparator", "|"))
 	}
 	for _, text := range texts {
 		ranks[id] = append(ranks[id], rank)

@@ -24,8 +24,10 @@ func perQuestion() []measure {
 		{"lenient_mrr", Factoid, true, "1 / the rank of the first right answer, whatever it cites", nil},
 		{"accuracy", Factoid, true, "whether the first answer is right and supported", []string{"strict_accuracy"}},
 		{"lenient_accuracy", Factoid, false, "whether the first answer is right", nil},
-		{exactMatch, Factoid, false, "whether the first answer is right apart from case, punctuation and articles (SQuAD)", []string{"EM"}},
-		{tokenF1, Factoid, false, "F1 of the first answer's words, against the key's answer that suits it best (SQuAD)", nil},
+		{exactMatch, Factoid, false,
+			"whether the first answer is right apart from case, punctuation and articles (SQuAD)", []string{"EM"}},
+		{tokenF1, Factoid, false,
+			"F1 of the first answer's words, against the key's answer that suits it best (SQuAD)", nil},
 		{"list_accuracy", List, true, "distinct right instances among as many answers as were asked for / that number", nil},
 		{"instance_precision", List, false, "distinct right instances / answers", []string{"IP"}},
 		{"instance_recall", List, false, "distinct right instances / instances in the key", []string{"IR"}},
@@ -104,7 +106,8 @@ func (t *trial) confidenceWeighted() (score float64, tied bool) {
 			bets = append(bets, bet{r.answers[0].Confidence, one(r.verdicts[0] == correct), r.position})
 		}
 	}
-	slices.SortFunc(bets, func(a, b bet) int { return cmp.Or(cmp.Compare(b.confidence, a.confidence), a.position-b.position) })
+	slices.SortFunc(bets,
+		func(a, b bet) int { return cmp.Or(cmp.Compare(b.confidence, a.confidence), a.position-b.position) })
 	right := 0.0
 	for i := range questions {
 		if i < len(bets) {

@@ -49,7 +49,8 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			return plan, errNoKey
 		}
 		if s.Depth < 0 || !(s.Beta >= 0) || math.IsInf(s.Beta*s.Beta, 0) {
-			return plan, fmt.Errorf("the Depth is %d and the Beta %v; both must be finite, and not below 0", s.Depth, s.Beta)
+			return plan, fmt.Errorf("the Depth is %d and the Beta %v; both must be finite, and not below 0", s.Depth,
+				s.Beta)
 		}
 		s.Depth, s.Beta = cmp.Or(s.Depth, 5), cmp.Or(s.Beta, 5)
 		known := catalog(gold.types(), gold.isSQuAD)
@@ -101,7 +102,8 @@ func (s Scorer) pair(gold *Gold, system *System, report *task.Report) (*trial, e
 	}
 	t := &trial{gold, system, make([]response, len(gold.ids))}
 	for i, id := range gold.ids {
-		t.responses[i] = response{id: id, question: gold.questions[id], answers: system.answers[id], position: positions[i]}
+		t.responses[i] = response{id: id, question: gold.questions[id], answers: system.answers[id],
+			position: positions[i]}
 	}
 	return t, s.judgeAll(t)
 }

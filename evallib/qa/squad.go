@@ -131,7 +131,8 @@ func (t *trial) reportMissing(counts evallib.Counts, report *task.Report) {
 		}
 	}
 	if missing != nil && answered > 0 {
-		report.Add(diag.Notef(diag.Convention, "would get %s %.4f and %s %.4f on all the data from SQuAD 2.0's scorer, "+
-			"which leaves out the questions that a system lacks.", exactMatch, exact/answered, tokenF1, f1/answered).On(missing))
+		report.Add(diag.Notef(diag.Convention,
+			"would get %s %.4f and %s %.4f on all the data from SQuAD 2.0's scorer, "+
+				"which leaves out the questions that a system lacks.", exactMatch, exact/answered, tokenF1, f1/answered).On(missing))
 	}
 }

@@ -54,7 +54,8 @@ func firstLine(dst []string, text string) (fields []string, line string, isEven 
 
 // needsCare is true of a first field that may begin a comment, an empty row or the header again.
 func (t *Table) needsCare(first string) bool {
-	return first == "" || first[0] == '#' || t.HasHeader() && first == t.Header.Fields[0] || strings.HasPrefix(first, "sep=")
+	return first == "" || first[0] == '#' || t.HasHeader() && first == t.Header.Fields[0] ||
+		strings.HasPrefix(first, "sep=")
 }
 
 func (t *Table) withCare(line Line, text string) Line {
