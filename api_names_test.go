@@ -19,6 +19,7 @@ import (
 	"evalnb/evallib/generation"
 	"evalnb/evallib/gramrel"
 	"evalnb/evallib/ner"
+	"evalnb/evallib/preference"
 	"evalnb/evallib/qa"
 	"evalnb/evallib/regression"
 	"evalnb/evallib/retrieval"
@@ -37,6 +38,7 @@ func measureFeatures() (features []string) {
 		"regression measure": regression.Measures(),
 		"qa measure":         qa.Measures(), "retrieval measure": retrieval.Measures(), "temporal measure": temporal.Measures(),
 		"translation measure": translation.Measures(),
+		"preference measure":  preference.Measures(),
 		"generation measure":  generation.Measures(),
 	} {
 		for row := range table.Len() {
