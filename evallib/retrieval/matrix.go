@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -133,11 +134,10 @@ func (m *matrix) checkNames(columns []tabular.Column) error {
 		if column.Heading == "" && t.HasHeader() {
 			return m.file.Errorf(line, "%v has no system's name", column)
 		}
-		systems = append(systems, column.Name())
+		systems = append(systems, nameOf(column))
 	}
-	topic := tabular.Row{Fields: []string{t.Column("Topic").Heading}}
 	hasNames := slices.ContainsFunc(systems, func(name string) bool { return !tabular.IsNumber(name) })
-	isHeader := hasNames || t.Column("Topic").Found() && !textfile.IsNumber(topic.Fields[0]) && !hasDigit(topic.Fields[0])
+	isHeader := hasNames || t.Column("Topic").Found() && !hasDigit(t.Column("Topic").Heading)
 	isStated := m.file.Layout.Header || m.file.Layout.NoHeader || m.file.Layout.Transposed
 	switch {
 	case t.Find(systemHeadings()...).Found() && t.Column("Topic").Found() && !isStated && !t.IsStated("Systems"):
@@ -147,12 +147,15 @@ func (m *matrix) checkNames(columns []tabular.Column) error {
 		return m.file.Errorf(line, "the first row must name the systems, one for each column of scores; "+
 			"to have them numbered, use %s", t.With("Layout.NoHeader", true))
 	}
-	for i, column := range columns {
-		if column.Heading != "" && systems[i] != column.Heading {
-			return m.file.Errorf(line, "the system %q has two columns", column.Heading)
-		}
+	if repeated, found := names.Duplicate(systems); found {
+		return m.file.Errorf(line, "the system %q has two columns", repeated)
 	}
 	return nil
+}
+
+// nameOf numbers the systems of a file without a header.
+func nameOf(column tabular.Column) string {
+	return cmp.Or(column.Heading, strconv.Itoa(column.Number()))
 }
 
 // takeTopics keeps the rows that are topics rather than a summary.
@@ -208,16 +211,18 @@ func (m *matrix) holdsIDs(column tabular.Column) bool {
 }
 
 func (m *matrix) takeSystem(column tabular.Column) (err error) {
-	name := column.Name()
+	name := nameOf(column)
 	values, skipped := make([]float64, len(m.topics)), make([]bool, len(m.topics))
 	for i, row := range m.topics {
-		if skipped[i] = column.IsMissing(row); skipped[i] {
-			missing := diag.Warnf(diag.MissingItems, "there is no score for topic %s under %s, so it is left out of that mean",
-				m.Items[i], name)
-			m.file.Report(row.Line, missing.Of(name).On(m.Items[i:i+1]))
-		} else if values[i], err = column.Float(row); err != nil {
+		if values[i], err = column.Float(row); err == nil {
+			continue
+		}
+		if skipped[i] = column.IsMissing(row); !skipped[i] {
 			return err
 		}
+		missing := diag.Warnf(diag.MissingItems, "there is no score for topic %s under %s, so it is left out of that mean",
+			m.Items[i], name)
+		m.file.Report(row.Line, missing.Of(name).On(m.Items[i:i+1]))
 	}
 	counts := evallib.Counts{m.Measures[0].Name: values}
 	m.Systems = append(m.Systems, evallib.SystemCounts{Name: name, Counts: counts, Skipped: skipped})

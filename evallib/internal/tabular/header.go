@@ -48,7 +48,7 @@ func (t *Table) named(row Row) (n int) {
 	return n
 }
 
-func (t *Table) namesRoles(row Row) bool { return t.named(row) > 0 && !t.isSureRow(row) }
+func (t *Table) namesRoles(row Row) bool { return !t.isSureRow(row) && t.named(row) > 0 }
 
 // isPlainlyHeader asks for more than one usual heading, which could be a label such as "question".
 func (t *Table) isPlainlyHeader(row Row) bool {

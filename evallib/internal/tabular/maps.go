@@ -1,14 +1,18 @@
 package tabular
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // This file reads JSON such as {"q1": {"d1": 2, "d2": 0}, "q2": ["d3"]} for a Spec with Listed.
 // There may be millions of entries, so [Open] makes each one's row only when it is used.
 
 // areMaps tells such an object from a table's columns, from its records by index, and from a wrapper around them.
 func (t *Table) areMaps(members []node) bool {
+	const mostKeys = 50
 	keysOf := func(nodes []node) (row Row) {
-		for _, n := range nodes[:min(len(nodes), 200)] {
+		for _, n := range nodes[:min(len(nodes), mostKeys)] {
 			row.Fields = append(row.Fields, n.key)
 		}
 		return row
@@ -19,7 +23,7 @@ func (t *Table) areMaps(members []node) bool {
 	}
 	first := members[0]
 	if isObject(first.text) {
-		inner := keysOf(membersOf(nil, first))
+		inner := keysOf(firstMembersOf(nil, first, mostKeys))
 		areNumbered := func(keys Row) bool { return keys.IsNameless(Row{Fields: []string{""}}) }
 		isDataFrame := (areNumbered(inner) || areNumbered(keysOf(members))) && holdWords(members)
 		return t.named(inner) < 2 && first.key != "schema" && !isDataFrame
@@ -53,18 +57,14 @@ func (t *Table) readMaps(members []node) error {
 		return t.readRecordsByKey(members, header.Fields[0])
 	}
 	t.Rows = []Row{header}
+	wanted := math.MaxInt
 	if t.mayStream {
-		t.maps = members
+		t.maps, wanted = members, sampleRows
 	}
-	for _, m := range members {
-		if t.mayStream && len(t.Rows) > sampleRows {
-			break
-		}
-		for _, entry := range t.entriesOf(m) {
-			if t.mayStream && len(t.Rows) > sampleRows {
-				break
-			}
-			t.Rows = append(t.Rows, Row{Line: entry.line, Fields: []string{t.clean(m.key), entry.key, entry.text}})
+	for i := 0; i < len(members) && wanted > 0; i++ {
+		for _, entry := range t.entriesOf(nil, members[i], wanted) {
+			t.Rows = append(t.Rows, Row{Line: entry.line, Fields: []string{t.clean(members[i].key), entry.key, entry.text}})
+			wanted--
 		}
 	}
 	return nil
@@ -88,8 +88,8 @@ func (t *Table) readRecordsByKey(members []node, heading string) error {
 }
 
 // entriesOf gives the keys and values, as fields, of a map, of a list of pairs, or of a list of keys.
-func (t *Table) entriesOf(m node) []node {
-	entries := membersOf(nil, m)
+func (t *Table) entriesOf(dst []node, m node, most int) []node {
+	entries := firstMembersOf(dst[:0], m, most)
 	for i, entry := range entries {
 		key, value := entry.key, fieldOf(entry.text)
 		if isList(m.text) {
@@ -104,9 +104,11 @@ func (t *Table) entriesOf(m node) []node {
 }
 
 func (t *Table) eachOfMaps(use func(Line) error) error {
+	var entries []node
 	for _, m := range t.maps {
 		key := t.clean(m.key)
-		for _, entry := range t.entriesOf(m) {
+		entries = t.entriesOf(entries, m, math.MaxInt)
+		for _, entry := range entries {
 			if err := use(Line{Row: Row{Line: entry.line, Fields: []string{key, entry.key, entry.text}}}); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package tabular
 import (
 	"encoding/json"
 	"iter"
+	"math"
 	"strconv"
 	"strings"
 
@@ -183,7 +184,10 @@ type node struct {
 }
 
 // membersOf appends a list's elements or an object's members.
-func membersOf(dst []node, parent node) []node {
+func membersOf(dst []node, parent node) []node { return firstMembersOf(dst, parent, math.MaxInt) }
+
+// firstMembersOf stops when dst has the most that are wanted.
+func firstMembersOf(dst []node, parent node, most int) []node {
 	line, counted := parent.line, 0
 	hasLines := parent.line > 0 && strings.Contains(parent.text, "\n")
 	key, awaitsKey := "", isObject(parent.text)
@@ -197,6 +201,9 @@ func membersOf(dst []node, parent node) []node {
 			counted = at
 		}
 		dst = append(dst, node{key, part, line})
+		if len(dst) >= most {
+			break
+		}
 		awaitsKey = isObject(parent.text)
 	}
 	return dst

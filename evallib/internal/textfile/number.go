@@ -83,6 +83,9 @@ func (s NumberStyle) Parse(field string) (float64, error) {
 
 // MayGroupThousands is true of 1,234 and 1.234.
 func MayGroupThousands(field string) bool {
+	if at := len(field) - len(",234"); at < 1 || field[at] != '.' && field[at] != ',' {
+		return false
+	}
 	field = strings.TrimLeft(field, "+-−")
 	mark := strings.IndexAny(field, ".,")
 	return mark >= 1 && mark <= 3 && len(field) == mark+4 && field[0] != '0' &&
