@@ -92,6 +92,8 @@ func (t *Table) hasHeader() bool {
 		return t.layout.Header
 	case t.headings == headerAbsent:
 		return false
+	case t.spec.AnyHeadings && t.spec.IsRow != nil:
+		return !t.isSureRow(first) || t.statesHeadings() && t.named(first) > 0
 	case t.spec.AnyHeadings:
 		return t.hasHeaderOfAnyNames()
 	case !mayLackOne || t.statesHeadings() && t.named(first) > 0:

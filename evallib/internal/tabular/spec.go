@@ -21,7 +21,7 @@ type Spec struct {
 	Orders []Order
 
 	// AnyHeadings says that the user names the columns, as those of coders. The first row is then
-	// a header unless it reads like the rows under it.
+	// a header unless it reads like the rows under it or, if IsRow is set, unless that claims it.
 	AnyHeadings bool
 
 	// IsRow, if set, reports whether fields are surely data, as when one is a tag.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"evalnb/evallib"
+	"evalnb/evallib/internal/private"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -10,6 +11,13 @@ func Loaded(e evallib.Evaluation, attributes []Attribute, inputs ...Input) (*eva
 	x := extras{Attributes: firstOfEachName(attributes)}
 	if e.Settings == nil {
 		e.Settings = map[string]string{}
+	}
+	for s := range e.Systems {
+		var d detail
+		if explain := e.Explain; explain != nil {
+			d.Explain = func(_ string, item int) private.View { return explain(s, item) }
+		}
+		x.Details = append(x.Details, d)
 	}
 	for _, input := range inputs {
 		e.Inputs = append(e.Inputs, evallib.Input{Role: input.Role, Name: input.Source.Name()})

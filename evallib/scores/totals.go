@@ -1,0 +1,99 @@
+package scores
+
+// This file has the rules of trec_eval's output, whose rows for the topic "all" are not all plain means.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/textfile"
+)
+
+// smallestAP is what trec_eval takes for a score of 0 in a geometric mean.
+const smallestAP = 0.00001
+
+// applyRules pools a long table's counts and geometric means as trec_eval does, and checks its rows of totals.
+func (t *table) applyRules(summaries []tabular.Row) {
+	s, f := t.sheet, t.File()
+	isPerItem, hasLogarithms := map[string]bool{}, slices.ContainsFunc(s.rows, holdsLogarithm)
+	for _, r := range s.rows {
+		for i, score := range r.scores {
+			isPerItem[score.measure] = true
+			if isCount(score.measure) {
+				s.rules[score.measure] = total
+			} else if strings.HasPrefix(score.measure, "gm_") {
+				s.rules[score.measure] = geometricMean
+				if !hasLogarithms {
+					r.scores[i].value = math.Log(max(score.value, smallestAP))
+				}
+			}
+		}
+	}
+	var claims []claim
+	var onlyTotals []string
+	for _, fields := range summaries {
+		measure, text := t.Column("Measure").Text(fields), t.Column("Value").Value(fields)
+		base, isGeometric := strings.CutPrefix(measure, "gm_")
+		switch {
+		case t.Column("Item").Text(fields) != summaryID:
+			f.Report(fields.Line, diag.Warnf(diag.SkippedLines, "the row %q was left out, as a summary",
+				t.Column("Item").Text(fields)))
+			continue
+		case !isPerItem[measure] && isGeometric && isPerItem[base]:
+			t.deriveGeometric(measure, base)
+			isPerItem[measure] = true
+		case !isPerItem[measure] && measure != "runid" && measure != "num_q" && !slices.Contains(onlyTotals, measure):
+			onlyTotals = append(onlyTotals, measure)
+		}
+		if value, ok := textfile.ParseNumber(text); ok && !t.Column("Task").Found() {
+			of := series{cmp.Or(t.Column("System").Text(fields), s.name), measure, t.Column("Filter").Text(fields)}
+			claims = append(claims, claim{of, value, toleranceOf(text), fields.Line})
+		}
+	}
+	if onlyTotals != nil {
+		f.Report(0, diag.Warnf(diag.SkippedLines, "%s left out (%s), since the file has only the total",
+			wasOrWere(len(onlyTotals), "measure"), names.List(onlyTotals, 5)))
+	}
+	s.check(f, claims, "topics may be missing, as they are with trec_eval -c, or their scores rounded too far")
+	if !t.HasHeader() && summaries == nil && t.Column("Measure").At == 0 {
+		f.Report(0, diag.Warnf(diag.CutOff, "the rows for %q, with which trec_eval ends, are missing; is the file unfinished?",
+			summaryID))
+	}
+}
+
+// isCount knows num_ret, num_rel and their kin, as trec_eval and ir_measures spell them.
+func isCount(measure string) bool {
+	folded := textfile.FoldHeading(measure)
+	return slices.ContainsFunc([]string{"numret", "numrel", "numnonrel"}, func(start string) bool {
+		return strings.HasPrefix(folded, start)
+	}) || folded == "numq"
+}
+
+// holdsLogarithm is true of gm_map as pytrec_eval gives it for a topic.
+func holdsLogarithm(r row) bool {
+	return slices.ContainsFunc(r.scores, func(s score) bool { return strings.HasPrefix(s.measure, "gm_") && s.value < 0 })
+}
+
+// deriveGeometric gives each topic its part of gm_map, for which trec_eval prints only the total.
+func (t *table) deriveGeometric(measure, base string) {
+	t.sheet.rules[measure] = geometricMean
+	for i := range t.sheet.rows {
+		if r := &t.sheet.rows[i]; len(r.scores) > 0 && r.scores[0].measure == base {
+			r.scores = append(r.scores, score{measure, math.Log(max(r.scores[0].value, smallestAP))})
+		}
+	}
+}
+
+// toleranceOf allows for rounding the total, and each score, to the total's last digit.
+func toleranceOf(total string) float64 {
+	_, decimals, _ := strings.Cut(total, ".")
+	if decimals == "" {
+		return 0.5
+	}
+	return max(1.01*math.Pow10(-len(decimals)), 1e-9)
+}
