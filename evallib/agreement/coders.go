@@ -37,8 +37,8 @@ func (l Loader) LoadCoders(patterns ...string) (*Ratings, error) {
 	}
 	all := coderFiles{builder: newBuilder(nil, l.missing())}
 	var said []diag.Diagnostic
-	for _, file := range files {
-		source, err := task.FileFor(call, file.Path)(func(f *textfile.File) error { return all.read(f, file.Name) })
+	for i, coder := range coderNames(files) {
+		source, err := task.FileFor(call, files[i].Path)(func(f *textfile.File) error { return all.read(f, coder) })
 		if err != nil {
 			return nil, err
 		}
@@ -52,6 +52,19 @@ func (l Loader) LoadCoders(patterns ...string) (*Ratings, error) {
 	r.said = slices.Concat(said, r.said)
 	r.said = append(r.said, diag.Notef(diag.Columns, "The coders are the files %s.", names.List(r.coders, 12)))
 	return r, nil
+}
+
+// coderNames drops the extension of relevance judgments, unless it tells two files apart.
+func coderNames(files []textfile.SystemFile) []string {
+	var whole, short []string
+	for _, file := range files {
+		whole = append(whole, file.Name)
+		short = append(short, strings.TrimSuffix(strings.TrimSuffix(file.Name, ".qrels"), ".qrel"))
+	}
+	if _, clash := names.Duplicate(short); clash || slices.Contains(short, "") {
+		return whole
+	}
+	return short
 }
 
 // coderFiles gathers ratings from a file for each coder.

@@ -143,7 +143,7 @@ func TestOrdinalDisagreementsRunFromZeroToOne(t *testing.T) {
 
 func TestAFileForEachCoder(t *testing.T) {
 	load := func(a, b string) (*Ratings, error) {
-		return LoadCoders(testenv.WriteFile(t, "a.txt", a), testenv.WriteFile(t, "b.txt", b))
+		return LoadCoders(testenv.WriteFile(t, "a.qrels", a), testenv.WriteFile(t, "b.txt", b))
 	}
 	for want, files := range map[string][2]string{
 		"d1/a/x d2/a/y d2/b/x d3/b/y":     {"id,topic,label\nd1,t,x\nd2,t,y\n", `{"d3": "y", "d2": "x"}`},
