@@ -20,6 +20,7 @@ func init() {
 		},
 		Join:         (*Table).join,
 		Formula:      formulaPooling,
+		Parameters:   Pooling.parameters,
 		OfRows:       Pooling.ofRows,
 		Standardize:  Pooling.standardize,
 		RenameCounts: Pooling.renameCounts,

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
@@ -135,14 +134,10 @@ func upTo(n int) []int {
 
 // checkItems spares the millions of items that are just numbered a search for repeats.
 func checkItems(itemName string, items []string) error {
-	var number []byte
-	for i, id := range items {
-		number = strconv.AppendInt(number[:0], int64(i+1), 10)
-		if string(number) != id {
-			return checkDistinct(itemName, items)
-		}
+	if names.AreNumbered(items) {
+		return nil
 	}
-	return nil
+	return checkDistinct(itemName, items)
 }
 
 // build checks the counts, and makes the Scores from them.

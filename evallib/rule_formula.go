@@ -60,6 +60,14 @@ func (r *rule) compileFormula(at []int) poolFunc {
 	return func(t []float64, n float64) float64 { return ofTotals(r.Parameters, pick(t, at), n) }
 }
 
+// parameters is nil unless p is a formula that has some.
+func (p Pooling) parameters() []float64 {
+	if p.rule == nil {
+		return nil
+	}
+	return slices.Clone(p.rule.Parameters)
+}
+
 // onRows reports whether the rule needs the items' rows, as AUC does, and not just their totals.
 func (p Pooling) onRows() bool { return p.rule.formula().OfRows != nil }
 

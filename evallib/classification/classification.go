@@ -1,4 +1,4 @@
-// Package classification scores systems that give each item one label, or several.
+// Package classification scores systems that give each item one label, or several, or scores for them.
 //
 //	gold := classification.NewGold("spam", "ham", "ham", "spam")
 //	filter := classification.NewSystem("filter", "spam", "spam", "ham", "")
@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/names"
@@ -37,7 +36,12 @@ type System struct {
 type labelling struct {
 	source textfile.Source
 	ids    []string // nil if items pair by position
-	labels []string
+	labels []string // nil if a system has only scores
+
+	scores      *scores // nil until some are known to be scores
+	fields      []field // the columns of numbers, in which a measure may look for scores
+	lines       []int   // of each item, if there are either
+	whyNoLabels error   // of a file that was read for its fields alone
 
 	several  bool     // a label may be a set: see [setOf]
 	declared []string // the labels that have a column of 0 and 1
@@ -106,7 +110,10 @@ func clean(label string) string { return textfile.Composed(strings.TrimSpace(lab
 func cleaned(labels []string) []string {
 	all := make([]string, len(labels))
 	for i, label := range labels {
-		all[i] = clean(label)
+		if isLetter := len(label) == 1 && label[0] > ' '; !isLetter {
+			label = clean(label)
+		}
+		all[i] = label
 	}
 	return all
 }
@@ -135,6 +142,9 @@ func newSystem(name string, l labelling) (*System, error) {
 }
 
 func (l *labelling) summary() string {
+	if l.labels == nil && l.size() > 0 {
+		return names.Count(l.size(), "item") + " with scores"
+	}
 	labels := distinct(slices.Collect(maps.Keys(labelFrequencies(l.labels))))
 	return fmt.Sprintf("%s, %s (%s)", names.Count(len(l.labels), "item"), names.Count(len(labels), "label"), names.List(labels, 6))
 }
@@ -143,21 +153,26 @@ func (l *labelling) items() []string {
 	if l.ids != nil {
 		return l.ids
 	}
-	ids := make([]string, len(l.labels))
-	for i := range ids {
-		row := i
-		if l.rows != nil {
-			row = l.rows[i]
-		}
-		ids[i] = strconv.Itoa(row + 1)
+	if l.rows == nil {
+		return names.Numbered(len(l.labels))
 	}
-	return ids
+	return task.Pick(names.Numbered(l.rows[len(l.rows)-1]+1), l.rows)
 }
 
 func frequencies(labels []string) map[string]int {
 	counts := map[string]int{}
+	var ofLetter [256]int // labels such as 0 and 1 come by the million, and need no hashing
 	for _, label := range labels {
-		counts[label]++
+		if len(label) == 1 {
+			ofLetter[label[0]]++
+		} else {
+			counts[label]++
+		}
+	}
+	for letter, n := range ofLetter {
+		if n > 0 {
+			counts[string([]byte{byte(letter)})] = n
+		}
 	}
 	return counts
 }

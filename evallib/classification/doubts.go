@@ -21,7 +21,8 @@ func (l *labelling) doubtColumns(t *tabular.Table) {
 	isGold, label := f.Call.Author == textfile.Annotators, t.Column("Label")
 	isOfASide := func(c tabular.Column) bool { return textfile.AuthorOf(c.Heading) != textfile.Anyone }
 	hasSides := slices.ContainsFunc(t.Columns(), isOfASide)
-	if score := t.Find("confidence", "probability", "prob"); isGold && score.Found() && !hasSides && !t.IsStated("Label") {
+	isStated := t.IsStated("Label") || t.IsStated("Score") || t.IsStated("Confidence")
+	if score := t.Find("confidence", "probability", "prob"); isGold && score.Found() && !hasSides && !isStated {
 		f.Report(t.Header.Line, diag.Warnf(diag.Swapped,
 			"the gold has a column %s, as a system's output does; check that the two are not swapped",
 			textfile.Excerpt(score.Heading)))
@@ -42,7 +43,8 @@ func (l *labelling) doubtColumns(t *tabular.Table) {
 		l.loners++
 	}
 	othersRecur := len(counts) > 1 && len(l.labels) > 2*(len(counts)-1)
-	if (isGold || l.ids != nil) && l.labels[0] != Abstain && counts[l.labels[0]] == 1 && othersRecur {
+	isScore := !isGold && isFraction(l.labels[0])
+	if (isGold || l.ids != nil) && !isScore && l.labels[0] != Abstain && counts[l.labels[0]] == 1 && othersRecur {
 		f.Doubtf(l.firstLine, "no other row has the label %s; it was scored as an item, so if this is a header, use %s",
 			textfile.Excerpt(l.labels[0]), t.With("Layout.Header", true))
 	}
@@ -141,8 +143,8 @@ func (k key) checkLabels(system *System, given []string, report *task.Report) er
 	}
 	unknown := slices.DeleteFunc(slices.Clone(given), k.isLabel)
 	if areScores(given) && !slices.ContainsFunc(k.inUse, isFraction) && len(unknown) < len(given) {
-		return fmt.Errorf("%s has probabilities or scores (%s), and the gold has labels (%s); give a label for each item",
-			system.name, names.List(unknown, 4), names.List(k.inUse, 4))
+		return fmt.Errorf("%s has probabilities or scores (%s), and the gold has labels (%s); %s",
+			system.name, names.List(unknown, 4), names.List(k.inUse, 4), cureOfScores)
 	}
 	isWrongKind := areScores(unknown) != areScores(k.inUse) && len(unknown) > 0
 	hint := k.whyUnknown(system, given, unknown)
@@ -186,7 +188,7 @@ func (k key) whyUnknown(system *System, given, unknown []string) string {
 	case len(unknown) == 0:
 		return ""
 	case areScores(unknown) && !areScores(k.inUse):
-		return "these look like probabilities or scores, and this measure needs labels"
+		return "these look like probabilities or scores, and this measure needs labels; " + cureOfScores
 	case areScores(k.inUse) && !areScores(unknown):
 		return "the gold's look like probabilities or scores, so are the two swapped?"
 	}
@@ -222,6 +224,9 @@ func (k key) doubtPerfection(system *System, answers []string, report *task.Repo
 		if !isGolds && !areScores(column.values) && len(cures) < mostCures {
 			cures = append(cures, system.with("Label", column.name))
 		}
+	}
+	if system.scores != nil {
+		cures = append(cures, system.with("Label", textfile.None))
 	}
 	if cures != nil {
 		system.doubtf(report, "every label is the gold's, so the gold's column may have been scored; if so, use %s",

@@ -21,6 +21,11 @@ type evaluation struct {
 	key           key
 	items, wanted []string
 
+	needsLabels, needsScores bool
+	prepared                 map[*System]prepared
+	positive                 string // the label that scores are about; "" for a mean over the labels
+	hasTwoClasses            bool
+
 	labels            labelSet
 	several, abstains bool
 	valuesOnly        []evallib.Measure // with their rules, which the results lack
@@ -34,18 +39,28 @@ func (s Scorer) plan(gold *Gold, systems []*System, wanted []string) (plan task.
 	if e.Scorer, err = s.settled(e.key); err != nil {
 		return plan, err
 	}
+	if err := e.prepare(systems); err != nil {
+		return plan, err
+	}
 	plan = task.Plan[System, *trial]{
 		Task: "classification", ItemName: "item", Items: e.items, Gold: gold.source, Attributes: gold.attributes(),
 		Settings: map[string]string{
 			"Positive": e.Positive, "Labels": fmt.Sprintf("%q", e.Labels),
 			"Beta": fmt.Sprint(e.Beta), "Costs": fmt.Sprint(e.Costs),
 		},
-		Identify: func(system *System) (string, textfile.Source) { return system.name, system.source },
+		Identify: func(system *System) (string, textfile.Source) { return system.name, e.prepared[system].source },
 		Pair:     e.pair, Menu: e.menu, Review: e.review, Count: e.countAll,
 		Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
 		Explain: e.explain, Breakdown: (*trial).breakdown,
 	}
-	if e.mayLoseRules(systems) {
+	if e.needsScores {
+		plan.Explain, plan.Breakdown = e.explainScores, e.breakdownOfScores
+		plan.Settings["Bins"] = fmt.Sprint(cmp.Or(e.Bins, usualBins))
+	}
+	if e.Threshold != 0 {
+		plan.Settings["Threshold"] = fmt.Sprint(e.Threshold)
+	}
+	if e.needsLabels && e.mayLoseRules(systems) {
 		plan.Narrow = (*trial).narrow
 	}
 	return plan, nil
@@ -58,7 +73,7 @@ func (e *evaluation) mayLoseRules(systems []*System) bool {
 		if isOverLabelCounts(len(e.items), len(labels), len(systems)) {
 			break
 		}
-		for label := range labelFrequencies(system.labels) {
+		for label := range labelFrequencies(e.prepared[system].labels) {
 			labels[label]++
 			if mark != "" && strings.Contains(label, mark) {
 				return true // it is yet to be split
@@ -69,7 +84,12 @@ func (e *evaluation) mayLoseRules(systems []*System) bool {
 }
 
 func (e *evaluation) pair(system *System, report *task.Report) (*trial, error) {
-	t, err := e.key.pair(system, report)
+	ready, pair := e.prepared[system], e.key.pair
+	report.Add(ready.report.Diagnostics()...)
+	if e.needsScores {
+		pair = e.pairScores
+	}
+	t, err := pair(ready.System, report)
 	if err == nil {
 		t.items = e.items
 	}
@@ -97,7 +117,17 @@ func (e *evaluation) menu(trials []*trial) task.Menu {
 	if e.several || slices.ContainsFunc(e.wanted, isFurther) { // their rules are long if the labels are many
 		measures = append(measures, furtherMeasures(e.labels, cmp.Or(e.Beta, 1))...)
 	}
-	return measures.Usually(e.usual(e.abstains, e.several)...)
+	var usual []string
+	if e.needsLabels {
+		usual = e.usual(e.abstains, e.several)
+	}
+	if e.needsScores {
+		usual = append(usual, usualOfScores(trials)...)
+	}
+	if e.needsScores || slices.ContainsFunc(e.wanted, isFurther) {
+		measures = append(measures, measuresOfScores(e.scoreSetting())...)
+	}
+	return measures.Usually(usual...)
 }
 
 // labelCountLimit bounds items × labels × systems, since a macro average keeps up to four counts for each.
@@ -115,7 +145,13 @@ func (e *evaluation) review(trials []*trial, measures []evallib.Measure, report 
 	}
 	e.key.doubtGoldLabels(trials, report)
 	e.warnOfUnusedCosts(report)
-	e.describe(measures, report)
+	ofScores, ofLabels := splitMeasures(measures)
+	e.describe(ofLabels, report)
+	if ofScores != nil {
+		if err := e.reviewScores(ofScores, report); err != nil {
+			return err
+		}
+	}
 	for i, m := range measures {
 		labels := e.labels.averaged
 		if needsSingleLabels(m.Name) {
@@ -185,14 +221,31 @@ func (e *evaluation) describe(measures []evallib.Measure, report *task.Report) {
 	note(len(e.Labels) > 0, "Averages are over "+names.List(e.Labels, 12)+".")
 	note(isMacro && e.labels.fixed == nil, "A macro average is the mean over the labels that the gold or that system uses.")
 	note(isMacro && e.labels.fixed != nil, "A macro average is the mean over all the labels' columns.")
-	note(e.abstains, "An abstention costs recall and accuracy, but not precision.")
+	note(e.abstains && e.needsLabels, "An abstention costs recall and accuracy, but not precision.")
 	note(e.abstains && (asksFor("mcc") || asksFor("kappa")), "For mcc and kappa, abstaining is one more label.")
-	note(e.several, "Items have several labels; accuracy asks for exactly the gold's.")
+	note(e.several && e.needsLabels, "Items have several labels; accuracy asks for exactly the gold's.")
 	note(e.several && asksFor(ofItem), "An item's own precision, recall or Jaccard index of 0/0 counts as 0.")
 }
 
-func (e *evaluation) countAll(t *trial, measures []evallib.Measure, _ *task.Report) (evallib.SystemCounts, error) {
-	return evallib.SystemCounts{Counts: e.count(t, measures), Values: t.valuesOf(e.valuesOnly)}, nil
+func (e *evaluation) countAll(t *trial, measures []evallib.Measure, report *task.Report) (evallib.SystemCounts, error) {
+	ofScores, ofLabels := splitMeasures(measures)
+	counts := evallib.SystemCounts{Counts: e.count(t, ofLabels), Values: t.valuesOf(e.valuesOnly)}
+	if ofScores == nil {
+		return counts, nil
+	}
+	counts.Skipped = t.scored.skipped
+	return counts, e.countScores(t, ofScores, counts.Counts, report)
+}
+
+func splitMeasures(measures []evallib.Measure) (ofScores, ofLabels []evallib.Measure) {
+	for _, m := range measures {
+		if readsScores(m) {
+			ofScores = append(ofScores, m)
+		} else {
+			ofLabels = append(ofLabels, m)
+		}
+	}
+	return ofScores, ofLabels
 }
 
 // attributes are the file's spare columns, the true label and, if there is a text, its length in words.

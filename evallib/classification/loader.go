@@ -22,6 +22,20 @@ type Loader struct {
 	// Labels, in place of Label, are columns of 0 and 1, each headed by a label. "is_*" stands for all that begin so.
 	Labels []string
 
+	// Score is a system's column of scores for the positive label. It may also stand for a score for each class:
+	// a list, a JSON object, or a pattern such as "p_*". Unless it is set, numbers are read as scores only
+	// when a measure such as auc asks for some. A gold has no use for it, or for the next three.
+	Score string
+
+	// Scores, in place of Score, lists a column for each class.
+	Scores []string
+
+	// Classes names the class of each column of scores, or of each place in a list, if no heading does.
+	Classes []string
+
+	// Confidence, in place of Score, is the probability that a system gives to its own label.
+	Confidence string
+
 	Layout evallib.Layout
 }
 
@@ -35,6 +49,7 @@ func ReadGold(r io.Reader) (*Gold, error) { return Loader{}.ReadGold(r) }
 
 // LoadSystems reads one system from each file that the patterns match, and names it after the file.
 // The format is that of [LoadGold]; an empty label or NA is an abstention.
+// A file may hold scores in place of labels, or beside them: one column, or one for each class.
 func LoadSystems(patterns ...string) ([]*System, error) { return Loader{}.LoadSystems(patterns...) }
 
 // ReadSystem reads one system from a reader.

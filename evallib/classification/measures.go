@@ -14,7 +14,8 @@ func Measures() *evallib.Table {
 	labels := []string{"a label"}
 	table := catalog(labelSet{all: labels, averaged: labels}, 1).Usually(Scorer{}.usual(false, false)...).Table("classification")
 	table.Note("precision, recall, f1, fbeta and fallout need Scorer.Positive, and each fbeta needs Scorer.Beta.",
-		"With several labels an item, accuracy asks for exactly the gold's labels.")
+		"With several labels an item, accuracy asks for exactly the gold's labels.",
+		"auc and the measures under it need scores; log_loss, brier and ece need probabilities.")
 	return table
 }
 
@@ -28,7 +29,8 @@ type labelSet struct {
 const rightOf, systemOf, goldOf, seenOf = "right:", "system:", "gold:", "seen:"
 
 func catalog(labels labelSet, beta float64) task.Catalog {
-	return slices.Concat(firstMeasures(labels, beta), furtherMeasures(labels, beta))
+	return slices.Concat(firstMeasures(labels, beta), furtherMeasures(labels, beta),
+		measuresOfScores(scoreSetting{classes: labels.all, bins: usualBins}))
 }
 
 // furtherMeasures give way to a user's measures of their names.
@@ -144,5 +146,5 @@ func readsLabels(m evallib.Measure) bool {
 	case "balanced_accuracy", "mcc", "kappa", "hamming_loss":
 		return true
 	}
-	return strings.HasPrefix(m.Name, "macro_") || strings.HasPrefix(m.Name, "weighted_")
+	return !readsScores(m) && (strings.HasPrefix(m.Name, "macro_") || strings.HasPrefix(m.Name, "weighted_"))
 }

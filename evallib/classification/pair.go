@@ -20,10 +20,13 @@ type key struct {
 	numbers   map[float64]string
 
 	hasHeading bool // the first label is more likely a title or a header
+
+	effectOfMissing string // items, for a warning
 }
 
 func newKey(gold *Gold) key {
 	k := key{Gold: gold, frequency: labelFrequencies(gold.labels), numbers: map[float64]string{}}
+	k.effectOfMissing = "costs recall"
 	for _, label := range gold.declared {
 		k.frequency[label] += 0
 	}
@@ -76,7 +79,8 @@ func (k key) spelling(answer string, ofSystem textfile.Layout, mark string) stri
 
 // A trial has a system's answer for each of the gold's items.
 type trial struct {
-	items, gold, answers []string
+	items, gold, answers []string     // answers is nil if only scores are needed
+	scored               *scoredTrial // nil if only labels are
 
 	given    []string // the labels that the system uses
 	several  bool
@@ -85,10 +89,18 @@ type trial struct {
 }
 
 func (k key) pair(system *System, report *task.Report) (*trial, error) {
+	if system.labels == nil && system.size() > 0 {
+		return nil, fmt.Errorf("%s has only scores, and this needs labels", system.name)
+	}
 	positions, err := k.positions(system, report)
 	if err != nil {
 		return nil, err
 	}
+	return k.pairAt(positions, system, report)
+}
+
+// pairAt takes the system's labels at these positions.
+func (k key) pairAt(positions []int, system *System, report *task.Report) (*trial, error) {
 	t := &trial{gold: k.labels, answers: make([]string, len(k.labels)), wasRead: system.source.WasRead()}
 	layout, mark := system.source.Call.Layout(), k.source.Call.Layout().ListSeparator
 	spelt := map[string]string{}
@@ -134,7 +146,7 @@ func (k key) positions(system *System, report *task.Report) ([]int, error) {
 }
 
 func (k key) byID(system *System, report *task.Report) ([]int, error) {
-	const effect = "costs recall"
+	effect := k.effectOfMissing
 	if k.unlabelled == nil {
 		return report.PairIDs("item", k.ids, system.ids, effect)
 	}
@@ -151,10 +163,10 @@ func (k key) byID(system *System, report *task.Report) ([]int, error) {
 // byPosition pairs a system with the gold line by line.
 func (k key) byPosition(system *System, report *task.Report) ([]int, error) {
 	labels, rows := system.labels, len(k.labels)+len(k.unlabelled)
-	if len(labels) == len(k.labels) && !system.source.WasRead() {
+	if system.size() == len(k.labels) && !system.source.WasRead() {
 		rows = len(k.labels)
 	}
-	extra := len(labels) - rows
+	extra := system.size() - rows
 	isGolds := func(label string) bool {
 		label = k.spelling(label, textfile.Layout{}, "")
 		return label == Abstain || k.isLabel(label)
@@ -171,11 +183,11 @@ func (k key) byPosition(system *System, report *task.Report) ([]int, error) {
 		report.Add(skipped.At(system.source.Path, system.firstLine))
 	case extra != 0:
 		return nil, fmt.Errorf("%s has %s and the gold has %d, but without ids on both sides they pair by position; %s",
-			system.name, names.Count(len(labels), "item"), rows, k.whyUnequal(system, extra))
+			system.name, names.Count(system.size(), "item"), rows, k.whyUnequal(system, extra))
 	case onlyOneHasIDs && !isStated:
 		report.Warnf(diag.LayoutDoubt, "pairs with the gold by position, since only one of them has ids")
 	}
-	positions := task.Positions(len(labels))[extra:]
+	positions := task.Positions(system.size())[extra:]
 	if rows > len(k.labels) {
 		return task.Pick(positions, k.rows), nil
 	}
@@ -192,11 +204,13 @@ func (k key) whyUnequal(system *System, extra int) string {
 		return "NewSystem takes a name before the labels"
 	case surplus <= longer.loners:
 		return longer.headingAdvice()
-	case surplus == 1 && longer.ids == nil && longer.source.WasRead() && longer.labels[0] == "0":
+	case surplus == 1 && longer.ids == nil && longer.source.WasRead() && longer.labels != nil && longer.labels[0] == "0":
 		return fmt.Sprintf("if the 0 in %s:%d is the header that pandas gives a column without a name, use %s",
 			longer.source.Path, longer.firstLine, longer.with("Layout.Header", true))
 	case shorter.source.Warnings() != nil:
 		return shorter.source.Warnings()[0]
+	case !shorter.source.WasRead() && shorter.scores != nil:
+		return "write math.NaN() for a missing score"
 	case !shorter.source.WasRead():
 		return `write "" for an abstention`
 	}
@@ -215,5 +229,8 @@ func (k key) labelsWith(trials ...*trial) []string {
 func (t *trial) narrow(items []int) (*trial, error) {
 	part := *t
 	part.items, part.gold, part.answers = task.Pick(t.items, items), task.Pick(t.gold, items), task.Pick(t.answers, items)
+	if t.scored != nil { // beside labels, so no item is skipped
+		part.scored = &scoredTrial{scores: t.scored.inOrder(items), span: t.scored.span, system: t.scored.system}
+	}
 	return &part, nil
 }

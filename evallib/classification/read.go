@@ -16,11 +16,12 @@ import (
 	"evalnb/evallib/internal/textfile"
 )
 
-func specFor(f *textfile.File) tabular.Spec {
+// specFor describes a file's columns. scoreRole is the one that the Loader states, or "".
+func specFor(f *textfile.File, scoreRole string) tabular.Spec {
 	item := tabular.Role{
 		Name: "Item", Headings: []string{"id", "item", "item id", "doc id", "document"}, ID: true, Optional: true,
 	}
-	if f.Call.Stated("Labels") != nil {
+	if f.Call.Stated("Labels") != nil && scoreRole == "" {
 		return tabular.Spec{Roles: []tabular.Role{item, {Name: "Labels", Several: true}}}
 	}
 	label := tabular.Role{
@@ -33,7 +34,19 @@ func specFor(f *textfile.File) tabular.Spec {
 	if f.BinaryFormat() == textfile.Npy { // a matrix has no ids
 		orders = orders[:1]
 	}
-	return tabular.Spec{Roles: []tabular.Role{item, label}, Orders: orders}
+	if scoreRole == "" {
+		if f.Call.Author == textfile.System {
+			matrix := tabular.Order{Roles: []string{tabular.Spare, tabular.More}, When: isMatrixOfScores}
+			orders = slices.Insert(orders, 0, matrix)
+		}
+		return tabular.Spec{Roles: []tabular.Role{item, label}, Orders: orders, Matrices: true}
+	}
+	label.Classes = false // beside scores, only its heading makes a column the labels
+	hasIDs := func(rows []tabular.Row) bool { return f.BinaryFormat() != textfile.Npy && !isMatrixOfScores(rows) }
+	return tabular.Spec{
+		Roles:  []tabular.Role{item, label, {Name: scoreRole, Several: true}},
+		Orders: []tabular.Order{{Roles: []string{"Item", scoreRole}, When: hasIDs}}, Matrices: true,
+	}
 }
 
 func (l *labelling) parse(f *textfile.File) error {
@@ -43,11 +56,21 @@ func (l *labelling) parse(f *textfile.File) error {
 	if isFastText(f) {
 		return l.readFastText(f)
 	}
-	t, err := tabular.Read(f, specFor(f))
+	scoreRole, err := statedScoreRole(f)
 	if err != nil {
 		return err
 	}
-	if err := l.readLabels(t); err != nil {
+	t, err := tabular.Read(f, specFor(f, scoreRole))
+	if err != nil {
+		return err
+	}
+	mayFindScores := f.Call.Author == textfile.System && scoreRole == ""
+	if scoreRole != "" {
+		err = l.readStatedScores(t, scoreRole)
+	} else if err = l.readLabels(t); err != nil && mayFindScores && !t.IsStated("Labels") && holdsOnlyScores(t) {
+		l.whyNoLabels, err = err, nil
+	}
+	if err != nil {
 		return err
 	}
 	if err := l.readIDs(t); err != nil {
@@ -55,6 +78,9 @@ func (l *labelling) parse(f *textfile.File) error {
 	}
 	for _, column := range t.Spare() {
 		l.spare = append(l.spare, spareColumn{column.Name(), column.Texts()})
+	}
+	if mayFindScores {
+		l.keepFields(t)
 	}
 	l.doubtColumns(t)
 	if f.Call.Author != textfile.Annotators {
@@ -126,7 +152,8 @@ func (l *labelling) readIndicators(t *tabular.Table) error {
 		labels[i] = f.Layout.Renamed(labels[i])
 		for _, row := range t.Rows {
 			if field := column.Text(row); !isZeroOrOne(field) {
-				return f.Errorf(row.Line, "%v holds %s; a label's column holds 0 or 1, not probabilities or text",
+				return f.Errorf(row.Line, "%v holds %s; a label's column holds 0 or 1, not probabilities or text "+
+					"(a system's probabilities go in the Loader's Scores)",
 					column, textfile.Excerpt(field))
 			}
 		}

@@ -12,7 +12,8 @@ import (
 
 // A Scorer holds the settings of an evaluation. The zero Scorer is the default.
 type Scorer struct {
-	// Positive is the label that precision, recall, f1, fbeta and fallout are about.
+	// Positive is the label that precision, recall, f1, fbeta and fallout are about. Set, it is also the one
+	// that auc and the other measures of scores are about; for labels such as 0 and 1 they need none.
 	Positive string
 
 	// Labels limits the micro and macro averages to these, as when "other" should earn nothing.
@@ -20,6 +21,13 @@ type Scorer struct {
 
 	// Beta is the β of the fbeta measures: 2 favours recall, 0.5 precision.
 	Beta float64
+
+	// Threshold makes labels of a system's scores: an item is positive if its score is at least this. Unless set,
+	// it is 0.5 for probabilities and 0 for scores of either sign, and of several classes the highest wins.
+	Threshold float64
+
+	// Bins is the number of ece's bins, which are equally wide. 0 means 10.
+	Bins int
 
 	// Costs gives the cost of a confusion, by the gold's label and then the system's, which may be
 	// [Abstain]. Where it is silent, a right answer costs 0 and anything else 1.
@@ -40,7 +48,9 @@ type Scorer struct {
 // Evaluate scores each system against the gold. An abstention costs recall and accuracy, but not precision.
 //
 // A micro average sums the counts of all labels, so common labels weigh most. A macro average is the
-// mean of each label's own score, so all weigh the same. [Measures] lists the measures.
+// mean of each label's own score, so all weigh the same.
+//
+// auc, average_precision, log_loss, brier and ece judge a system's scores. [Measures] lists the measures.
 func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
 	return Scorer{}.Evaluate(gold, systems, measures...)
 }
@@ -56,6 +66,9 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 func (s Scorer) settled(k key) (Scorer, error) {
 	if !(s.Beta >= 0) || math.IsInf(s.Beta*s.Beta, 0) {
 		return s, fmt.Errorf("Scorer.Beta must be a number above 0, not %v", s.Beta)
+	}
+	if err := s.checkScoreSettings(); err != nil {
+		return s, err
 	}
 	if slices.Contains(cleaned(s.Labels), Abstain) {
 		return s, fmt.Errorf("Scorer.Labels has an empty label: %q", s.Labels)

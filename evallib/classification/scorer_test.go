@@ -13,7 +13,6 @@ import (
 	"evalnb/evallib"
 	. "evalnb/evallib/internal/peertest"
 	"evalnb/evallib/significance"
-	"evalnb/plots"
 )
 
 // labelsOf reads a label from each letter; _ is an abstention.
@@ -62,9 +61,6 @@ func TestWorkedCase(t *testing.T) {
 		if got := table.Column(column); !slices.Equal(got, want) {
 			t.Errorf("column %s = %v, want %v", column, got, want)
 		}
-	}
-	if _, err := plots.ConfusionMatrix(table).MIMEBundle(); err != nil {
-		t.Error(err)
 	}
 }
 

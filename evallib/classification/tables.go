@@ -21,8 +21,12 @@ func ConfusionMatrix(gold *Gold, system *System) (*evallib.Table, error) {
 		return nil, err
 	}
 	k, general, report := newKey(gold), task.NewReport(""), task.NewReport(system.name)
-	report.AddSource(gold.source, system.source)
-	t, err := k.pair(system, report)
+	e := &evaluation{key: k, wanted: []string{"accuracy"}}
+	if err := e.prepare([]*System{system}); err != nil {
+		return nil, err
+	}
+	report.AddSource(gold.source, e.prepared[system].source)
+	t, err := e.pair(system, report)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +73,7 @@ func ConfusionMatrix(gold *Gold, system *System) (*evallib.Table, error) {
 		table.Note(wording.Simulated)
 	}
 	said := slices.Concat(gold.source.Diagnostics, general.Diagnostics(), report.Diagnostics())
+	table.Note(diag.Render(e.prepared[system].report.Diagnostics(), diag.Note)...)
 	table.Warn(diag.Render(said, diag.Warning)...)
 	return table, nil
 }

@@ -23,6 +23,7 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
 
 	Formula      func(name string, parameters []float64, counts []string) Pooling
+	Parameters   func(p Pooling) []float64 // of a formula
 	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
 	Standardize  func(p Pooling, columns [][]float64) [][]float64
 	RenameCounts func(p Pooling, rename func(count string) string) Pooling

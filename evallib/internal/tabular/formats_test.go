@@ -45,7 +45,7 @@ func queries() []query {
 func TestParquetKeepsItsListsAndStructs(t *testing.T) {
 	want := [][]string{
 		{"id", "grade", "best.doc", "best.score", "hits.doc", "hits.score", "spans"},
-		{"007", "2", "d1", "0.1", `["d\"1","d2"]`, "[0.5,2]", "[[1,2],[],[3]]"},
+		{"007", "2", "d1", "0.10000000149011612", `["d\"1","d2"]`, "[0.5,2]", "[[1,2],[],[3]]"},
 		{"008", "", "", "0", "[]", "[]", "[]"},
 	}
 	if got, _, err := readTable(parquetOf(t, queries())); err != nil || !cmp.Equal(got, want) {

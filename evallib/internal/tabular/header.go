@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -104,6 +105,8 @@ func (t *Table) hasHeader() bool {
 		return true
 	case t.isSureRow(first):
 		return false
+	case t.spec.Matrices && t.hasNamesOverMatrix():
+		return true
 	case t.named(first) > 0:
 		return t.isHeaderByItsNames()
 	case t.statesHeadings() && !t.recurs(first):
@@ -118,6 +121,20 @@ func (t *Table) hasHeader() bool {
 			"if it is the header that pandas gives columns without names, use %s", t.With("Layout.Header", true))
 	}
 	return false
+}
+
+// hasNamesOverMatrix reports that only the first row lacks numbers. One or two columns of
+// whole numbers are no matrix: they are a list of labels, perhaps with ids.
+func (t *Table) hasNamesOverMatrix() bool {
+	isMatrix := t.Width > 2 && len(t.Rows) > 1
+	for _, row := range t.Rows[1:min(len(t.Rows), sampleRows)] {
+		if slices.ContainsFunc(row.Fields, func(field string) bool { return !IsNumber(field) }) {
+			return false
+		}
+		first, _ := textfile.ParseNumber(row.Fields[0])
+		isMatrix = isMatrix || first < 1 && first != math.Trunc(first)
+	}
+	return isMatrix && !slices.ContainsFunc(t.Rows[0].Fields[min(1, t.Width-1):], IsNumber) && !hasNumber(t.Rows[0])
 }
 
 // hasHeaderOfAnyNames is true unless the first row reads like data. If it has the stated columns, they are headings.

@@ -87,17 +87,18 @@ func (t *Table) npyField(value reflect.Value) string {
 	case value.Kind() == reflect.String:
 		return t.clean(strings.TrimRight(value.String(), "\x00"))
 	case value.CanFloat():
-		return floatField(value.Float(), value.Type().Bits())
+		return floatField(value.Float())
 	}
 	return fmt.Sprint(value)
 }
 
 // floatField writes the fewest digits that give the number back, and a whole number without an exponent.
-func floatField(value float64, bits int) string {
+// A float32 keeps its exact value, as in NumPy's astype(float), and not that of its shortest digits.
+func floatField(value float64) string {
 	if value == float64(int64(value)) {
 		return strconv.FormatInt(int64(value), 10)
 	}
-	return strconv.FormatFloat(value, 'g', -1, bits)
+	return strconv.FormatFloat(value, 'g', -1, 64)
 }
 
 func (t *Table) damaged(cause any) error {

@@ -199,7 +199,7 @@ func (l leaf) field(value parquet.Value) (field string, isText bool) {
 		return timeOf(value.Int64(), kind).UTC().Format("2006-01-02 15:04:05.999999999"), true
 	case *format.Float16Type:
 		half := float16.Float16Frombits(binary.LittleEndian.Uint16(value.ByteArray()))
-		return floatField(float64(half.Float32()), 32), false
+		return floatField(float64(half.Float32())), false
 	case *format.DecimalType:
 		return decimalOf(value, kind), false
 	case *format.IntType:
@@ -211,9 +211,9 @@ func (l leaf) field(value parquet.Value) (field string, isText bool) {
 	}
 	switch value.Kind() {
 	case parquet.Float:
-		return floatField(float64(value.Float()), 32), false
+		return floatField(float64(value.Float())), false
 	case parquet.Double:
-		return floatField(value.Double(), 64), false
+		return floatField(value.Double()), false
 	case parquet.ByteArray, parquet.FixedLenByteArray:
 		if !utf8.Valid(value.ByteArray()) { // an image or a sound
 			return "(" + strconv.Itoa(len(value.ByteArray())) + " bytes)", true

@@ -24,6 +24,9 @@ type Spec struct {
 	// a header unless it reads like the rows under it or, if IsRow is set, unless that claims it.
 	AnyHeadings bool
 
+	// Matrices says that a table may be all numbers, with a column for each class. Names above those are a header.
+	Matrices bool
+
 	// IsRow, if set, reports whether fields are surely data, as when one is a tag.
 	// It settles the separator, and tells rows from a title, a header and comments.
 	IsRow func(fields []string) bool

@@ -19,6 +19,9 @@ func Formula(name string, parameters []float64, counts ...string) evallib.Poolin
 	return core.Formula(name, parameters, counts)
 }
 
+// Parameters gives those of a [Formula].
+func Parameters(p evallib.Pooling) []float64 { return core.Parameters(p) }
+
 // OfRows is nil unless p is a rule on rows. What it gives takes a column for each of p.Counts().
 func OfRows(p evallib.Pooling) func(columns [][]float64) formula.Weighted { return core.OfRows(p) }
 
