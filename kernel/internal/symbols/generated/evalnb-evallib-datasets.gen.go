@@ -33,7 +33,7 @@ func init() {
 				"Dataset.MIMEBundle": "MIMEBundle shows the source, credit, terms and files.",
 				"Dataset.Path":       "Path gives the full path of a file or a pattern in the data set, such as \"runs/*\".",
 				"Dataset.String":     "String gives the source, credit, terms and files.",
-				"Fetch":              "Fetch gives the data set of that name; [List] names them. It downloads only the\nfiles that aren't on this machine yet, and checks every file's SHA-256.\n\n\tdata := datasets.Fetch(\"robust03\")\n\tgold := retrieval.LoadGold(data.Path(\"qrels.txt\"))\n\truns := retrieval.LoadSystems(data.Path(\"runs/*\"))",
+				"Fetch":              "Fetch gives the data set of that name; [List] names them. It downloads only the\nfiles that aren't on this machine yet, and checks every file's SHA-256.\nIf the server is busy or the connection is cut, it tries up to four times.\n\n\tdata := datasets.Fetch(\"robust03\")\n\tgold := retrieval.LoadGold(data.Path(\"qrels.txt\"))\n\truns := retrieval.LoadSystems(data.Path(\"runs/*\"))",
 				"List":               "List shows the data sets that [Fetch] knows.",
 			}
 		},
