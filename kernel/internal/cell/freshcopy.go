@@ -36,8 +36,9 @@ func (u *unit) freshCopyOf(function ast.Node) *freshCopy {
 		name, parameters, signature = f.Name.Name, f.Type.Params.Pos(), declared
 		if method = f.Recv != nil; method {
 			all := slices.AppendSeq([]*types.Var{declared.Recv()}, declared.Params().Variables())
+			flat := types.NewTuple(all...)
 			parameters = f.Pos()
-			signature = types.NewSignatureType(nil, nil, nil, types.NewTuple(all...), declared.Results(), declared.Variadic())
+			signature = types.NewSignatureType(nil, nil, nil, flat, declared.Results(), declared.Variadic())
 		}
 	}
 	storedType := storeType(signature)
@@ -115,7 +116,8 @@ func forward(signature *ast.FuncType, to string) []ast.Stmt {
 
 // recompile installs a fresh copy, unless it is there and up to date.
 func (w *workspace) recompile(t *freshCopy) []source.Problem {
-	if meanings, ok := w.freshCopies[t.name]; ok && !slices.ContainsFunc(meanings, func(m *meaning) bool { return m.gone }) {
+	reliesOn, installed := w.freshCopies[t.name]
+	if installed && !slices.ContainsFunc(reliesOn, func(m *meaning) bool { return m.gone }) {
 		return nil
 	}
 	u := newUnit(w.scope)

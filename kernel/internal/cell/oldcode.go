@@ -234,7 +234,8 @@ func (w *workspace) oldCodeNotice(name string, holders []string, cell int) strin
 			again = stored
 		}
 		lines = append(lines, fmt.Sprintf(
-			"%s was redefined, but %s still holds the old %[1]s; run cell %[3]d again to use the new one", name, variable, again))
+			"%s was redefined, but %s still holds the old %[1]s; run cell %[3]d again to use the new one",
+			name, variable, again))
 	}
 	return strings.Join(lines, "\n")
 }

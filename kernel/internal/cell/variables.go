@@ -101,7 +101,8 @@ func (d *draft) conflict(variable binding) *source.Problem {
 	// The cell's constants and types have been worked out with the name's old meaning.
 	for _, user := range d.scope.usersOf(variable.name) {
 		b := d.scope.names[user]
-		if d.own[user] && b.kind != kindFunc && b.span.Start > variable.span.Start && slices.Contains(b.typeUses, variable.name) {
+		declaredBelow := d.own[user] && b.span.Start > variable.span.Start
+		if declaredBelow && b.kind != kindFunc && slices.Contains(b.typeUses, variable.name) {
 			return new(notConstant(variable.name, d.declared.places[user]))
 		}
 	}

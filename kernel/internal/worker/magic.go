@@ -92,7 +92,8 @@ func misplacedMagic(code string) error {
 func checkMagics(calls []magicCall, rest string) error {
 	for _, call := range calls {
 		if _, known := findMagic(call.name); !known {
-			return fmt.Errorf("there is no magic %%%s; there are %%help, %%who, %%time, %%reset, %%cd and %%include", call.name)
+			const all = "%help, %who, %time, %reset, %cd and %include"
+			return fmt.Errorf("there is no magic %%%s; there are %s", call.name, all)
 		}
 		forced := call.name == "reset" && call.argument == "-f" // IPython's habit
 		takesArgument := call.name == "time" || call.name == "cd" || call.name == "include"

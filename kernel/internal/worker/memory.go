@@ -34,7 +34,7 @@ func (e outOfMemory) Error() string {
 func (e outOfMemory) inPlaceOf(interrupted *cell.Error) *cell.Error {
 	report := failure("OutOfMemory", e.Error())
 	report.Traceback = append(report.Traceback, interrupted.Traceback[1:]...)
-	report.Traceback = append(report.Traceback, "hint: the variables are kept; set a large one to nil to free its memory")
+	report.Traceback = append(report.Traceback, "hint: the variables are kept; set a large one to nil to free it")
 	return report
 }
 
