@@ -48,25 +48,25 @@
 // branches and the arithmetic. Do runs compiled operations. For gain, yaegi
 // gets the declarations of the registers and this, without the comments:
 //
-//	Do(s0) // r2 = leastǁǁgone
+//	Do(0) // r2 = leastǁǁgone
 //	if r2 {
 //		goto L1
 //	}
 //	goto L2
 //	L1:
-//	Do(s1) // r0 = what the fresh copy returns
+//	Do(1) // r1 = what the fresh copy returns
 //	return
 //	L2:
-//	Do(s2) // r5 = least
-//	if r1 < r5 {
+//	Do(2) // r5 = least
+//	if r0 < r5 {
 //		goto L3
 //	}
 //	goto L4
 //	L3:
-//	Do(s3) // r0 = 0
+//	Do(3) // r1 = 0
 //	return
 //	L4:
-//	r0 = r1 * r1
+//	r1 = r0 * r0
 //	return
 //
 // If cell 3 is "least = 1" or "least := 1", gain reads the same storage and
