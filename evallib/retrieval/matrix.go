@@ -14,10 +14,12 @@ import (
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/evallib/scores"
 )
 
 // LoadScores reads scores that were computed elsewhere: a table with a header of system names,
 // a row for each topic, and optionally a column of topic ids. measure is what to call the numbers.
+// From a long table, or the output of trec_eval -q, it reads that measure; scores.Load reads them all.
 //
 //	res := retrieval.LoadScores("adhoc8_ap.csv", "map")
 func LoadScores(path, measure string) (*evallib.Results, error) {
@@ -35,9 +37,21 @@ func (l Loader) LoadScores(path, measure string) (*evallib.Results, error) {
 		{Name: measure, Pooling: evallib.Mean(measure), LowerIsBetter: l.LowerIsBetter || task.IsLowerBetter(measure)},
 	}}}
 	call := textfile.Call{Loader: l, Method: "LoadScores", Arguments: fmt.Sprintf("%q, %q", path, measure)}
-	source, err := call.Load(path, m.read)
+	var long *scores.Loader
+	source, err := call.Load(path, func(f *textfile.File) error {
+		if err := m.open(f); err != nil {
+			return err
+		}
+		if long = m.longLoader(l); long != nil {
+			return nil
+		}
+		return m.read()
+	})
 	if err != nil {
 		return nil, err
+	}
+	if long != nil {
+		return long.Load(path)
 	}
 	return task.Loaded(m.Evaluation, m.attributes, task.Input{Role: "scores", Source: source})
 }
@@ -56,16 +70,18 @@ type matrix struct {
 
 func systemHeadings() []string { return []string{"system", "systems", "run", "runid", "model"} }
 
-func (m *matrix) read(f *textfile.File) (err error) {
+func (m *matrix) open(f *textfile.File) (err error) {
 	topic := tabular.Role{Name: "Topic", Optional: true, Headings: append(tabular.IDHeadings(), "topics", "query")}
 	if f.Layout.Transposed {
 		topic.Vague = systemHeadings() // the corner, which headed the systems
 	}
 	spec := tabular.Spec{Roles: []tabular.Role{topic, {Name: "Systems", Several: true, Optional: true}}}
 	m.file = f
-	if m.table, err = tabular.Read(f, spec); err != nil {
-		return err
-	}
+	m.table, err = tabular.Read(f, spec)
+	return err
+}
+
+func (m *matrix) read() error {
 	m.findTopicColumn()
 	columns := m.table.Several("Systems")
 	if !m.table.IsStated("Systems") {
@@ -85,7 +101,7 @@ func (m *matrix) read(f *textfile.File) (err error) {
 		}
 	}
 	if m.Systems == nil {
-		return f.Errorf(m.table.Header.Line, "no column holds scores")
+		return m.file.Errorf(m.table.Header.Line, "no column holds scores")
 	}
 	m.table.Assign("Systems", m.systems...)
 	for _, column := range m.table.Spare() {
