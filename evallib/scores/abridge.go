@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
@@ -23,26 +24,38 @@ const longestText = 120
 // appendAbridged appends a value. A long string becomes its start and a hash of the whole,
 // so that items can still be clustered by the passage that they share.
 func appendAbridged(to []byte, value string) []byte {
-	const kept, longestEscape = 40, len(`\ud83d\ude00`)
+	const kept = 40
 	if len(value) <= longestText || value[0] != '"' {
 		return append(to, value...)
 	}
-	end := 1
-	for end < kept {
-		switch {
-		case strings.HasPrefix(value[end:], `\ud8`): // the first of a surrogate pair
-			end += longestEscape
-		case strings.HasPrefix(value[end:], `\u`):
-			end += longestEscape / 2
-		case value[end] == '\\':
-			end += 2
-		default:
-			_, size := utf8.DecodeRuneInString(value[end:])
-			end += size
+	to = append(to, '"')
+	for at := 1; at < kept; {
+		letter, size := firstLetter(value[at:])
+		if at += size; letter < ' ' || letter == '"' || letter == '\\' { // so that the start needs no escape
+			letter = ' '
 		}
+		to = utf8.AppendRune(to, letter)
 	}
-	to = append(append(to, value[:end]...), "… #"...)
+	to = append(to, "… #"...)
 	return append(strconv.AppendUint(to, xxh3.HashString(value), 36), '"')
+}
+
+// firstLetter decodes the start of a long JSON string's inside. An escape such as \n gives 0.
+func firstLetter(text string) (letter rune, size int) {
+	const escapeSize = len(`\u00e9`)
+	escaped := func(at int) rune {
+		code, _ := strconv.ParseUint(text[at+2:at+escapeSize], 16, 16) // 0 if it is malformed
+		return rune(code)
+	}
+	switch {
+	case text[0] != '\\':
+		return utf8.DecodeRuneInString(text)
+	case text[1] != 'u':
+		return 0, 2
+	case utf16.IsSurrogate(escaped(0)):
+		return utf16.DecodeRune(escaped(0), escaped(escapeSize)), 2 * escapeSize
+	}
+	return escaped(0), escapeSize
 }
 
 // appendMember adds a key to an object that is being written, after its "{".
@@ -128,6 +141,7 @@ func (r *request) abridgeLines(f *textfile.File) {
 		isWhole[textfile.FoldHeading(name)] = true
 	}
 	parts, _ := inBlocks(f, func(text string, _ int) (out []byte, _ error) {
+		out = make([]byte, 0, len(text)/4)
 		for line := range strings.Lines(text) {
 			w, start := walker{text: line}, len(out)
 			out = append(out, '{')

@@ -19,7 +19,7 @@ func (j *join) attributes() []task.Attribute {
 	}
 	var attributes []task.Attribute
 	taskName := ""
-	if slices.ContainsFunc(tasks, func(name string) bool { return name != "" }) {
+	if slices.ContainsFunc(j.sheets, func(s *sheet) bool { return s.isLog }) && slices.Max(tasks) != "" {
 		taskName = "task"
 		attributes = append(attributes, task.Column(taskName, tasks))
 	}

@@ -250,7 +250,8 @@ func (t *table) scoreColumns() []tabular.Column {
 	}
 	isTruth := func(field string) bool { _, ok := truthValue(field); return ok }
 	columns := slices.DeleteFunc(t.Spare(), func(c tabular.Column) bool {
-		return textfile.WordsOf(c.Heading).EndIn("id index idx") || !t.holdsScores(c) && !t.mostly(c, listOf(isTruth))
+		isID := textfile.WordsOf(c.Heading).EndIn("id index idx") && t.mostly(c, isWhole)
+		return isID || !t.holdsScores(c) && !t.mostly(c, listOf(isTruth))
 	})
 	if len(columns) > 0 {
 		return columns

@@ -79,25 +79,19 @@ func (j *join) skipped(system int) []bool {
 // count gives each system its items' means. Where some items lack this measure alone,
 // it is a ratio to the number that have it, so that slices and tests leave them out too.
 func (j *join) count(m *measure, systems []evallib.SystemCounts) evallib.Measure {
-	scoredName, hasGaps := m.Name+" (scored)", false
-	scored := make([][]float64, len(systems))
+	lacking := make([][]string, len(systems))
 	for s, system := range systems {
-		var lacking []string
 		for item, trials := range m.trials[s] {
 			if trials > 0 {
 				m.sums[s][item] /= trials
 			} else if system.Skipped == nil || !system.Skipped[item] {
-				lacking = append(lacking, j.items.keys[item])
+				lacking[s] = append(lacking[s], j.items.keys[item])
 			}
 			m.trials[s][item] = min(trials, 1)
 		}
-		system.Counts[m.Name], scored[s] = m.sums[s], m.trials[s]
-		if lacking != nil {
-			hasGaps = true
-			j.said = append(j.said, diag.Warnf(diag.MissingItems, "has no %s for %s (%s), which that value leaves out",
-				m.Name, names.Count(len(lacking), j.itemName), names.List(lacking, 3)).Of(system.Name).On(lacking))
-		}
+		system.Counts[m.Name] = m.sums[s]
 	}
+	scoredName, hasGaps := m.Name+" (scored)", j.reportGaps(m, lacking)
 	switch {
 	case m.rule == total:
 		m.Pooling = evallib.Sum(m.Name)
@@ -112,12 +106,31 @@ func (j *join) count(m *measure, systems []evallib.SystemCounts) evallib.Measure
 		m.Pooling = evallib.Mean(m.Name)
 	}
 	for s := 0; hasGaps && s < len(systems); s++ {
-		systems[s].Counts[scoredName] = scored[s]
+		systems[s].Counts[scoredName] = m.trials[s]
 	}
 	if m.rule == mean && !m.isGraded {
 		m.Unit = evallib.Proportion
 	}
 	return m.Measure
+}
+
+// reportGaps is given the items on which each system lacks a measure, and reports whether there are any.
+// Gaps that all systems share, as where only some tasks have a metric, favour none of them.
+func (j *join) reportGaps(m *measure, lacking [][]string) bool {
+	areShared := !slices.ContainsFunc(lacking, func(ids []string) bool { return !slices.Equal(ids, lacking[0]) })
+	if areShared && lacking[0] != nil {
+		j.said = append(j.said, diag.Notef(diag.MissingItems, "%s leaves out %s without that score (%s).",
+			m.Name, names.Count(len(lacking[0]), j.itemName), names.List(lacking[0], 3)).On(lacking[0]))
+	}
+	for system, ids := range lacking {
+		if !areShared && ids != nil {
+			d := diag.Warnf(diag.MissingItems, "leaves out the %s that have no such score, which are not the same for all systems",
+				names.Plural(j.itemName))
+			d.Measure = m.Name
+			j.said = append(j.said, d.Of(j.systems.keys[system]).On(ids))
+		}
+	}
+	return !areShared || lacking[0] != nil
 }
 
 // noteMethod says how the values were pooled, and over how many trials.

@@ -210,11 +210,34 @@ func (log *harnessLog) numberFilters() {
 		"and each is a measure; if they are trials, use %s", most, log.with("PassAt", []int{1}))
 }
 
+// findAbsentTasks warns of the run's tasks whose samples are not in the folder.
+func (log *harnessLog) findAbsentTasks() {
+	folder, isThere := filepath.Dir(log.file.Name), map[string]bool{}
+	entries, _ := os.ReadDir(folder) // the log in it is open
+	for _, entry := range entries {
+		if match := samplesName.FindStringSubmatch(entry.Name()); match != nil && match[2] == log.sheet.started {
+			isThere[textfile.Composed(match[1])] = true
+		}
+	}
+	var absent []string
+	eachMember(memberAt(log.results, "n-samples"), func(task, _ string) {
+		if !isThere[textfile.Composed(task)] {
+			absent = append(absent, task)
+		}
+	})
+	if absent != nil {
+		d := diag.Warnf(diag.CutOff, "the log is unfinished or cut down: it has no samples for %s of the run (%s)",
+			names.Count(len(absent), "task"), names.List(absent, 3))
+		log.sheet.ofFolder = append(log.sheet.ofFolder, d.At(folder, 0))
+	}
+}
+
 // compareWithResults says if the log is unfinished, or gives other values than lm-eval reported.
 func (log *harnessLog) compareWithResults() {
 	s, f := log.sheet, log.file
 	if log.results == "" {
-		f.Report(0, diag.Notef(diag.Method, "No results file lies beside it, so whether the run finished is unknown."))
+		d := diag.Notef(diag.Method, "There is no results file from lm-eval, so whether the run finished is unknown.")
+		s.ofFolder = append(s.ofFolder, d.At(filepath.Dir(f.Name), 0))
 		return
 	}
 	eachMember(memberAt(log.results, "higher_is_better", log.task), func(metric, value string) {
@@ -222,6 +245,7 @@ func (log *harnessLog) compareWithResults() {
 			s.lowerIsBetter[strings.Clone(metric)] = value == "false"
 		}
 	})
+	log.findAbsentTasks()
 	rowsOf := map[string]int{}
 	for _, r := range s.rows {
 		rowsOf[r.filter]++

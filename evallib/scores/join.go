@@ -197,7 +197,8 @@ func (j *join) repeated(e, first entry, measure string) error {
 		cure += "; if each file is a system, use " + j.with("System", "none")
 	case e.sheet != first.sheet:
 	case column != "":
-		cure = fmt.Sprintf("if %q tells them apart, use %s; or state it as System, Trial or Filter", column, j.with("Task", column))
+		cure = fmt.Sprintf("if %q tells them apart, use %s; or state it as System, Trial or Filter",
+			column, j.with("Task", column))
 		fallthrough
 	case e.trial == "":
 		cure += "; if the rows are repeated trials, use " + j.with("PassAt", []int{1})

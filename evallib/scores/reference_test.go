@@ -215,10 +215,14 @@ func TestHumanEval(t *testing.T) {
 
 func TestFaultCases(t *testing.T) {
 	for name, file := range map[string]string{"scores-long-table-a": "perquery.csv", "scores-long-table-b": "bm25.tsv"} {
-		t.Run(name, func(t *testing.T) { faulttest.Open(t, name).Holds(faulttest.Shown(scores.Load(file))) })
+		t.Run(name, func(t *testing.T) {
+			c := faulttest.Open(t, name)
+			c.Holds(faulttest.Shown(scores.Load(file)))
+			c.Holds(faulttest.Shown(retrieval.LoadScores(file, "map")))
+		})
 	}
 	t.Run("trec_eval", func(t *testing.T) {
-		faulttest.Open(t, "scores-trec-eval-q-a").Holds(faulttest.Shown(scores.Loader{Measures: []string{"map"}}.Load("bm25.eval")))
+		faulttest.Open(t, "scores-trec-eval-q-a").Holds(faulttest.Shown(retrieval.LoadScores("bm25.eval", "map")))
 		hasTotals(t, must(scores.Load("bm25.eval")), "bm25", string(must(os.ReadFile("bm25.eval"))))
 	})
 	t.Run("direction", func(t *testing.T) {
@@ -241,6 +245,35 @@ func hasTotals(t *testing.T, res *evallib.Results, system, output string) {
 	}
 	if len(res.Warnings()) > 0 {
 		t.Error(res.Warnings())
+	}
+}
+
+func TestTrecEvalOutput(t *testing.T) {
+	folder := testenv.Shared(t, "data", "retrieval", "trec_eval")
+	for _, name := range []string{"out.test.aq", "out.test.aqc"} {
+		path := filepath.Join(folder, name)
+		hasTotals(t, must(scores.Load(path)), name, string(must(os.ReadFile(path))))
+	}
+	// One of its topics has an average precision that prints as 0.0003.
+	rounded := filepath.Join(folder, "out.test.aql")
+	peertest.Warned(t, must(scores.Load(rounded)), "reported 0.021 for gm_map")
+	if warnings := must(retrieval.LoadScores(rounded, "map")).Warnings(); len(warnings) > 0 {
+		t.Error(warnings)
+	}
+}
+
+func TestRetrievalReadsOneMeasure(t *testing.T) {
+	for _, text := range []string{
+		"q1\tnDCG@10\t0.5\nq1\tAP\t1\nq2\tnDCG@10\t0.25\nq2\tAP\t1\n",
+		"ndcg_cut_10 1 0.5\nndcg_cut_10 2 0.25\nndcg_cut_10 all 0.3750\n",
+		"query_id,metric,score\n1,nDCG@10,0.5\n2,nDCG@10,0.25\n1,AP,1\n2,AP,1\n",
+		"run,topic,score\na,1,0.5\na,2,0.25\nb,1,1\nb,2,1\n",
+		"item,system,AP,nDCG@10\n1,a,1,0.5\n2,a,1,0.25\n1,b,1,1\n2,b,1,1\n",
+	} {
+		res := must(retrieval.LoadScores(testenv.WriteFile(t, "a.txt", text), "ndcg_cut_10"))
+		if len(res.Measures()) != 1 || res.Value("a", "ndcg_cut_10") != 0.375 || len(res.Warnings()) > 0 {
+			t.Errorf("%q gives\n%v", text, res)
+		}
 	}
 }
 

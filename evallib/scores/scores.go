@@ -11,10 +11,12 @@ package scores
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
@@ -120,6 +122,13 @@ func (l Loader) request(patterns []string) (*request, error) {
 	return r, nil
 }
 
+// wants reports whether a measure is among those to keep.
+func (r *request) wants(measure string) bool {
+	return r.wanted == nil || slices.ContainsFunc(r.wanted, func(name string) bool {
+		return names.MeasureKey(name) == names.MeasureKey(measure)
+	})
+}
+
 // with gives the user's call with one setting changed, ready to paste.
 func (r *request) with(setting string, value any) string {
 	return r.call.With(textfile.Settings{setting: value})
@@ -150,6 +159,7 @@ func (r *request) read(file textfile.SystemFile) (s *sheet, err error) {
 		}
 		return r.readTable(f, s)
 	})
+	s.source = s.source.With(s.ofFolder...)
 	return s, err
 }
 

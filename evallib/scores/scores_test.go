@@ -129,7 +129,7 @@ func TestFiles(t *testing.T) {
 		"words for scores": {files{"x.csv": "id,verdict\n1,good\n2,bad\n"},
 			loader{Layout: evallib.Layout{Rename: map[string]string{"good": "1", "bad": "0"}}}, "x verdict=0.5 []", ""},
 		"undefined items": {files{"x.csv": "item,length,system,f1,n\n1,7,a,NA,1\n2,9,a,0.5,1\n1,7,b,0,1\n2,9,b,1,1\n"}, loader{},
-			"a f1=0.5 n=1; b f1=0.5 n=1 [length]", "a has no f1 for 1 item"},
+			"a f1=0.5 n=1; b f1=0.5 n=1 [length]", "a f1 leaves out the items"},
 		"a score before the system": {files: files{"x.csv": "id,x,system,y\n1,7,a,1\n1,8,b,0\n"}, want: "a x=7 y=1; b x=8 y=0 []"},
 		"long, stated":              {files{"x.csv": "q,who,what,much\nq1,a,x,1\nq1,a,y,2\n"}, loader{Item: "q", System: "who", Measure: "what", Value: "much"}, "a x=1 y=2 []", ""},
 		"repeated id":               {files: files{"x.csv": "id,acc\n1,1\n1,0\n"}, says: `x.csv:3: x has item "1" twice`},
@@ -164,12 +164,15 @@ func TestFiles(t *testing.T) {
 			loader{}, "m perplexity=7.389 [task subject]", "left out (bleu)"},
 		"not a mean": {files{mathLog: right, results: `{"model_name": "big", "results": {"math": {"acc,none": 0.5}}}`}, loader{},
 			"big acc=1 [task subject]", "reported 0.5 for acc"},
-		"NaN":           {files{mathLog: right + sample(1, `"acc": NaN`)}, loader{}, "m acc=1 [task subject]", "no score for 1 of the 2"},
-		"cut line":      {files: files{mathLog: right + right[:50]}, says: "jsonl:2: the JSON ends before"},
-		"broken line":   {files: files{mathLog: right + sample(1, `"acc": 1 "x": 2`)}, says: "jsonl:2: this is not valid JSON"},
-		"deep line":     {files: files{mathLog: right + sample(1, `"x": `+strings.Repeat("[", 20_000))}, says: "nests deeper"},
-		"only totals":   {files: files{results: `{"results": {}, "configs": {}}`}, says: "--log_samples"},
-		"a stated path": {files{mathLog: right + sample(2, `"acc": 0`)}, loader{Item: "doc.subject", Trial: "doc_id"}, "m acc=0.5 [task subject]", ""},
+		"an absent task":       {files{mathLog: right, results: `{"n-samples": {"math": {}, "law": {}}}`}, loader{}, "m acc=1 [task subject]", "1 task of the run (law)"},
+		"a metric of one task": {files: files{mathLog: right, "m/samples_law_" + stamp + ".jsonl": sample(0, `"em": 0.5`)}, want: "m em=0.5 acc=1 [task subject]"},
+		"a dataset column":     {files: files{"x.csv": "item,dataset,system,rand_index\n1,d,a,0.5\n"}, want: "a rand_index=0.5 [dataset]"},
+		"NaN":                  {files{mathLog: right + sample(1, `"acc": NaN`)}, loader{}, "m acc=1 [task subject]", "no score for 1 of the 2"},
+		"cut line":             {files: files{mathLog: right + right[:50]}, says: "jsonl:2: the JSON ends before"},
+		"broken line":          {files: files{mathLog: right + sample(1, `"acc": 1 "x": 2`)}, says: "jsonl:2: this is not valid JSON"},
+		"deep line":            {files: files{mathLog: right + sample(1, `"x": `+strings.Repeat("[", 20_000))}, says: "nests deeper"},
+		"only totals":          {files: files{results: `{"results": {}, "configs": {}}`}, says: "--log_samples"},
+		"a stated path":        {files{mathLog: right + sample(2, `"acc": 0`)}, loader{Item: "doc.subject", Trial: "doc_id"}, "m acc=0.5 [task subject]", ""},
 
 		"grades":  {files: files{"a.json": inspectLog("m", "success", "", `1 1 "C"`, `2 1 "P"`, `3 1 "N"`, `4 1 "Yes"`, `5 1 false`)}, want: "m s=0.5 [task]"},
 		"objects": {files: files{"a.json": inspectLog("m", "success", "", `1 1 {"x": "C", "y": 0.25}`)}, want: "m s.x=1 s.y=0.25 [task]"},
@@ -200,6 +203,12 @@ func TestFiles(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCompareTakesAnItemThatNobodyScored(t *testing.T) {
+	res := must(scores.Load(files{"x.csv": "item,system,f1\n1,a,NA\n2,a,1\n3,a,1\n1,b,NA\n2,b,0\n3,b,0.5\n"}.folder(t)))
+	// Two of the four ways to swap two items give a difference as large.
+	peertest.Near(t, "p", must(significance.Compare(res)).Pair("a", "b", "f1").P, 0.5, 0.02)
 }
 
 func TestDirection(t *testing.T) {

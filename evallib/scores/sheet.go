@@ -24,8 +24,9 @@ type sheet struct {
 
 	// A log has these.
 	isLog      bool
-	started    string   // tells two runs of one model apart
-	aboutNames []string // the keys of its rows' about
+	started    string            // tells two runs of one model apart
+	ofFolder   []diag.Diagnostic // what all logs of its run would say alike
+	aboutNames []string          // the keys of its rows' about
 
 	// A table has these.
 	table  *tabular.Table

@@ -50,10 +50,10 @@ func (t *table) readRows() error {
 			return t.File().Errorf(r.line, "the row names no system")
 		case r.item == "" && item.Found():
 			return t.File().Errorf(r.line, "the row has no id")
-		case t.isLong() && t.Column("Measure").Text(fields) == "":
+		case t.isLong() && t.Column("Measure").Value(fields) == "":
 			return t.File().Errorf(r.line, "the row names no measure")
 		case !item.Found():
-			among := [5]string{r.system, t.Column("Measure").Text(fields), r.filter, r.task, r.trial}
+			among := [5]string{r.system, t.Column("Measure").Value(fields), r.filter, r.task, r.trial}
 			positions[among]++
 			r.item = strconv.Itoa(positions[among])
 		}
@@ -112,11 +112,11 @@ func (t *table) addScores(r row, fields tabular.Row, columnNames []string) error
 	for i, c := range t.scored {
 		own, measure := r, cmp.Or(t.oneMeasure, columnNames[i])
 		if t.isLong() {
-			measure = t.Column("Measure").Text(fields)
+			measure = t.Column("Measure").Value(fields)
 		} else if t.ofSystems {
 			own.system = columnNames[i]
 		}
-		if measure == "relstring" { // trec_eval's picture of a ranking
+		if strings.HasPrefix(measure, "relstring") { // trec_eval's picture of a ranking
 			continue
 		}
 		field := c.Value(fields)

@@ -34,12 +34,14 @@ func (t *table) applyRules(summaries []tabular.Row) {
 			}
 		}
 	}
-	var claims []claim
+	claims := map[rule][]claim{}
 	var onlyTotals []string
 	for _, fields := range summaries {
-		measure, text := t.Column("Measure").Text(fields), t.Column("Value").Value(fields)
+		measure, text := t.Column("Measure").Value(fields), t.Column("Value").Value(fields)
 		base, isGeometric := strings.CutPrefix(measure, "gm_")
 		switch {
+		case !t.request.wants(measure):
+			continue
 		case t.Column("Item").Text(fields) != summaryID:
 			f.Report(fields.Line, diag.Warnf(diag.SkippedLines, "the row %q was left out, as a summary",
 				t.Column("Item").Text(fields)))
@@ -52,14 +54,15 @@ func (t *table) applyRules(summaries []tabular.Row) {
 		}
 		if value, ok := textfile.ParseNumber(text); ok && !t.Column("Task").Found() {
 			of := series{cmp.Or(t.Column("System").Text(fields), s.name), measure, t.Column("Filter").Text(fields)}
-			claims = append(claims, claim{of, value, toleranceOf(text), fields.Line})
+			claims[s.rules[measure]] = append(claims[s.rules[measure]], claim{of, value, toleranceOf(text), fields.Line})
 		}
 	}
 	if onlyTotals != nil {
 		f.Report(0, diag.Warnf(diag.SkippedLines, "%s left out (%s), since the file has only the total",
 			wasOrWere(len(onlyTotals), "measure"), names.List(onlyTotals, 5)))
 	}
-	s.check(f, claims, "topics may be missing, as they are with trec_eval -c, or their scores rounded too far")
+	s.check(f, append(claims[mean], claims[total]...), "topics may be missing, as they are with trec_eval -c")
+	s.check(f, claims[geometricMean], "a geometric mean needs more digits of the smallest scores than the file has")
 	if !t.HasHeader() && summaries == nil && t.Column("Measure").At == 0 {
 		f.Report(0, diag.Warnf(diag.CutOff, "the rows for %q, with which trec_eval ends, are missing; is the file unfinished?",
 			summaryID))
