@@ -13,7 +13,7 @@ import (
 func signlessLines(reader string, file int) int {
 	switch {
 	case strings.HasPrefix(reader, "ratings"), strings.HasPrefix(reader, "ner joint"), reader == "EVALB parameters",
-		strings.HasPrefix(reader, "retrieval") && file == 0:
+		strings.HasPrefix(reader, "retrieval") && file == 0, reader == "battles":
 		return math.MaxInt
 	case reader == "relations", reader == "extraction":
 		return 2

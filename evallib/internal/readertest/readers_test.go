@@ -31,7 +31,8 @@ type reader struct {
 }
 
 func readers() []reader {
-	return slices.Concat(retrievalReaders(), spanReaders(), alignmentReaders(), syntaxReaders(), tableReaders(), agreementReaders())
+	return slices.Concat(retrievalReaders(), spanReaders(), alignmentReaders(), syntaxReaders(), tableReaders(), agreementReaders(),
+		preferenceReaders())
 }
 
 func retrievalReaders() []reader {
@@ -197,5 +198,13 @@ func agreementReaders() []reader {
 			"a,josé,thé", "a,bob,thé", "b,josé,tea", "b,bob,thé", "c,josé,tea", "c,bob,{NA}", "d,josé,tea", "d,bob,tea")}},
 		// The starts differ by 1 and the ends by 2: 1 − (1 + 4) / 10².
 		{"units", scoreUnits, 0.95, []file{table("coder,category,start,length", "ann,café,{2},{3}", "bob,café,3,4").refusing("no column is headed", "no header")}},
+	}
+}
+
+func preferenceReaders() []reader {
+	// café has two wins, a tie and a loss.
+	return []reader{
+		{"battles", scoreBattles, 0.625, []file{table("model_a,model_b,winner",
+			"café,tea,model_a", "tea,café,model_b", "café,tea,tie", "café,tea,model_b")}},
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"evalnb/evallib/collocation"
 	"evalnb/evallib/constituency"
 	"evalnb/evallib/ner"
+	"evalnb/evallib/preference"
 	"evalnb/evallib/retrieval"
 )
 
@@ -136,6 +137,19 @@ func scoreRatings(in inputs) outcome {
 		got.value = misread
 	}
 	return got
+}
+
+func scoreBattles(in inputs) outcome {
+	load := func(path string) (*preference.Battles, error) { return preference.LoadBattles(path) }
+	battles, err := open(in, 0, load, preference.ReadBattles)
+	if err != nil {
+		return outcome{err: err}
+	}
+	rates, err := preference.WinRates(battles)
+	if err != nil {
+		return outcome{err: err}
+	}
+	return outcome{value: rates.Cell(0, "win_rate").Value, warnings: rates.Warnings()}
 }
 
 func scoreUnits(in inputs) outcome {
