@@ -110,10 +110,7 @@ var spec = tabular.Spec{
 // isRow tells the row "x,y,model_b" from the header "winner,model_a,model_b".
 func isRow(fields []string) bool {
 	isWord := func(field string) bool { _, isKnown := scoreOfWord(field); return isKnown }
-	if len(fields) != 3 || slices.Contains(fields, "") || slices.ContainsFunc(fields[:2], isWord) {
-		return false
-	}
-	return isWord(fields[2]) || slices.Contains(fields[:2], fields[2])
+	return len(fields) == 3 && isWord(fields[2]) && !slices.ContainsFunc(fields[:2], isWord)
 }
 
 // chooseRoles leaves one way of naming the systems, and one of giving the verdict.

@@ -57,6 +57,7 @@ func TestLayouts(t *testing.T) {
 	}{
 		{Loader{}, "model_a,model_b,winner x,y,model_a y,x,model_b x,y,tie x,y,model_b"},
 		{Loader{}, "winner;left;right Left;x;y RIGHT;y;x Tie;x;y right;x;y"},
+		{Loader{}, "x,y,x y,x,x x,y,tie x,y,y"},
 		{Loader{}, "x,y,a y,x,b x,y,draw x,y,b"},
 		{Loader{}, "x,y,model_a y,x,model_b x,y,tie x,y,model_b"},
 		{Loader{}, "a,b,winner x,y,x y,x,x x,y,both_bad x,y,y"},

@@ -193,7 +193,8 @@ func (t *Table) isSurelyOverRowNames() bool {
 	areNumbered := err == nil
 	isHeader := t.layout.Header || first.IsNameless(below[0]) || t.named(first) > 1 || t.named(first) == len(first.Fields)
 	isFromR := isQuoted(first) && isQuoted(below[0]) && (areNumbered || len(first.Fields) > 1)
-	return (isHeader || isFromR) && t.named(below[0]) == 0 && Column{table: t}.differsIn(below)
+	isDataBelow := t.named(below[0]) == 0 || t.named(below[0]) == 1 && t.named(first) > 2 // a winner may be "model_a"
+	return (isHeader || isFromR) && isDataBelow && Column{table: t}.differsIn(below)
 }
 
 func hasNumber(row Row) bool { return slices.ContainsFunc(row.Fields, textfile.IsNumber) }
