@@ -2,8 +2,11 @@ package plots
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -208,6 +211,50 @@ func TestLegendWarnsWhereItsOrderIsNotTheOneGiven(t *testing.T) {
 	} {
 		if got := strings.Join(quiet.Warnings(), "\n"); quiet.Err() != nil || strings.Contains(got, "Legend") {
 			t.Errorf("case %d: %v, %q", i, quiet.Err(), got)
+		}
+	}
+}
+
+// printedBySave gives what saving the figure writes to standard error.
+func printedBySave(t *testing.T, f *Figure) string {
+	t.Helper()
+	folder := t.TempDir()
+	printed := must(os.Create(filepath.Join(folder, "printed")))
+	usual := os.Stderr
+	os.Stderr = printed
+	err := f.Save(filepath.Join(folder, "figure.svg"))
+	os.Stderr = usual
+	if err := errors.Join(err, printed.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return string(must(os.ReadFile(printed.Name())))
+}
+
+func TestSaveWarnsOfNamesThatMayBeWrong(t *testing.T) {
+	var rising []evallib.Curve
+	for height, name := range []string{"a", "b", "c", "d"} {
+		rising = append(rising, evallib.Curve{Name: name, X: []float64{0, 1}, Y: []float64{0, float64(height)}})
+	}
+	f, names := Curves(rising...), []string{"A", "B", "C", "D"}
+	const pairs = `d is "A", c is "B", b is "C", a is "D"`
+	for i, c := range []struct {
+		figure *Figure
+		want   string
+	}{
+		{f.Legend(names...), pairs},
+		{f.Legend(names...).Title("later").SmallMultiples(), pairs},
+		{Grid(2, f, f).Legend(names...), pairs},
+		{Grid(2, f.Legend(names...), f.Legend(names...)), pairs},
+		{f.Rename("a", "\u0627\u0628"), "unjoined"},
+	} {
+		got := printedBySave(t, c.figure)
+		if strings.Count(got, c.want) != 1 || !strings.Contains(got, "figure.svg: ") {
+			t.Errorf("case %d printed %q", i, got)
+		}
+	}
+	for i, quiet := range []*Figure{f, f.Rename("a", "A"), f.Legend(names...).Legend()} {
+		if got := printedBySave(t, quiet); got != "" {
+			t.Errorf("quiet case %d printed %q", i, got)
 		}
 	}
 }

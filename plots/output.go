@@ -3,6 +3,7 @@ package plots
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ const (
 
 // Save writes the figure in the format that path ends in: .svg, .pdf, or .png at 300 dots
 // an inch. The same figure gives the same bytes, and a failure leaves an old file as it was.
+// The file holds no warnings, so those about the names in it are printed on standard error.
 func (f *Figure) Save(path string) error {
 	drawing, err := f.draw(nil)
 	if err != nil {
@@ -42,7 +44,13 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.SaveBytes(path, content)
+	if err := atomicfile.SaveBytes(path, content); err != nil {
+		return err
+	}
+	for _, warning := range once(slices.Concat(f.orderWarnings(), drawing.Warnings())) {
+		fmt.Fprintf(os.Stderr, "Warning: %s: %s\n", path, glyphs.Clean(warning))
+	}
+	return nil
 }
 
 // MIMEBundle gives the figure, with its warnings, as SVG, PNG at twice its size, PDF and text.

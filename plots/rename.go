@@ -145,6 +145,17 @@ func (f *Figure) warnOfOrder(names []string) string {
 		`. To go by their old names, use Rename("old", "new")`
 }
 
+// orderWarnings gives the warnings that Legend gave of the figure and of its panels.
+func (f *Figure) orderWarnings() (warnings []string) {
+	if f.orderWarning != "" {
+		warnings = append(warnings, f.orderWarning)
+	}
+	for _, panel := range f.panels {
+		warnings = append(warnings, panel.orderWarnings()...)
+	}
+	return warnings
+}
+
 // setLegend gives each entry a name, which its curve keeps through later changes.
 func (f *Figure) setLegend(names []string) {
 	f.legend = slices.Clone(f.legend)
