@@ -92,14 +92,24 @@ type savedRanking struct {
 // A name that ends in .csv, .tex, .md or .html gets the [Results.Table] instead. With .gz, .bz2
 // or .zst at its end, the file is compressed.
 func (r *Results) Save(path string) error {
-	switch atomicfile.Format(path) {
-	case ".csv", ".tex", ".md", ".html":
+	if namesTable(path) {
 		return r.Table().Save(path)
-	case ".tsv", ".xlsx", ".parquet", ".pdf", ".png", ".svg":
+	}
+	switch atomicfile.Format(path) {
+	case ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".npy", ".xml", ".htm", ".docx", ".pdf", ".png", ".svg":
 		return fmt.Errorf("results can't be saved as %s: end it in .json to open them again, or in .csv, .tex, .md or .html for their table", path)
 	}
 	saved := r.saved()
 	return atomicfile.Save(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(saved) })
+}
+
+// namesTable is true of a path to which [Results.Save] writes only the table.
+func namesTable(path string) bool {
+	switch atomicfile.Format(path) {
+	case ".csv", ".tex", ".md", ".html":
+		return true
+	}
+	return false
 }
 
 func (r *Results) saved() savedResults {

@@ -21,6 +21,9 @@ func LoadResults(path string) (*Results, error) {
 	var saved savedResults
 	err = json.Unmarshal(text, &saved)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if namesTable(path) && !bytes.HasPrefix(text, []byte("{")) {
+			return nil, fmt.Errorf("%s: a table can't be opened as results; save them under a name that ends in .json", path)
+		}
 		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
 		return nil, fmt.Errorf("%s:%d: these are not saved results, or they are cut off: %w", path, line, err)
 	}

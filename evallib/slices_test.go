@@ -219,7 +219,13 @@ func TestResultsAreSavedAsTheNameSays(t *testing.T) {
 		}
 	}
 	wantEqual(t, "unpacked", must(evallib.LoadResults(filepath.Join(folder, "r.json.gz"))).String(), res.String())
-	wantContains(t, fmt.Sprint(res.Save(filepath.Join(folder, "r.xlsx"))), "end it in .json")
+	for _, name := range []string{"r.xlsx", "r.xls", "r.htm", "r.xml.gz"} {
+		wantContains(t, fmt.Sprint(res.Save(filepath.Join(folder, name))), "end it in .json")
+	}
+	for _, name := range []string{"r.csv", "r.tex"} {
+		_, err := evallib.LoadResults(filepath.Join(folder, name))
+		wantContains(t, fmt.Sprint(err), "a name that ends in .json")
+	}
 
 	misnamed := filepath.Join(folder, "released.csv")
 	if err := os.WriteFile(misnamed, must(os.ReadFile(releasedFile)), 0o600); err != nil {
