@@ -114,6 +114,27 @@ func TestAFailedLoadLetsGoOfTheFile(t *testing.T) {
 	}
 }
 
+func TestAFolderOfRunsDoesNotUseUpTheDescriptors(t *testing.T) {
+	path, content := storedLines(t, smallestHashedLater)
+	want := fmt.Sprintf("%x", sha256.Sum256(content))
+	before := filesHeld.Load()
+	var digests []*Digest
+	for range mostFilesHeld + 10 {
+		digests = append(digests, digestOf(t, path))
+		if held := filesHeld.Load(); held > mostFilesHeld {
+			t.Fatalf("%d files are held", held)
+		}
+	}
+	for i, digest := range digests {
+		if got := digest.SHA256(); got != want {
+			t.Fatalf("load %d has SHA-256 %s, want %s", i, got, want)
+		}
+	}
+	if after := filesHeld.Load(); after > before {
+		t.Errorf("%d files were held, and %d once all were hashed", before, after)
+	}
+}
+
 func TestDigestsAreEqualHoweverTheyWereTaken(t *testing.T) {
 	path, content := storedLines(t, 2*smallestHashedLater)
 	source, err := Read("run", bytes.NewReader(content), func(*File) error { return nil })
