@@ -167,19 +167,17 @@ func (s Scores) withoutSkipped() Scores {
 
 func (s Scores) totals() (totals []float64, items float64) {
 	totals = make([]float64, len(s.columns))
+	skipped := s.skipped
 	for c, column := range s.columns {
+		total := 0.0
 		for i, count := range column {
-			if !s.isSkipped(i) {
-				totals[c] += count
+			if skipped == nil || !skipped[i] {
+				total += count
 			}
 		}
+		totals[c] = total
 	}
-	for i := range s.length {
-		if !s.isSkipped(i) {
-			items++
-		}
-	}
-	return totals, items
+	return totals, float64(s.scored())
 }
 
 // Values gives each item's own score. It is NaN where the item was skipped or its score is undefined,

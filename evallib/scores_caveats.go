@@ -23,8 +23,7 @@ func (s Scores) caveat() (d diag.Diagnostic, found bool) {
 	if p.rule == nil {
 		return diag.Warnf(diag.Undefined, "is undefined"), s.length > 0 && math.IsNaN(s.value)
 	}
-	totals, items := s.totals()
-	if items == 0 {
+	if s.scored() == 0 {
 		return diag.Warnf(diag.Undefined, "is undefined: no %s was scored", s.ItemName()), true
 	}
 	if item, found := s.firstUndefinedCount(); found {
@@ -35,6 +34,7 @@ func (s Scores) caveat() (d diag.Diagnostic, found bool) {
 	if p.onRows() {
 		return noNumber, math.IsNaN(s.value)
 	}
+	totals, items := s.totals()
 	undefined, zeroed := p.emptyCounts(totals, items)
 	switch {
 	case undefined != nil:

@@ -22,7 +22,7 @@ func ROC(res *evallib.Results) *Figure {
 	}
 	f := unitSquare("ROC curves", all, "chance")
 	f.note = sentences(f.note, areas("Area under the curve", all))
-	return f.ofResults(res)
+	return f.ofMeasure(res, "auc")
 }
 
 // PrecisionRecall draws each system's precision against its recall, as its threshold falls. The lines are steps,
@@ -40,7 +40,7 @@ func PrecisionRecall(res *evallib.Results) *Figure {
 	f := unitSquare("Precision and recall", drawn, "")
 	f.note = sentences(f.note, areas("Average precision", drawn))
 	f.numbers = func(*Figure) *evallib.Table { return curveTable(f.kind, "system", all, nil) }
-	return f.ofResults(res)
+	return f.ofMeasure(res, "average_precision")
 }
 
 // Calibration draws how often each system's probabilities came true, in the bins of ece. Below the diagonal
@@ -54,7 +54,19 @@ func Calibration(res *evallib.Results) *Figure {
 	if len(all) > fewHighlighted && len(all) <= fewCurves {
 		f = f.Bands(false)
 	}
-	return f.ofResults(res)
+	return f.ofMeasure(res, "ece")
+}
+
+// ofMeasure gives a figure what the results say of its own measure, and not what they say of the others.
+func (f *Figure) ofMeasure(res *evallib.Results, measure string) *Figure {
+	if !slices.Contains(res.Measures(), measure) {
+		return f.ofResults(res)
+	}
+	var scores []evallib.Scores
+	for _, system := range res.Systems() {
+		scores = append(scores, res.Scores(system, measure))
+	}
+	return f.ofScores(scores...)
 }
 
 func scoredSeries(res *evallib.Results, curveOf func(*evallib.Results, string) (evallib.Curve, error)) ([]series, error) {
@@ -74,7 +86,7 @@ func unitSquare(kind string, all []series, diagonal string) *Figure {
 	f.aspect, f.width, f.height = 1, 5*vg.Inch, 4.8*vg.Inch
 	f.addCurves(curveSet{all: all})
 	if len(all) > fewCurves {
-		f.width, f.height = usualWidth, 5.8*vg.Inch
+		f.width, f.height = usualWidth, 5.4*vg.Inch
 	}
 	if diagonal != "" {
 		f.legend = append(slices.Clip(f.legend), entry{diagonal, guide})

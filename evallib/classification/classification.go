@@ -43,6 +43,8 @@ type labelling struct {
 	lines       []int   // of each item, if there are either
 	whyNoLabels error   // of a file that was read for its fields alone
 
+	isOneOfSeveral bool // the file's other columns may be other systems'
+
 	several  bool     // a label may be a set: see [setOf]
 	declared []string // the labels that have a column of 0 and 1
 

@@ -56,7 +56,8 @@ func outcomesOf(res *evallib.Results, system string, byTop bool) (o outcomes, er
 		}
 	}
 	if o.gold == nil {
-		return o, fmt.Errorf(`these results hold no scores of %s for its labels; ask classification.Evaluate for a measure such as "auc"`, system)
+		return o, fmt.Errorf(`these results hold no scores of %s for its labels; `+
+			`ask classification.Evaluate for a measure such as "auc"`, system)
 	}
 	return o, nil
 }
@@ -119,16 +120,19 @@ func CalibrationCurve(res *evallib.Results, system string) (evallib.Curve, error
 		return evallib.Curve{}, err
 	}
 	if all := spanOf(o.scores); !all.mayBeProbabilities() {
-		return evallib.Curve{}, fmt.Errorf("calibration needs probabilities, from 0 to 1, and the scores of %s run from %g to %g",
-			system, all.lowest, all.highest)
+		return evallib.Curve{}, fmt.Errorf("calibration needs probabilities, from 0 to 1, "+
+			"and the scores of %s run from %g to %g", system, all.lowest, all.highest)
 	}
 	bins := make([]struct{ items, cameTrue, probability float64 }, binsOf(res, system))
 	for item, score := range o.scores {
 		bin := &bins[formula.Bin(score, len(bins))]
-		bin.items, bin.cameTrue, bin.probability = bin.items+1, bin.cameTrue+o.gold[item], bin.probability+formula.Clipped(score)
+		bin.items++
+		bin.cameTrue += o.gold[item]
+		bin.probability += formula.Clipped(score)
 	}
 	c := evallib.Curve{Name: system, XLabel: "mean probability", YLabel: "share that came true", Baseline: math.NaN()}
-	c.Method = strings.TrimSuffix(names.Count(len(bins), "bin")+" of equal width, "+o.method, ", ") + "; 95% exact binomial interval"
+	c.Method = strings.TrimSuffix(names.Count(len(bins), "bin")+" of equal width, "+o.method, ", ")
+	c.Method += "; 95% exact binomial interval"
 	for _, bin := range bins {
 		if bin.items > 0 {
 			low, high := numeric.BinomialInterval(int(bin.cameTrue), int(bin.items), 0.95)
@@ -184,7 +188,7 @@ func ByThreshold(res *evallib.Results, system string, thresholds ...float64) (*e
 	if len(thresholds) == 0 && len(rows) < len(cuts) {
 		table.Note(fmt.Sprintf("These are %d of the %d different scores.", len(rows), len(cuts)))
 	}
-	own := res.Select(system)
+	own := res.Scores(system, res.Measures()[0])
 	table.Note(own.Notes()...)
 	table.Warn(own.Warnings()...)
 	return table, nil

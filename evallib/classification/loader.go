@@ -1,9 +1,12 @@
 package classification
 
 import (
+	"cmp"
+	"errors"
 	"io"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/task"
 )
 
@@ -24,7 +27,7 @@ type Loader struct {
 
 	// Score is a system's column of scores for the positive label. It may also stand for a score for each class:
 	// a list, a JSON object, or a pattern such as "p_*". Unless it is set, numbers are read as scores only
-	// when a measure such as auc asks for some. A gold has no use for it, or for the next three.
+	// when a measure such as auc asks for some. A gold has no use for it, or for the next four.
 	Score string
 
 	// Scores, in place of Score, lists a column for each class.
@@ -35,6 +38,9 @@ type Loader struct {
 
 	// Confidence, in place of Score, is the probability that a system gives to its own label.
 	Confidence string
+
+	// Systems are columns that each hold the labels or the scores of one system, which is named after its column.
+	Systems []string
 
 	Layout evallib.Layout
 }
@@ -63,11 +69,39 @@ func (l Loader) ReadGold(r io.Reader) (*Gold, error) { return format.With(l).Rea
 
 // LoadSystems is the function [LoadSystems] with these settings.
 func (l Loader) LoadSystems(patterns ...string) ([]*System, error) {
-	return format.With(l).LoadSystems(patterns)
+	if len(l.Systems) == 0 {
+		return format.With(l).LoadSystems(patterns)
+	}
+	if l.Score != "" || l.Confidence != "" || len(l.Scores) > 0 {
+		return nil, errors.New("the Loader's Systems names each system's one column, " +
+			"so Score, Scores and Confidence can't be set")
+	}
+	var all []*System
+	for _, column := range l.Systems {
+		one := l
+		one.Label, one.Labels, one.Systems = column, nil, nil
+		systems, err := one.LoadSystems(patterns...)
+		if err != nil {
+			return nil, err
+		}
+		for _, system := range systems {
+			name := cmp.Or(system.heading, column)
+			if len(systems) > 1 {
+				name = system.name + " " + name
+			}
+			system.name, system.isOneOfSeveral = name, true
+			system.unsay(diag.Columns) // its name says which
+		}
+		all = append(all, systems...)
+	}
+	return all, nil
 }
 
 // ReadSystem is the function [ReadSystem] with these settings.
 func (l Loader) ReadSystem(name string, r io.Reader) (*System, error) {
+	if len(l.Systems) > 0 {
+		return nil, errors.New("ReadSystem reads one system; name its column in the Loader's Label or Score, not in Systems")
+	}
 	return format.With(l).ReadSystem(name, r)
 }
 

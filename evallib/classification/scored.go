@@ -37,7 +37,8 @@ func NewMultiScoredSystem(name string, classes []string, rows [][]float64) (*Sys
 	}
 	for item, row := range rows {
 		if len(row) != len(classes) {
-			return nil, fmt.Errorf("%s has %s for item %d, and %d classes", name, names.Count(len(row), "score"), item+1, len(classes))
+			return nil, fmt.Errorf("%s has %s for item %d, and %d classes",
+				name, names.Count(len(row), "score"), item+1, len(classes))
 		}
 	}
 	columns := make([][]float64, len(classes))
@@ -141,6 +142,19 @@ func (s *scores) top(item int) (column int) {
 		}
 	}
 	return column
+}
+
+// fallInEachRow is false of two classes, or of a few items, where that may well be chance.
+func (s *scores) fallInEachRow() bool {
+	const fewItems = 10
+	for c, column := range s.columns[1:] {
+		for item, score := range column {
+			if score > s.columns[c][item] {
+				return false
+			}
+		}
+	}
+	return len(s.columns) > 2 && len(s.columns[0]) >= fewItems
 }
 
 // of gives a class's scores, or nil.

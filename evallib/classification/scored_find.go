@@ -20,6 +20,15 @@ func (k key) findScores(system *System) ([]field, error) {
 	headings := make([]string, len(system.fields))
 	for i, f := range system.fields {
 		headings[i] = f.heading
+		if !f.isLabel || system.source.Call.Stated("Label") == nil {
+			continue
+		}
+		if !k.holdsLabels(f) { // the column that the user chose
+			return []field{f}, nil
+		}
+		if system.isOneOfSeveral {
+			return nil, nil
+		}
 	}
 	var choices [][]field
 	for _, p := range k.patternsOf(headings) {
@@ -211,7 +220,7 @@ func (s *System) takeScores(fields []field) (err error) {
 	}
 	s.source.Layout += "; scores from " + read
 	s.unsay(diag.Columns)
-	if len(s.spare) > 0 {
+	if len(s.spare) > 0 && !s.isOneOfSeveral {
 		s.source = s.source.With(diag.Notef(diag.Columns, "has its scores in %s.", read))
 	}
 	return nil
@@ -318,8 +327,13 @@ func (k key) classesByPlace(system *System, report *task.Report) ([]string, erro
 	case len(k.inUse) == width:
 		classes = k.inUse
 	default:
-		return nil, fmt.Errorf("%s has %d columns of scores, and the gold has %s (%s); name each column's class in the Loader's Classes",
+		return nil, fmt.Errorf("%s has %d columns of scores, and the gold has %s (%s); "+
+			"name each column's class in the Loader's Classes",
 			system.name, width, names.Count(len(k.inUse), "label"), names.List(k.inUse, 6))
+	}
+	if system.scores.fallInEachRow() {
+		system.doubtf(report, "the scores fall from left to right in every row, as in a list that is sorted by score; "+
+			"each class needs a place of its own")
 	}
 	isNumber := func(label string) bool { _, ok := numberOf(label); return ok }
 	if k.declared != nil || isNumber(classes[width-1]) {

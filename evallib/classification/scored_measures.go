@@ -122,8 +122,8 @@ func (e *evaluation) reviewScores(measures []evallib.Measure, report *task.Repor
 		isConstant := func(label string) bool { return e.key.frequency[label]%len(e.items) == 0 }
 		constant := slices.DeleteFunc(slices.Clone(setting.classes), func(label string) bool { return !isConstant(label) })
 		if len(constant) > 0 && len(constant) < len(setting.classes) {
-			report.Warnf(diag.Undefined, "no item, or every item, has %s; the means over the labels leave out what is 0/0 for that reason",
-				names.List(constant, 5))
+			report.Warnf(diag.Undefined, "no item, or every item, has %s; "+
+				"the means over the labels leave out what is 0/0 for that reason", names.List(constant, 5))
 		}
 	}
 	about := "the probability of the positive label"
@@ -136,13 +136,19 @@ func (e *evaluation) reviewScores(measures []evallib.Measure, report *task.Repor
 	case e.positive == "":
 		about = "the highest probability"
 		if asksFor("brier") {
-			report.Notef("The Brier score is summed over the classes, so it runs from 0 to 2.")
+			report.Add(ofMeasure("brier", diag.Notef(diag.Method, "is summed over the classes, so it runs from 0 to 2.")))
 		}
 	}
 	if asksFor("ece") {
-		report.Notef("ECE has %s of equal width, closed on the right, of %s.", names.Count(setting.bins, "bin"), about)
+		report.Add(ofMeasure("ece", diag.Notef(diag.Method, "puts %s into %s of equal width, closed on the right.",
+			about, names.Count(setting.bins, "bin"))))
 	}
 	return nil
+}
+
+func ofMeasure(measure string, d diag.Diagnostic) diag.Diagnostic {
+	d.Measure = measure
+	return d
 }
 
 // indicators has 1 for each item that has the label, and else 0.
@@ -195,7 +201,8 @@ func (e *evaluation) countScores(t *trial, measures []evallib.Measure, counts ev
 			counts[name] = e.countOfScores(t, name, report)
 		}
 		if counts[name] == nil {
-			return fmt.Errorf("%s has scores only for %q, and a mean over the labels needs them for each", s.system.name, s.classes[0])
+			return fmt.Errorf("%s has scores only for %q, and a mean over the labels needs them for each",
+				s.system.name, s.classes[0])
 		}
 	}
 	return nil
@@ -296,9 +303,8 @@ func (e *evaluation) doubtCertainty(t *trial, report *task.Report) {
 		}
 	}
 	if ruledOut != nil {
-		doubt := diag.Warnf(diag.Convention, "rests on clipping: the truth has a probability of 0 for %s (%s), which counts as 2.2e-16",
-			names.Count(len(ruledOut), "item"), names.List(ruledOut, 3)).On(ruledOut)
-		doubt.Measure = "log_loss"
-		report.Add(doubt)
+		doubt := diag.Warnf(diag.Convention, "rests on clipping: the truth has a probability of 0 for %s (%s), "+
+			"which counts as 2.2e-16", names.Count(len(ruledOut), "item"), names.List(ruledOut, 3)).On(ruledOut)
+		report.Add(ofMeasure("log_loss", doubt))
 	}
 }

@@ -41,7 +41,8 @@ func (e *evaluation) pairScores(system *System, report *task.Report) (t *trial, 
 	}
 	t.scored = &scoredTrial{system: system, rows: rows}
 	if s == nil {
-		report.Warnf(diag.OddContent, "has only labels, which count as scores of 1 and 0; auc and its kin need graded scores to be fair")
+		report.Warnf(diag.OddContent, "has only labels, which count as scores of 1 and 0; "+
+			"its values can't be compared with those of graded scores")
 		t.scored.scores = e.scoresOfLabels(t)
 	} else {
 		t.scored.scores = s.inOrder(rows)

@@ -29,6 +29,9 @@ func (e *evaluation) prepare(systems []*System) error {
 	e.prepared = map[*System]prepared{}
 	all := make([]prepared, len(systems))
 	for i, system := range systems {
+		if system.size() == 0 {
+			return fmt.Errorf("system %d has no items; make it with LoadSystems or NewSystem", i+1)
+		}
 		copied := *system
 		all[i] = prepared{&copied, task.NewReport(system.name)}
 		e.prepared[system] = all[i]
@@ -146,7 +149,9 @@ func (e *evaluation) choosePositive(systems []prepared) error {
 	for _, system := range systems {
 		if s := system.scores; s != nil && len(s.columns) > 2 {
 			e.hasTwoClasses = false
-		} else if s != nil && len(s.columns) == 1 && !s.isConfidence {
+		} else if s != nil && len(s.columns) == 2 {
+			isNeeded = isNeeded || e.Threshold != 0
+		} else if s != nil && !s.isConfidence {
 			isNeeded = isNeeded || e.needsScores || e.lacksLabels(system)
 			named = append(named, strings.Join(s.classes, ""))
 		}
@@ -301,7 +306,8 @@ func (e *evaluation) decision(system prepared) (func(item int) string, error) {
 	}
 	if !e.hasTwoClasses && (isByTop || len(s.columns) < len(e.key.inUse)) {
 		return nil, fmt.Errorf("a threshold can't choose among the gold's %d labels for %s; give a score for each "+
-			"and no Threshold, or see classification.ByThreshold for one label against the rest", len(e.key.inUse), system.name)
+			"and no Threshold, or see classification.ByThreshold for one label against the rest",
+			len(e.key.inUse), system.name)
 	}
 	columns := s.columns
 	if e.hasTwoClasses {

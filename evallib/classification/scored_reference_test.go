@@ -79,7 +79,7 @@ func sameNumbers(t *testing.T, what string, got, want []float64) {
 
 func TestFRANK(t *testing.T) {
 	want, all := openScored(t, "frank"), []string{"FactCC", "Dep Entail", "QAGS", "FEQA"}
-	gold, aucs := Must(Loader{Item: "none"}.LoadGold("joined.csv")), map[string]evallib.Scores{}
+	gold, aucs := Must(Loader{Label: "label"}.LoadGold("joined.csv")), map[string]evallib.Scores{}
 	for _, name := range all {
 		res := want.holdsForTwoClasses(t, gold, Must(Loader{Score: name}.LoadSystems("joined.csv")), "binary/"+name+"/")
 		aucs[name] = res.Scores("joined", "auc")
@@ -95,7 +95,12 @@ func TestFRANK(t *testing.T) {
 		slices.Reverse(pr.Y)
 		sameNumbers(t, name+" P/R", slices.Concat(pr.X, pr.Y), slices.Concat(points.Column("recall"), points.Column("precision")))
 	}
+	together := Must(Evaluate(gold, Must(Loader{Systems: all}.LoadSystems("joined.csv")), "auc"))
+	if together.Warnings() != nil {
+		t.Errorf("needless warnings: %q", together.Warnings())
+	}
 	for i, a := range all {
+		Near(t, a, together.Value(a, "auc"), aucs[a].Value(), 0)
 		for _, b := range all[i+1:] {
 			test, under := Must(significance.DeLong(aucs[a], aucs[b])), "delong/paired/"+a+" - "+b
 			Near(t, under, test.Observed, want.at(under+"/z"), 1e-9)

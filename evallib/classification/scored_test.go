@@ -121,6 +121,7 @@ func TestScoresGetClearMessages(t *testing.T) {
 		// The gaps are 1 − 0.9 and 1 − 0.8 in their own bins, and |1 − 0.61 − 0.65| in one.
 		{loader: Loader{Confidence: "c"}, gold: triGold, system: "id,label,c\na,x,0.9\nb,x,0.61\nc,z,0.65\nd,x,0.8\n",
 			measures: "ece", want: "0.1400"},
+		{gold: strings.Repeat("0\n1\n2\n", 4), system: strings.Repeat("0.5,0.3,0.2\n", 12), measures: "auc", want: "sorted by score"},
 		{scorer: Scorer{Bins: -1}, gold: idGold, system: lone, measures: "ece", want: "Scorer.Bins"},
 		{gold: "0.5\n1.5\n0.5\n1.5\n", system: "0.5\n0.5\n0.5\n1.5\n", want: "0.7500"},
 		{scorer: Scorer{Custom: map[string]func(_, _ string) float64{"auc": func(_, _ string) float64 { return 7 }}},

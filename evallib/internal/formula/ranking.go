@@ -150,7 +150,8 @@ func (m rankMeasure) averaged(bySupport bool) Formula {
 		}
 		return values
 	}
-	return Formula{Fits: takesPairs, Undefined: m.undefined, OfRows: ofRows, WithoutEach: withoutEach, Standardize: rankEachClass}
+	return Formula{Fits: takesPairs, Undefined: m.undefined,
+		OfRows: ofRows, WithoutEach: withoutEach, Standardize: rankEachClass}
 }
 
 func (m rankMeasure) pooled() Formula {
