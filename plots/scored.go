@@ -60,7 +60,7 @@ func Calibration(res *evallib.Results) *Figure {
 // ofMeasure gives a figure what the results say of its own measure, and not what they say of the others.
 func (f *Figure) ofMeasure(res *evallib.Results, measure string) *Figure {
 	if !slices.Contains(res.Measures(), measure) {
-		return f.ofResults(res)
+		measure = res.Measures()[0]
 	}
 	var scores []evallib.Scores
 	for _, system := range res.Systems() {

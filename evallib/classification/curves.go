@@ -45,10 +45,10 @@ func outcomesOf(res *evallib.Results, system string, byTop bool) (o outcomes, er
 	case counts[positiveScore] != nil:
 		add(counts[positiveGold], counts[positiveScore])
 	case counts[topScore] != nil && byTop:
-		o.method = "of the likeliest class of each item"
+		o.method = "The likeliest class of each item"
 		add(counts[topRight], counts[topScore])
 	default:
-		o.method = "a micro average: all pairs of an item and a label together"
+		o.method = "A micro average, of all pairs of an item and a label"
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
 			if label, isScore := strings.CutPrefix(name, scoreOf); isScore {
 				add(counts[goldOf+label], counts[name])
@@ -131,7 +131,7 @@ func CalibrationCurve(res *evallib.Results, system string) (evallib.Curve, error
 		bin.probability += formula.Clipped(score)
 	}
 	c := evallib.Curve{Name: system, XLabel: "mean probability", YLabel: "share that came true", Baseline: math.NaN()}
-	c.Method = strings.TrimSuffix(names.Count(len(bins), "bin")+" of equal width, "+o.method, ", ")
+	c.Method = strings.TrimPrefix(o.method+"; "+names.Count(len(bins), "bin")+" of equal width", "; ")
 	c.Method += "; 95% exact binomial interval"
 	for _, bin := range bins {
 		if bin.items > 0 {
@@ -183,7 +183,7 @@ func ByThreshold(res *evallib.Results, system string, thresholds ...float64) (*e
 	table.Note("An item is called positive if its score is at least the threshold. " +
 		"tp and fp are the true and false positives, and fn and tn the negatives.")
 	if method != "" {
-		table.Note("This is " + method + ".")
+		table.Note(method + ".")
 	}
 	if len(thresholds) == 0 && len(rows) < len(cuts) {
 		table.Note(fmt.Sprintf("These are %d of the %d different scores.", len(rows), len(cuts)))

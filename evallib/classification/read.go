@@ -83,6 +83,9 @@ func (l *labelling) parse(f *textfile.File) error {
 		l.keepFields(t)
 	}
 	l.doubtColumns(t)
+	if l.whyNoLabels != nil { // for the preview; which of them are scores is told beside the gold
+		t.Assign("Numbers", slices.DeleteFunc(t.Spare(), func(c tabular.Column) bool { return !holdsNumbers(c) })...)
+	}
 	if f.Call.Author != textfile.Annotators {
 		return nil
 	}
