@@ -61,10 +61,13 @@ func (j *join) valuesOf(name string) (values []string, ok bool) {
 	for _, entries := range j.entries {
 		for _, e := range entries {
 			c, has := columnIn[e.sheet]
-			if !has || c.IsMissing(e.sheet.table.Rows[e.inTable]) {
+			if !has {
 				continue
 			}
 			value := c.Value(e.sheet.table.Rows[e.inTable])
+			if e.sheet.table.File().Layout.IsMissing(value) {
+				continue
+			}
 			if values[e.at] != "" && values[e.at] != value {
 				return nil, false
 			}

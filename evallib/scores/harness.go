@@ -131,6 +131,7 @@ func (log *harnessLog) parse(text string, number int) (*harnessBlock, error) {
 		}
 		number++
 	}
+	b.others = nil // or it would keep the whole text
 	return b, nil
 }
 

@@ -111,6 +111,8 @@ func (j *join) separateTasks() {
 
 // arrange numbers the systems and items, and sorts each system's rows by item.
 func (j *join) arrange() error {
+	longest := slices.MaxFunc(j.sheets, func(a, b *sheet) int { return cmp.Compare(len(a.rows), len(b.rows)) })
+	j.items.positions = make(map[string]int, len(longest.rows))
 	j.eachRow(func(s *sheet, r *row) {
 		system := j.systems.add(r.system)
 		if system == len(j.entries) {

@@ -101,8 +101,10 @@ func (t *table) isSummary(id string) bool {
 }
 
 func (t *table) mayHaveSummaries() bool {
-	isItemTable := t.Column("Item").Heading == "item" && t.Column("System").Heading == "system"
-	return (t.Format == textfile.Text || t.Format == textfile.XLSX) && !isItemTable
+	if t.Format != textfile.Text && t.Format != textfile.XLSX {
+		return false
+	}
+	return t.Column("Item").Heading != "item" || t.Column("System").Heading != "system"
 }
 
 // addScores adds the rows that one row of the table stands for: one, or one for each system or listed trial.
