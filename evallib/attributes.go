@@ -115,7 +115,10 @@ func (t *Table) join(itemName string, items []string) (columns []string, values 
 	if t == nil || len(t.columns) < 2 {
 		return nil, nil, nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute") //nolint:staticcheck // it begins with a name
 	}
-	key := t.idColumn(itemName)
+	key, err := t.idColumn(itemName, items)
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	rows, lacking, err := t.rowsOf(key, itemName, items)
 	if err != nil {
 		return nil, nil, nil, err
@@ -127,7 +130,7 @@ func (t *Table) join(itemName string, items []string) (columns []string, values 
 		column := make([]string, len(rows))
 		for i, row := range rows {
 			if row >= 0 {
-				column[i] = t.rows[row][c].exact()
+				column[i] = t.rows[row][c].asAttribute()
 			}
 		}
 		columns, values = append(columns, name), append(values, column)
@@ -135,13 +138,43 @@ func (t *Table) join(itemName string, items []string) (columns []string, values 
 	return columns, values, append(diag.Warnings(diag.Other, t.warnings...), lacking...), nil
 }
 
-func (t *Table) idColumn(itemName string) int {
+// idColumn passes over a heading such as "sentence" where it stands over the text, and another over the ids.
+func (t *Table) idColumn(itemName string, items []string) (int, error) {
+	isItem := positions(items)
+	idsIn := func(column int) int {
+		found := map[string]bool{}
+		for _, row := range t.rows {
+			id := row[column].exact()
+			if _, ok := isItem[id]; ok {
+				found[id] = true
+			}
+		}
+		return len(found)
+	}
+	var named []int
 	for _, heading := range []string{itemName, itemName + "_id", "id", "item", "item_id"} {
-		if c := slices.IndexFunc(t.columns, func(column string) bool { return strings.EqualFold(column, heading) }); c >= 0 {
-			return c
+		for c, column := range t.columns {
+			if strings.EqualFold(column, heading) {
+				named = append(named, c)
+			}
 		}
 	}
-	return 0
+	if named != nil {
+		return slices.MaxFunc(named, func(a, b int) int { return idsIn(a) - idsIn(b) }), nil
+	}
+	// pandas and R number the rows in a first column without a heading. Those numbers may be the ids, or just look like them.
+	if !slices.Contains([]string{"", "1", "Unnamed: 0"}, t.columns[0]) {
+		return 0, nil
+	}
+	inFirst := idsIn(0)
+	for c := 1; c < len(t.columns) && inFirst > 0; c++ {
+		differs := func(row []Cell) bool { return row[c].exact() != row[0].exact() }
+		if idsIn(c) >= inFirst && slices.ContainsFunc(t.rows, differs) {
+			return 0, fmt.Errorf("both the table's first column and %q could hold the ids of the %s; say which: table.Rename(%q, %q) or table.Rename(%q, %[4]q)",
+				t.columns[c], names.Plural(itemName), t.columns[c], itemName, t.columns[0])
+		}
+	}
+	return 0, nil
 }
 
 // rowsOf finds each item's row, or -1, by the ids in a column.
@@ -195,4 +228,15 @@ func (c Cell) exact() string {
 		return ""
 	}
 	return strconv.FormatFloat(c.Value, 'f', -1, 64)
+}
+
+// asAttribute is [Cell.exact], but "" for an NA among numbers, and with a point for a decimal comma.
+func (c Cell) asAttribute() string {
+	switch {
+	case math.IsNaN(c.Value):
+		return ""
+	case c.Format != "" && strings.Contains(c.Text, ","):
+		c.Text = ""
+	}
+	return c.exact()
 }

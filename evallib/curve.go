@@ -9,6 +9,7 @@ import (
 
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/numeric"
+	"evalnb/internal/wording"
 )
 
 const (
@@ -32,8 +33,8 @@ type Curve struct {
 // PrecisionCurve gives a system's precision at ranks 1 to depth, or to the end of the
 // longest list if depth is 0 or beyond it. Past 10,000 ranks, evenly spaced ones are given.
 //
-// Over topics it is the mean, with a t interval. For a single list of candidates the
-// interval is exact binomial, and the baseline is the share of true candidates.
+// Over topics it is the mean, with a t interval, which is cluster-robust if they are clustered. For a single
+// list of candidates the interval is exact binomial, and the baseline is the share of true candidates.
 func (r *Results) PrecisionCurve(system string, depth int) (Curve, error) {
 	s, ranks, err := r.ranked(system, depth)
 	if err != nil {
@@ -43,6 +44,7 @@ func (r *Results) PrecisionCurve(system string, depth int) (Curve, error) {
 	if s.Ranking.Order != nil {
 		hits := s.Ranking.Hits[0]
 		c.Baseline, c.Method = float64(len(hits))/float64(s.Ranking.Depth), "95% exact binomial interval"
+		c.Method += r.ignoresClusters()
 		for _, k := range ranks {
 			found := hitsWithin(hits, k)
 			low, high := numeric.BinomialInterval(found, k, bandConfidence)
@@ -52,7 +54,7 @@ func (r *Results) PrecisionCurve(system string, depth int) (Curve, error) {
 		return c, nil
 	}
 	lists := r.scoredLists(s)
-	c.Method = r.meanMethod(len(lists), "t")
+	c.Method = r.meanMethod(lists, "t")
 	return c, c.fillMeans(asFloats(ranks), lists, 0, func(point, list int) float64 {
 		return float64(hitsWithin(s.Ranking.Hits[list], ranks[point])) / float64(ranks[point])
 	})
@@ -70,7 +72,7 @@ func (r *Results) InterpolatedCurve(system string) (Curve, error) {
 	if s.Ranking.Order != nil {
 		c.Baseline = float64(len(s.Ranking.Hits[0])) / float64(s.Ranking.Depth)
 	} else {
-		c.Method = cmp.Or(c.Method, "interpolated") + "; " + r.meanMethod(len(lists), "t")
+		c.Method = cmp.Or(c.Method, "interpolated") + "; " + r.meanMethod(lists, "t")
 	}
 	levels := make([]float64, recallLevels)
 	for i := range levels {
@@ -95,13 +97,14 @@ func (r *Results) DifferenceCurve(a, b string, depth int) (Curve, error) {
 	c := Curve{Name: a + " − " + b, XLabel: "rank", YLabel: "difference in precision"}
 	if first.Ranking.Order != nil {
 		c.fillListDifference(first.Ranking, second.Ranking, ranks, len(r.e.Items))
+		c.Method += r.ignoresClusters()
 		return c, nil
 	}
 	if _, err := Align(r.scores[r.systemIndex(a)][0], r.scores[r.systemIndex(b)][0]); err != nil {
 		return Curve{}, err
 	}
 	lists := r.scoredLists(first)
-	c.Method = r.meanMethod(len(lists), "paired t")
+	c.Method = r.meanMethod(lists, "paired t")
 	err := c.fillMeans(asFloats(ranks), lists, -1, func(point, list int) float64 {
 		k := ranks[point]
 		return float64(hitsWithin(first.Ranking.Hits[list], k)-hitsWithin(second.Ranking.Hits[list], k)) / float64(k)
@@ -142,32 +145,52 @@ func (r *Results) ranked(system string, depth int) (s SystemCounts, ranks []int,
 	return s, ranks, nil
 }
 
-func (r *Results) scoredLists(s SystemCounts) []int {
+// A listSample is the ranked lists that a curve averages over.
+type listSample struct {
+	lists  []int
+	unitOf []int // for each of them its cluster, or else itself
+	units  int
+}
+
+func (r *Results) scoredLists(s SystemCounts) listSample {
 	var lists []int
 	for i := range s.Ranking.Hits {
 		if s.Ranking.Order != nil || s.Skipped == nil || !s.Skipped[i] {
 			lists = append(lists, i)
 		}
 	}
-	return lists
+	unitOf, units := unitsOf(pick(r.scores[0][0].clusters, lists), len(lists))
+	return listSample{lists, unitOf, units}
 }
 
-func (r *Results) meanMethod(lists int, interval string) string {
-	if lists < 2 {
-		return names.Count(lists, r.e.ItemName)
+func (r *Results) meanMethod(sample listSample, interval string) string {
+	what := names.Count(len(sample.lists), r.e.ItemName)
+	if r.clusteredBy != "" {
+		what, interval = what+" in "+names.Count(sample.units, "cluster"), "cluster-robust "+interval
 	}
-	return fmt.Sprintf("mean of %s, 95%% %s interval", names.Count(lists, r.e.ItemName), interval)
+	if sample.units < 2 {
+		return what
+	}
+	return fmt.Sprintf("mean of %s, 95%% %s interval", what, interval)
+}
+
+// ignoresClusters ends the name of a method that has no form for clusters.
+func (r *Results) ignoresClusters() string {
+	if r.clusteredBy == "" {
+		return ""
+	}
+	return wording.IgnoresClusters
 }
 
 // fillMeans averages value over the lists at each x. The band is cut to lie between floor and 1.
-func (c *Curve) fillMeans(xs []float64, lists []int, floor float64, value func(point, list int) float64) error {
+func (c *Curve) fillMeans(xs []float64, sample listSample, floor float64, value func(point, list int) float64) error {
+	lists := sample.lists
 	if len(lists) == 0 {
 		return fmt.Errorf("nothing was scored for %s", c.Name)
 	}
-	n := float64(len(lists))
 	critical := math.NaN()
-	if n > 1 {
-		critical = numeric.StudentCritical(n-1, bandConfidence)
+	if sample.units > 1 {
+		critical = numeric.StudentCritical(float64(sample.units-1), bandConfidence)
 	}
 	c.X = xs
 	values := make([]float64, len(lists))
@@ -175,10 +198,10 @@ func (c *Curve) fillMeans(xs []float64, lists []int, floor float64, value func(p
 		for i, list := range lists {
 			values[i] = value(point, list)
 		}
-		mean, deviation := stat.MeanStdDev(values, nil)
+		mean := stat.Mean(values, nil)
 		c.Y = append(c.Y, mean)
-		if n > 1 {
-			margin := critical * deviation / math.Sqrt(n)
+		if sample.units > 1 {
+			margin := critical * errorOfMean(values, sample.unitOf, sample.units)
 			c.Low, c.High = append(c.Low, max(floor, mean-margin)), append(c.High, min(1, mean+margin))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/internal/wording"
 )
 
 // ItemTable has a row for each system and item: the item's id and attributes, the system, and the
@@ -19,10 +20,7 @@ func (r *Results) ItemTable() *Table {
 	taken := append(r.Measures(), "item", "system")
 	var attributes [][]string
 	for _, a := range r.attributes {
-		heading := a.Name
-		for slices.Contains(taken, heading) {
-			heading = "item " + heading
-		}
+		heading := wording.AttributeHeading(a.Name, taken...)
 		taken = append(taken, heading)
 		t.columns, attributes = append(t.columns, heading), append(attributes, r.valuesOf(a))
 	}
@@ -135,7 +133,7 @@ func (r *Results) withContext(t *Table, scores ...Scores) *Table {
 		if !a.isSaved {
 			continue
 		}
-		t.columns = append(t.columns, a.Name)
+		t.columns = append(t.columns, wording.AttributeHeading(a.Name, t.columns...))
 		for i, row := range t.rows {
 			t.rows[i] = append(row, Cell{Text: a.Value(r.scores[0][0].row(row[0].Text))})
 		}

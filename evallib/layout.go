@@ -2,6 +2,7 @@ package evallib
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"evalnb/evallib/internal/tabular"
@@ -92,7 +93,9 @@ func (t *Table) fill(read *tabular.Table) {
 		holdsNumbers := true
 		for i, row := range read.Rows {
 			cell := Cell{Text: text(row)}
-			if holdsNumbers && !column.IsMissing(row) {
+			if column.IsMissing(row) {
+				cell.Value = math.NaN()
+			} else if holdsNumbers {
 				cell, holdsNumbers = numberAsWritten(cell.Text, column)
 			}
 			t.rows[i][c] = cell

@@ -27,6 +27,7 @@ func (r *Results) describeMerged(parts []*Results) {
 	}
 	r.mergeSettings(parts)
 	r.checkGolds(parts)
+	r.checkDepths(parts)
 }
 
 func joinDistinct(parts []*Results, separator string, text func(*Results) string) string {
@@ -85,6 +86,37 @@ func (r *Results) checkGolds(parts []*Results) {
 		if first.checksums[0]() != part.checksums[0]() {
 			r.said = append(r.said, diag.Warnf(diag.OddContent, "the merged results were scored against different gold standards: %s and %s",
 				first.e.Inputs[0].Name, part.e.Inputs[0].Name))
+		}
+	}
+}
+
+// checkDepths warns of a system whose lists end before the hits of one from other results.
+// Within one of the results, that was for the task to say.
+func (r *Results) checkDepths(parts []*Results) {
+	partOf := map[string]int{}
+	for i, part := range slices.Backward(parts) {
+		for _, system := range part.e.Systems {
+			if system.Ranking != nil {
+				partOf[system.Name] = i
+			}
+		}
+	}
+	lastHits := mapSlice(r.e.Systems, func(s SystemCounts) int { return s.Ranking.lastHit() })
+	for _, system := range r.e.Systems {
+		if system.Ranking == nil || system.Ranking.isOneList() {
+			continue
+		}
+		depth := system.Ranking.Depth
+		warning := diag.Warnf(diag.Setting, "has lists of at most %d, and merged systems have longer ones, which may gain them "+
+			"something from length alone; evaluate them with Scorer{Depth: %[1]d} to compare them at equal depth", depth)
+		for s, other := range r.e.Systems {
+			isClearlyDeeper := lastHits[s] >= depth+max(5, depth/10)
+			if isClearlyDeeper && partOf[other.Name] != partOf[system.Name] {
+				warning.Against = append(warning.Against, other.Name)
+			}
+		}
+		if warning.Against != nil {
+			r.said = append(r.said, warning.Of(system.Name))
 		}
 	}
 }

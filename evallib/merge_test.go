@@ -67,3 +67,30 @@ func TestTableVerbs(t *testing.T) {
 	wantContains(t, panicOf(func() { table.Keep("mpa") }), "unknown column", "system, map, n")
 	wantContains(t, panicOf(func() { table.Rename("c", "d") }), "unknown heading")
 }
+
+func TestDigitsKeepsABoundTrue(t *testing.T) {
+	table := evallib.NewTable("", "p")
+	table.Add(evallib.Cell{Value: 0.0014, Format: "<%.4f"})
+	wantEqual(t, "the bound", table.Digits(3).Cell(0, "p").String(), "<0.0014")
+}
+
+func TestMergingListsOfUnequalDepth(t *testing.T) {
+	shallow := ranked("shallow", 100, []int{1}, []int{2})
+	merged := must(evallib.Merge(shallow, ranked("deep", 1000, []int{1, 700}, []int{2})))
+	wantContains(t, fmt.Sprint(merged.Warnings()), "shallow has lists of at most 100", "Scorer{Depth: 100}")
+	wantEqual(t, "alone", merged.Select("shallow").Warnings(), nil)
+	wantEqual(t, "nothing gained", must(evallib.Merge(shallow, ranked("deep", 1000, []int{1}, []int{9}))).Warnings(), nil)
+}
+
+func TestARenamedSystemKeepsItsLayout(t *testing.T) {
+	readAs := func(layout string) *evallib.Results {
+		return must(evallib.NewResults(evallib.Evaluation{
+			Items: []string{"1"}, Measures: []evallib.Measure{{Name: "m", Pooling: evallib.Mean("x")}},
+			Systems: []evallib.SystemCounts{{Name: "a", Counts: evallib.Counts{"x": {1}}}},
+			Inputs:  []evallib.Input{{Role: "a"}}, Settings: map[string]string{"layout of a": layout},
+		}))
+	}
+	merged := must(evallib.Merge(readAs("csv"), readAs("json").Rename("a", "b")))
+	wantEqual(t, "warnings", merged.Warnings(), nil)
+	wantContains(t, merged.Provenance().CSV(), "layout of b,json")
+}

@@ -34,6 +34,19 @@ func (k *Ranking) clone() *Ranking {
 
 func (k *Ranking) isOneList() bool { return k != nil && k.Order != nil }
 
+// lastHit is the deepest rank of any relevant entry, or 0.
+func (k *Ranking) lastHit() (rank int) {
+	if k == nil {
+		return 0
+	}
+	for _, hits := range k.Hits {
+		if len(hits) > 0 {
+			rank = max(rank, hits[len(hits)-1])
+		}
+	}
+	return rank
+}
+
 // take keeps the lists of some items. One list of the items themselves can only be renumbered.
 func (k *Ranking) take(rows []int) *Ranking {
 	if k == nil {

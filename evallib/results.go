@@ -8,6 +8,7 @@ import (
 
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
 )
 
 // Results hold the [Scores] of each system under each measure. Every task's Evaluate
@@ -122,6 +123,7 @@ func (r *Results) Rename(old, new string) *Results {
 		isTheGold := i == 0 && input.Role == "gold"
 		if input.Role == old && !isTheGold {
 			renamed.e.Inputs[i].Role = new
+			renamed.e.Settings = withKeyRenamed(r.e.Settings, private.LayoutSetting(old), private.LayoutSetting(new))
 		}
 	}
 	renamed.said, renamed.caveats = diag.Renamed(r.said, old, new), diag.Renamed(r.caveats, old, new)
@@ -130,6 +132,15 @@ func (r *Results) Rename(old, new string) *Results {
 		renamed.scores[s][m].system = new
 	}
 	return renamed.adopt()
+}
+
+func withKeyRenamed(settings map[string]string, old, new string) map[string]string {
+	settings = maps.Clone(settings)
+	if value, isSet := settings[old]; isSet {
+		delete(settings, old)
+		settings[new] = value
+	}
+	return settings
 }
 
 // Position is a system's place, from 0, among all that were evaluated. Select doesn't

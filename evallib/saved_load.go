@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/textfile"
 )
@@ -71,8 +72,7 @@ func (saved savedResults) results() (*Results, error) {
 	if saved.Diagnostics != nil || saved.Caveats != nil {
 		r.said, r.caveats = saved.Diagnostics, saved.Caveats
 	}
-	// The first release has no such key, and translation is its one such task that has no single list.
-	r.countedTogether = r.countedTogether || saved.CountedTogether || saved.Task == "translation"
+	r.countedTogether = r.countedTogether || saved.CountedTogether || restsOnAllItems(e)
 	for s, system := range saved.Systems {
 		if err := r.restore(s, system); err != nil {
 			return nil, err
@@ -82,6 +82,17 @@ func (saved savedResults) results() (*Results, error) {
 		return nil, err
 	}
 	return r, r.build()
+}
+
+// restsOnAllItems tells, for a file of the first release, what its key counted_together would say. Such a file's
+// harem measures count the labels of all the items, and its weighted ones have the whole gold's weights in their rules.
+func restsOnAllItems(e Evaluation) bool {
+	rests := func(m Measure) bool {
+		r := m.Pooling.rule
+		hasFixedWeights := m.Pooling.is(orZeroRule) && r.Parts[0].Kind == weightedMeanRule
+		return hasFixedWeights && strings.HasPrefix(m.Name, "weighted_") || slices.Contains(m.Pooling.counts, "harem_credit")
+	}
+	return e.Task == "translation" || e.Task == "ner" && slices.ContainsFunc(e.Measures, rests)
 }
 
 func (r *Results) restore(s int, system savedSystem) error {

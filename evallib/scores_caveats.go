@@ -21,7 +21,7 @@ func (s Scores) caveats() []diag.Diagnostic {
 func (s Scores) caveat() (d diag.Diagnostic, found bool) {
 	p := s.measure.Pooling
 	if p.rule == nil {
-		return diag.Warnf(diag.Undefined, "is undefined"), s.length > 0 && math.IsNaN(s.value)
+		return diag.Warnf(diag.Undefined, "is undefined%s", s.whyNoValue()), s.length > 0 && math.IsNaN(s.value)
 	}
 	if s.scored() == 0 {
 		return diag.Warnf(diag.Undefined, "is undefined: no %s was scored", s.ItemName()), true
@@ -58,4 +58,12 @@ func (s Scores) firstUndefinedCount() (item string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// whyNoValue is for a measure without a rule. A slice that was not counted again can't have its value.
+func (s Scores) whyNoValue() string {
+	if s.origin == nil || s.origin.countedTogether || !diag.Has(s.origin.said, diag.Slice) {
+		return ""
+	}
+	return " in a slice: these results hold its value, but no rule that pools it from the items"
 }

@@ -19,7 +19,7 @@ func (s Scores) interval() (low, high float64, method string) {
 	s = s.withoutSkipped()
 	p, value := s.measure.Pooling, s.Value()
 	unitOf, units := s.units()
-	if p.rule == nil || p.IsSum() || s.length == 0 {
+	if p.rule == nil || p.IsSum() || units < 2 {
 		return math.NaN(), math.NaN(), ""
 	}
 	if s.isShareOfItems() && units == s.length {
@@ -28,24 +28,29 @@ func (s Scores) interval() (low, high float64, method string) {
 	}
 	var standardError float64
 	switch {
-	case p.IsMean():
-		standardError, method = s.errorOfMean(unitOf, units), "t"
+	case p.IsMean(), p.IsGeometricMean():
+		standardError, method = errorOfMean(s.columns[0], unitOf, units), "t"
 	case p.onRows():
 		units = min(units, mostRowGroups)
 		standardError, method = jackknifeError(s.rowsWithoutEach(unitOf, units)), "jackknife"
 	default:
 		standardError, method = jackknifeError(s.totalsWithoutEach(unitOf, units)), "jackknife"
 	}
+	centre, unscaled := value, func(bound float64) float64 { return bound }
+	if p.IsGeometricMean() { // its counts are logarithms
+		centre, unscaled = math.Log(value), math.Exp
+	}
 	// Items that all score alike show nothing of how others might score.
 	const rounding = 1e-12
-	if units < 2 || !(standardError > rounding*math.Abs(value)) || math.IsInf(standardError, 0) {
+	if !(standardError > rounding*math.Abs(centre)) || math.IsInf(standardError, 0) {
 		return math.NaN(), math.NaN(), ""
 	}
 	margin := numeric.StudentCritical(float64(units-1), bandConfidence) * standardError
+	low, high = unscaled(centre-margin), unscaled(centre+margin)
 	if s.measure.Unit == Proportion && value >= 0 && value <= 1 {
-		return max(0, value-margin), min(1, value+margin), method
+		return max(0, low), min(1, high), method
 	}
-	return value - margin, value + margin, method
+	return low, high, method
 }
 
 func (s Scores) scored() int {
@@ -64,12 +69,14 @@ func (s Scores) isShareOfItems() bool {
 }
 
 // units numbers what is independent: the clusters, or else the items.
-func (s Scores) units() (unitOf []int, units int) {
-	if s.clusters == nil {
-		return upTo(s.length), s.length
+func (s Scores) units() (unitOf []int, units int) { return unitsOf(s.clusters, s.length) }
+
+func unitsOf(clusters []string, items int) (unitOf []int, units int) {
+	if clusters == nil {
+		return upTo(items), items
 	}
 	number := map[string]int{}
-	for _, cluster := range s.clusters {
+	for _, cluster := range clusters {
 		if _, seen := number[cluster]; !seen {
 			number[cluster] = len(number)
 		}
@@ -79,16 +86,16 @@ func (s Scores) units() (unitOf []int, units int) {
 }
 
 // errorOfMean is the cluster-robust standard error, which is s/√n if each item is a unit.
-func (s Scores) errorOfMean(unitOf []int, units int) float64 {
-	mean, residuals := s.Value(), make([]float64, units)
-	for i, v := range s.columns[0] {
+func errorOfMean(values []float64, unitOf []int, units int) float64 {
+	mean, residuals := stat.Mean(values, nil), make([]float64, units)
+	for i, v := range values {
 		residuals[unitOf[i]] += v - mean
 	}
 	squares := 0.0
 	for _, residual := range residuals {
 		squares += residual * residual
 	}
-	return math.Sqrt(squares*float64(units)/float64(units-1)) / float64(s.length)
+	return math.Sqrt(squares*float64(units)/float64(units-1)) / float64(len(values))
 }
 
 // totalsWithoutEach pools again with each unit left out in turn. No item may be skipped.

@@ -8,6 +8,8 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/groups"
 	"evalnb/evallib/internal/names"
+	"evalnb/internal/limit"
+	"evalnb/internal/wording"
 )
 
 // Slices are results parted by an attribute of their items; see [Results.By].
@@ -18,6 +20,8 @@ type Slices struct {
 	names     []string
 	parts     []*Results
 }
+
+var sliceLimit = limit.Limit{Variable: "EVALNB_MAX_SLICES", Default: 10_000}
 
 // By parts the items by an attribute, to show where each system does well:
 //
@@ -32,10 +36,14 @@ func (r *Results) By(attribute string, cuts ...float64) *Slices {
 	if err != nil {
 		panic(fmt.Errorf("the attribute %s: %w", a.Name, err))
 	}
-	s := &Slices{whole: whole, attribute: a.Name}
+	if int64(len(all)) > sliceLimit.Value() {
+		panic(fmt.Errorf("the attribute %s has %d values, and a slice for each is over %v; ItemTable lists single items",
+			a.Name, len(all), sliceLimit))
+	}
+	s, subjects := &Slices{whole: whole, attribute: a.Name}, whole.subjects()
 	for _, group := range all {
 		s.names = append(s.names, group.Name)
-		s.parts = append(s.parts, whole.slice(group.Items, whose(a.Name, group.Name)))
+		s.parts = append(s.parts, whole.slice(group.Items, whose(a.Name, group.Name), subjects))
 	}
 	return s
 }
@@ -61,20 +69,47 @@ func (s *Slices) Interval(slice, system, measure string) (low, high float64) {
 	return low, high
 }
 
-// Warnings lists those of the whole, and then the values that are undefined in a slice.
+// Warnings lists those of the whole, and then those of the slices, such as of values that are undefined.
 func (s *Slices) Warnings() []string {
-	warnings := diag.Render(s.whole.said, diag.Warning)
+	const mostCauses, mostNamed = 10, 5
+	var causes []string
+	where := map[string][]string{}
 	for i, part := range s.parts {
-		for _, caveat := range diag.Render(part.caveats, diag.Warning) {
-			warnings = append(warnings, fmt.Sprintf("where %s is %s, %s", s.attribute, s.names[i], caveat))
+		for _, cause := range append(diag.Render(part.caveats, diag.Warning), part.fewClusters()...) {
+			if where[cause] == nil {
+				causes = append(causes, cause)
+			}
+			where[cause] = append(where[cause], s.names[i])
 		}
+	}
+	warnings := diag.Render(s.whole.said, diag.Warning)
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		warnings = append(warnings, fmt.Sprintf("where %s is %s, %s", s.attribute, names.List(where[cause], mostNamed), cause))
+	}
+	if more := len(causes) - mostCauses; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("the slices have %s more; Slice(name) shows each one's", names.Count(more, "warning")))
 	}
 	return warnings
 }
 
+// fewClusters warns where a cluster-robust interval doesn't keep its level.
+func (r *Results) fewClusters() []string {
+	const few = 20
+	if _, units := r.scores[0][0].units(); r.clusteredBy == "" || units < 2 || units >= few {
+		return nil
+	}
+	return []string{fmt.Sprintf("the intervals rest on fewer than %d clusters, and tend to be too narrow", few)}
+}
+
+// size words the number of items that were scored, which differs where only some systems skipped one.
+func (r *Results) size() string {
+	return wording.SliceSize(mapSlice(r.scores, func(row []Scores) int { return row[0].scored() }))
+}
+
 // Table has a row for each slice, measure and system, with the slice's n, the value and its interval.
 func (s *Slices) Table() *Table {
-	t := NewTable(s.caption(), s.attribute, "n", "measure", "system", "value", "low", "high")
+	columns := []string{"n", "measure", "system", "value", "low", "high"}
+	t := NewTable(s.caption(), slices.Insert(columns, 0, wording.AttributeHeading(s.attribute, columns...))...)
 	var methods []string
 	for i, part := range s.parts {
 		for m, measure := range part.e.Measures {
@@ -97,7 +132,7 @@ func (s *Slices) shown() *Table {
 	}
 	t := NewTable(s.caption(), "measure", "system")
 	for i, part := range s.parts {
-		t.columns = append(t.columns, fmt.Sprintf("%s (n = %d)", s.names[i], len(part.e.Items)), "95%")
+		t.columns = append(t.columns, fmt.Sprintf("%s (%s)", s.names[i], part.size()), "95%")
 	}
 	var methods []string
 	for m, measure := range s.whole.e.Measures {

@@ -105,7 +105,7 @@ func meanOf(values []float64, keys []string) *evallib.Results {
 
 func TestEveryItemIsInOneSliceThatWhereFindsAgain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		key := rapid.OneOf(rapid.Map(rapid.IntRange(-20, 40), strconv.Itoa), rapid.SampledFrom([]string{"", "1.0", "2.5", "1e1"}))
+		key := rapid.OneOf(rapid.Map(rapid.IntRange(-20, 40), strconv.Itoa), rapid.SampledFrom([]string{"", "1.0", "2.5", "1e2", "-0.0"}))
 		keys := rapid.SliceOfN(key, 1, 60).Draw(t, "keys")
 		res := meanOf(make([]float64, len(keys)), keys)
 		by, items := res.By("key"), 0
@@ -239,6 +239,74 @@ func TestSlicesOfAReleasedFile(t *testing.T) {
 	wantEqual(t, "F", part.Value("a", "f1"), 10.0/11)
 	wantEqual(t, "curve", must(part.PrecisionCurve("a", 2)).Y, []float64{0.5, 0.5})
 	wantEqual(t, "a value without a rule", part.Value("a", "whole"), nan)
+	wantContains(t, fmt.Sprint(part.Warnings()), "is undefined in a slice: these results hold its value, but no rule")
 	wantEqual(t, "its items", part.Scores("a", "twice").Values(), []float64{4, 6})
 	wantContains(t, panicOf(func() { part.Breakdown("a") }), "no breakdown")
+}
+
+// ranked has one system, with a list of the given depth for each topic. Topics 2k−1 and 2k form a block.
+func ranked(system string, depth int, hits ...[]int) *evallib.Results {
+	e := evallib.Evaluation{ItemName: "topic", Measures: []evallib.Measure{{Name: "gm", Pooling: evallib.GeometricMean("log")}}}
+	table, logs := evallib.NewTable("", "topic", "block", "all"), []float64{}
+	for i := range hits {
+		e.Items, logs = append(e.Items, strconv.Itoa(i+1)), append(logs, float64(i))
+		table.Add(i+1, i/2, "all")
+	}
+	ranking := &evallib.Ranking{Hits: hits, Depth: depth, Interpolated: make([][11]float64, len(hits))}
+	e.Systems = []evallib.SystemCounts{{Name: system, Counts: evallib.Counts{"log": logs}, Ranking: ranking}}
+	return must(must(evallib.NewResults(e)).Annotate(table))
+}
+
+func TestTheBandsOfCurvesMoveWholeClusters(t *testing.T) {
+	// The blocks' precisions at 10 are 0.4, 0.5 and 0.6, so the margin is that of three topics with those.
+	top := []int{1, 2, 3, 4, 5, 6}
+	res := ranked("a", 10, top[:4], top[:4], top[:5], top[:5], top, top)
+	res = must(evallib.Merge(res, ranked("b", 10, make([][]int, 6)...))).Clustered("block")
+	margin := 4.302652729749 * 0.1 / math.Sqrt(3)
+	for _, c := range []evallib.Curve{must(res.PrecisionCurve("a", 10)), must(res.DifferenceCurve("a", "b", 10))} {
+		if math.Abs(c.Low[9]-0.5+margin)+math.Abs(c.High[9]-0.5-margin) > 1e-9 {
+			t.Errorf("%s: got %v to %v, want 0.5 ± %v", c.Name, c.Low[9], c.High[9], margin)
+		}
+		wantContains(t, c.Method, "6 topics in 3 clusters", "cluster-robust")
+	}
+	wantEqual(t, "the band of one cluster", must(res.Subset("1", "2").PrecisionCurve("a", 10)).Low, nil)
+}
+
+func TestTheIntervalOfAGeometricMeanIsThatOfItsLogarithms(t *testing.T) {
+	low, high := ranked("a", 1, nil, nil, nil).By("all").Interval("all", "a", "gm")
+	if margin := 4.302652729749 / math.Sqrt(3); math.Abs(math.Log(low)-1+margin)+math.Abs(math.Log(high)-1-margin) > 1e-9 {
+		t.Errorf("got %v to %v, want exp(1 ± %v)", low, high, margin)
+	}
+}
+
+func TestASlicesSizeLeavesOutWhatWasSkipped(t *testing.T) {
+	counts := evallib.Counts{"x": {1, 2, 4}}
+	res := must(evallib.NewResults(evallib.Evaluation{
+		Items: []string{"1", "2", "3"}, Measures: []evallib.Measure{{Name: "m", Pooling: evallib.Mean("x")}},
+		Systems: []evallib.SystemCounts{{Name: "a", Counts: counts}, {Name: "b", Counts: counts, Skipped: []bool{false, true, false}}},
+	}))
+	table := evallib.NewTable("", "id", "set")
+	for _, id := range res.Items() {
+		table.Add(id, "all")
+	}
+	wantContains(t, must(res.Annotate(table)).By("set").String(), "all (n = 2 to 3)", "2.5000")
+}
+
+// The first release kept the whole gold's weights in the rule of weighted_f1, and counted HAREM's labels over all sentences.
+func TestReleasedResultsThatRestOnAllItemsAreNotSliced(t *testing.T) {
+	const file = `{"format":"evalnb-results","version":1,"task":"ner","items":["1","2"],"measures":[%s],
+		"systems":[{"name":"a","counts":{"x":[1,0],"harem_credit":[1,0]}}]}`
+	for _, measure := range []string{
+		`{"name":"harem_recall","pooling":{"kind":"mean","counts":["harem_credit"]}}`,
+		`{"name":"weighted_f1","pooling":{"kind":"or_zero","parts":[
+			{"kind":"weighted_mean","weights":[3],"parts":[{"kind":"mean","counts":["x"]}]}]}}`,
+	} {
+		path := filepath.Join(t.TempDir(), "released.json")
+		if err := os.WriteFile(path, fmt.Appendf(nil, file, measure), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		res := must(evallib.LoadResults(path))
+		wantEqual(t, "the whole", res.Value("a", res.Measures()[0]), 0.5)
+		wantContains(t, panicOf(func() { res.Subset("1") }), "slice them before they are saved")
+	}
 }

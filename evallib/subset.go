@@ -27,7 +27,7 @@ func (r *Results) Where(attribute string, values ...string) *Results {
 	if err != nil {
 		panic(fmt.Errorf("no %s has that %s: %w", r.e.ItemName, a.Name, err))
 	}
-	return whole.slice(rows, whose(a.Name, values...))
+	return whole.slice(rows, whose(a.Name, values...), whole.subjects())
 }
 
 func whose(attribute string, values ...string) string {
@@ -42,18 +42,18 @@ func (r *Results) Subset(items ...string) *Results {
 	if err := checkDistinct(r.e.ItemName, items); err != nil {
 		panic(err)
 	}
-	return r.slice(mapSlice(items, r.scores[0][0].row), "")
+	return r.slice(mapSlice(items, r.scores[0][0].row), "", r.subjects())
 }
 
-// slice gives the results of some items; which describes them for a note.
-func (r *Results) slice(rows []int, which string) *Results {
+// slice gives the results of some items; which describes them for a note. subjects are [Results.subjects].
+func (r *Results) slice(rows []int, which string, subjects []map[string]int) *Results {
 	part := r.reordered(rows)
 	if len(rows) < len(r.e.Items) {
 		if err := part.recount(); err != nil {
 			panic(err)
 		}
 	}
-	part.said = r.saidOf(part.e.Items)
+	part.said = r.saidOf(part.e.Items, subjects)
 	note := fmt.Sprintf("A slice: %d of %s%s.", len(rows), names.Count(len(r.e.Items), r.e.ItemName), which)
 	if slices.ContainsFunc(part.said, func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }) {
 		note += " Warnings about the files count all of them."
@@ -99,6 +99,7 @@ func (r *Results) recount() error {
 			}
 			counts.Name = system.Name
 			*system, kept.detail, kept.items = counts, narrowed, upTo(len(r.e.Items))
+			kept.itemValues = nil
 			continue
 		}
 		if r.countedTogether {
@@ -114,16 +115,22 @@ func (r *Results) recount() error {
 	return nil
 }
 
+// subjects has, for each thing that the task said, the items that it is about. Many slices share them.
+func (r *Results) subjects() []map[string]int {
+	return mapSlice(r.said, func(d diag.Diagnostic) map[string]int { return positions(d.Items) })
+}
+
 // saidOf drops the diagnostics that are only about other items than these.
-func (r *Results) saidOf(items []string) []diag.Diagnostic {
-	var inSlice map[string]int
+func (r *Results) saidOf(items []string, subjects []map[string]int) []diag.Diagnostic {
 	var said []diag.Diagnostic
-	for _, d := range r.said {
+	for i, d := range r.said {
 		if d.Items != nil {
-			if inSlice == nil {
-				inSlice = positions(items)
+			d.Items = nil
+			for _, id := range items {
+				if _, isSubject := subjects[i][id]; isSubject {
+					d.Items = append(d.Items, id)
+				}
 			}
-			d.Items = slices.DeleteFunc(slices.Clone(d.Items), func(id string) bool { _, ok := inSlice[id]; return !ok })
 			if len(d.Items) == 0 {
 				continue
 			}

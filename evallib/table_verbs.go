@@ -112,7 +112,7 @@ func (t *Table) Rename(old, new string) *Table {
 }
 
 // Digits gives a table that shows its fractions with that many decimals. Counts stay whole, a
-// number too small to show keeps its exponent, and a CSV file still has every digit.
+// number too small to show keeps its exponent, a bound such as "< 0.0001" its digits, and a CSV file every digit.
 func (t *Table) Digits(decimals int) *Table {
 	const most = 17
 	if decimals < 0 || decimals > most {
@@ -121,7 +121,8 @@ func (t *Table) Digits(decimals int) *Table {
 	rounded := t.copied()
 	for _, row := range rounded.rows {
 		for c, cell := range row {
-			if cell.Format != wholeFormat {
+			isBound := strings.ContainsAny(cell.Format, "<>") // rounding could make it false
+			if cell.Format != wholeFormat && !isBound {
 				row[c].Format = fixedDecimals.ReplaceAllString(cell.Format, "%${1}."+strconv.Itoa(decimals)+"f")
 			}
 		}
@@ -129,7 +130,7 @@ func (t *Table) Digits(decimals int) *Table {
 	return rounded
 }
 
-// fixedDecimals finds the verb in a format such as "%+.4f" or "< %.4f".
+// fixedDecimals finds the verb in a format such as "%+.4f".
 var fixedDecimals = regexp.MustCompile(`%(\+?)\.\d+f`)
 
 // Titled gives a table with another caption.

@@ -153,6 +153,26 @@ func TestRankScatter(t *testing.T) {
 	}
 }
 
+// Of the 6 pairs of items, 5 are ordered oppositely by the two lists of numbers.
+func TestRankScatterAndKendallFollowOneRuleWhereLowerIsBetter(t *testing.T) {
+	rising, falling := []float64{1, 2, 3, 4}, []float64{0.8, 0.7, 0.1, 0.2}
+	errors, gains := resultsOf(true, rising).Scores("a", "m"), resultsOf(false, falling).Scores("a", "m")
+	for name, c := range map[string]struct {
+		a, b evallib.Scores
+		want string
+	}{
+		"the first":     {errors, gains, "0.667"},
+		"the second":    {gains, errors, "0.667"},
+		"both":          {errors, resultsOf(true, falling).Scores("a", "m"), "−0.667"},
+		"plain numbers": {errors, must(evallib.NewItemScores("plain", errors.Items(), falling)), "−0.667"},
+	} {
+		if got := coefficient(must(significance.Kendall(c.a, c.b)).Observed); got != c.want {
+			t.Errorf("%s: Kendall gives %s, want %s", name, got, c.want)
+		}
+		wantTexts(t, RankScatter(c.a, c.b), "τ-b = "+c.want)
+	}
+}
+
 func TestRankScatterAgreesWithTheTestsAndNamesTheFarthest(t *testing.T) {
 	res := robust(t)
 	for _, system := range res.Systems() {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"evalnb/evallib"
+	"evalnb/internal/wording"
 	"evalnb/plots/internal/layer"
 )
 
@@ -44,7 +45,7 @@ type sliced struct {
 	*evallib.Slices
 	measure evallib.Measure
 	systems []string
-	sizes   []int
+	sizes   [][]int         // the items scored, by slice, then system
 	ranges  [][]layer.Range // by slice, then system
 	span    extent
 }
@@ -68,6 +69,7 @@ func (s *sliced) compute() error {
 	for _, name := range s.Names() {
 		part := s.Slice(name)
 		var row []layer.Range
+		var sizes []int
 		for i, system := range s.systems {
 			r := layer.Range{Value: part.Value(system, s.measure.Name), Look: looks[i]}
 			r.Low, r.High = s.Interval(name, system, s.measure.Name)
@@ -76,9 +78,9 @@ func (s *sliced) compute() error {
 				return err
 			}
 			s.span.add(numbers...)
-			row = append(row, r)
+			row, sizes = append(row, r), append(sizes, scoredItems(part.Scores(system, s.measure.Name)))
 		}
-		s.sizes, s.ranges = append(s.sizes, len(part.Items())), append(s.ranges, row)
+		s.sizes, s.ranges = append(s.sizes, sizes), append(s.ranges, row)
 	}
 	if s.span.empty() {
 		return errors.New("every value is undefined")
@@ -86,10 +88,19 @@ func (s *sliced) compute() error {
 	return nil
 }
 
+func scoredItems(scores evallib.Scores) (n int) {
+	for _, skipped := range scores.Skipped() {
+		if !skipped {
+			n++
+		}
+	}
+	return n
+}
+
 func (s *sliced) labels() []string {
 	labels := s.Names()
 	for i, name := range labels {
-		labels[i] = fmt.Sprintf("%s (n = %d)", name, s.sizes[i])
+		labels[i] = fmt.Sprintf("%s (%s)", name, wording.SliceSize(s.sizes[i]))
 	}
 	return labels
 }
@@ -147,10 +158,12 @@ func (s *sliced) inPanels() *Figure {
 }
 
 func (s *sliced) table() *evallib.Table {
-	t := evallib.NewTable("Scores by "+s.Attribute(), s.Attribute(), "n", "system", s.measure.Name, "low", "high")
+	columns := []string{"n", "system", s.measure.Name, "low", "high"}
+	heading := wording.AttributeHeading(s.Attribute(), columns...)
+	t := evallib.NewTable("Scores by "+s.Attribute(), append([]string{heading}, columns...)...)
 	for i, name := range s.Names() {
 		for j, r := range s.ranges[i] {
-			t.Add(name, s.sizes[i], s.systems[j], r.Value, r.Low, r.High)
+			t.Add(name, s.sizes[i][j], s.systems[j], r.Value, r.Low, r.High)
 		}
 	}
 	return t

@@ -42,3 +42,18 @@ func TestBySliceDrawsTheSlicesOwnNumbers(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBySliceCountsOnlyTheItemsThatWereScored(t *testing.T) {
+	counts := evallib.Counts{"x": {1, 2, 4}}
+	res := must(evallib.NewResults(evallib.Evaluation{
+		Items: []string{"1", "2", "3"}, Measures: []evallib.Measure{{Name: "m", Pooling: evallib.Mean("x")}},
+		Systems: []evallib.SystemCounts{{Name: "a", Counts: counts}, {Name: "b", Counts: counts, Skipped: []bool{true, false, false}}},
+	}))
+	table := evallib.NewTable("", "id", "n")
+	for _, id := range res.Items() {
+		table.Add(id, "all")
+	}
+	f := BySlice(must(res.Annotate(table)).By("n"), "m")
+	wantTexts(t, f, "all (n = 2 to 3)")
+	wantColumn(t, f, "n", 2, 3)
+}

@@ -14,7 +14,7 @@ import (
 // ByEntity gives results whose items are the gold's entities, so that they can be sliced and tested as
 // sentences are. The attributes are type, length, text and the sentence or document. The measures are recall,
 // and the shares of the entities that have a wrong_type, a wrong_extent, or were missed.
-// Spurious entities have no place here; [Errors] lists them.
+// Spurious entities have no place here; [Errors] lists them. Clustered results give entities in the same clusters.
 //
 //	ner.ByEntity(res).By("length")
 //	significance.Compare(ner.ByEntity(res).Where("type", "ORG").Clustered("sentence"))
@@ -54,11 +54,35 @@ func ByEntity(res *evallib.Results) (*evallib.Results, error) {
 		},
 	}
 	plan.Gold.Diagnostics, plan.Gold.Simulated = nil, false // the results have passed them on
-	return task.Evaluate(&all, systems, nil, func(report *task.Report) (task.Plan[fates, *fates], error) {
+	clusters := clustersOf(res, all.items)
+	if clusters != nil {
+		plan.Attributes = append(plan.Attributes, task.Column("cluster", clusters))
+	}
+	entities, err := task.Evaluate(&all, systems, nil, func(report *task.Report) (task.Plan[fates, *fates], error) {
 		report.Notef("An item is an entity of the gold, so spurious entities cost nothing.")
 		passOn(res, "", report)
 		return plan, nil
 	})
+	if err != nil || clusters == nil {
+		return entities, err
+	}
+	return entities.Clustered("cluster"), nil
+}
+
+// clustersOf gives the cluster of each of these items, or nil if the results have none.
+func clustersOf(res *evallib.Results, items []string) (clusters []string) {
+	all := res.Scores(res.Systems()[0], res.Measures()[0]).Clusters()
+	if all == nil {
+		return nil
+	}
+	clusterOf := map[string]string{}
+	for i, id := range res.Items() {
+		clusterOf[id] = all[i]
+	}
+	for _, id := range items {
+		clusters = append(clusters, clusterOf[id])
+	}
+	return clusters
 }
 
 // passOn repeats what the results say of a system or of all, apart from what concerns their measures.

@@ -129,3 +129,17 @@ func TestCustomRatio(t *testing.T) {
 	}, "[A a] [A b]", "[A a] b")
 	wantValues(t, res, map[string]float64{"yield": 0.5})
 }
+
+func TestEntitiesStayInTheirSentencesClusters(t *testing.T) {
+	const text = "a B-PER\nb B-LOC\n\nc O\n\nd B-PER\n\ne B-LOC\n"
+	system := must(ner.ReadSystem("s", strings.NewReader(text)))
+	res := must(ner.Evaluate(must(ner.ReadGold(strings.NewReader(text))), []*ner.System{system}))
+	articles := evallib.NewTable("", "sentence", "article")
+	for i, article := range []string{"x", "y", "y", "x"} {
+		articles.Add(i+1, article)
+	}
+	entities := must(ner.ByEntity(must(res.Annotate(articles)).Clustered("article").Subset("3", "1", "4")))
+	if got := entities.Scores("s", "recall").Clusters(); !slices.Equal(got, []string{"y", "x", "x", "x"}) {
+		t.Errorf("the clusters are %q", got)
+	}
+}

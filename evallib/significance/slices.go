@@ -7,6 +7,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
+	"evalnb/internal/wording"
 )
 
 // A SliceComparison holds the tests between systems within each slice of some results. It shows as one table.
@@ -78,7 +79,8 @@ func (s *SliceComparison) Slice(name string) *Comparison {
 
 // Table has a row for each slice, measure and pair. A pair has the same order in every slice.
 func (s *SliceComparison) Table() *evallib.Table {
-	t := evallib.NewTable(s.Method+".", s.attribute, "n", "measure", "A", "B", "A − B", "low", "high", "p", "adjusted p")
+	columns := []string{"n", "measure", "A", "B", "A − B", "low", "high", "p", "adjusted p"}
+	t := evallib.NewTable(s.Method+".", slices.Insert(columns, 0, wording.AttributeHeading(s.attribute, columns...))...)
 	place := map[string]int{}
 	for i, system := range s.systems {
 		place[system] = i

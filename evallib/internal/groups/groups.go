@@ -39,7 +39,7 @@ func Attribute(name string, known []string) int {
 }
 
 // By makes a group for each value. Numbers are cut into ranges: below each of the cuts,
-// or without cuts into about equal parts, unless they are few.
+// or without cuts into about equal parts, unless they are few or are codes, as the versions 3.1 and 3.10 are.
 func By(values []string, cuts []float64) ([]Group, error) {
 	itemsOf := map[string][]int{}
 	var distinct []string
@@ -75,17 +75,45 @@ type numbered struct {
 	value float64
 }
 
-// byNumber sorts the values, and joins those such as 1 and 1.0.
+// spelling is the same for 1 and 1.0, but not for 3.1 and 3.10, or 7 and 007.
+func spelling(text string) string {
+	text = strings.TrimPrefix(strings.TrimSpace(text), "+")
+	if whole, decimals, _ := strings.Cut(text, "."); strings.Trim(decimals, "0") == "" {
+		text = whole
+	}
+	if text == "-0" { // what rounding leaves of a small negative number
+		return "0"
+	}
+	return text
+}
+
+// areCodes reports whether two values are one number in different spellings.
+func areCodes(sorted []numbered) bool {
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i].value == sorted[i-1].value {
+			return true
+		}
+	}
+	return false
+}
+
+// byNumber sorts the values, and joins those of one [spelling].
 func byNumber(distinct []string, itemsOf map[string][]int) []numbered {
 	var all, joined []numbered
 	for _, text := range distinct {
 		value, _ := number(text)
 		all = append(all, numbered{Group{text, itemsOf[text]}, value})
 	}
-	slices.SortStableFunc(all, func(a, b numbered) int { return cmp.Compare(a.value, b.value) })
+	slices.SortStableFunc(all, func(a, b numbered) int {
+		if a.value == b.value {
+			return cmp.Compare(spelling(a.Name), spelling(b.Name))
+		}
+		return cmp.Compare(a.value, b.value)
+	})
 	for _, n := range all {
-		if last := len(joined) - 1; last >= 0 && joined[last].value == n.value {
+		if last := len(joined) - 1; last >= 0 && spelling(joined[last].Name) == spelling(n.Name) {
 			joined[last].Items = append(joined[last].Items, n.Items...)
+			slices.Sort(joined[last].Items)
 		} else {
 			joined = append(joined, n)
 		}
@@ -93,11 +121,16 @@ func byNumber(distinct []string, itemsOf map[string][]int) []numbered {
 	return joined
 }
 
-func inRanges(all []numbered, cuts []float64) []Group {
+func inRanges(all []numbered, cuts []float64) (ranges []Group) {
+	if len(cuts) == 0 && (len(all) <= mostPlainNumbers || areCodes(all)) {
+		for _, n := range all {
+			ranges = append(ranges, n.Group)
+		}
+		return ranges
+	}
 	if len(cuts) == 0 {
 		cuts = evenCuts(all)
 	}
-	var ranges []Group
 	for _, cut := range append(slices.Sorted(slices.Values(cuts)), math.Inf(1)) {
 		end, _ := slices.BinarySearchFunc(all, cut, func(n numbered, cut float64) int { return cmp.Compare(n.value, cut) })
 		if end == 0 {
@@ -126,7 +159,7 @@ func evenCuts(all []numbered) (cuts []float64) {
 	for _, n := range all {
 		share := float64(left) / float64(max(1, usualRanges-len(cuts)))
 		isFull := inRange > 0 && float64(inRange)+float64(len(n.Items))/2 > share
-		if isFull || len(all) <= mostPlainNumbers {
+		if isFull {
 			cuts = append(cuts, n.value)
 			left, inRange = left-inRange, 0
 		}
@@ -172,6 +205,10 @@ func testOf(condition string, values []string) func(value string) bool {
 	hasText := slices.ContainsFunc(values, func(value string) bool { _, ok := number(value); return value != "" && !ok })
 	if inRange == nil || hasText {
 		return func(value string) bool { return value == condition }
+	}
+	isSpeltSo := func(value string) bool { return value != "" && spelling(value) == spelling(condition) }
+	if slices.ContainsFunc(values, isSpeltSo) {
+		return isSpeltSo
 	}
 	return func(value string) bool {
 		v, ok := number(value)

@@ -71,3 +71,6 @@ type Labelled struct {
 	Attributes  []Attribute
 	Diagnostics []diag.Diagnostic
 }
+
+// LayoutSetting names the setting that says how the gold's or a system's file was read.
+func LayoutSetting(role string) string { return "layout of " + role }

@@ -224,7 +224,7 @@ func (j *job[System, Trial]) results(counts []evallib.SystemCounts) (*evallib.Re
 		e.Inputs = append(e.Inputs, evallib.Input{Role: input.Role, Name: input.Source.Name()})
 		x.Checksums = append(x.Checksums, input.Source.Digest.SHA256)
 		if input.Source.Layout != "" {
-			e.Settings["layout of "+input.Role] = input.Source.Layout
+			e.Settings[private.LayoutSetting(input.Role)] = input.Source.Layout
 		}
 	}
 	for i, t := range j.trials {

@@ -24,7 +24,7 @@ func Loaded(e evallib.Evaluation, attributes []Attribute, inputs ...Input) (*eva
 		x.Checksums = append(x.Checksums, input.Source.Digest.SHA256)
 		x.Diagnostics = append(x.Diagnostics, input.Source.Diagnostics...)
 		if input.Source.Layout != "" {
-			e.Settings["layout of "+input.Role] = input.Source.Layout
+			e.Settings[private.LayoutSetting(input.Role)] = input.Source.Layout
 		}
 	}
 	return core.NewResults(e, x)
