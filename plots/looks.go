@@ -84,6 +84,23 @@ func looksOf(all []series) []layer.Look {
 	return looks
 }
 
+// avoidBlack gives a black curve a free colour, if there is one: its band would be grey, and seem the grey curves'.
+func avoidBlack(looks []layer.Look) {
+	indexOf := func(c color.NRGBA) int {
+		return slices.IndexFunc(looks, func(look layer.Look) bool { return look.Color == c })
+	}
+	black := indexOf(layer.Black)
+	if black < 0 {
+		return
+	}
+	for position := range layer.Colors {
+		if candidate := layer.LookOf(position).Color; indexOf(candidate) < 0 {
+			looks[black].Color = candidate
+			return
+		}
+	}
+}
+
 // A stroke is a colour and a pattern of dashes, by their places in the cycles of [layer.LookOf].
 type stroke struct{ color, dashes int }
 

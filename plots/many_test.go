@@ -165,6 +165,17 @@ func TestHighlight(t *testing.T) {
 	wantTexts(t, both, res.Systems()...)
 }
 
+func TestAHighlightedCurveHasAColourOfItsOwn(t *testing.T) {
+	f := PrecisionAtRank(simulated(numbered(17)...), 5)
+	names := numbered(17)
+	for _, name := range names[1:] {
+		looks := f.Highlight(name, names[0]).curves.looks
+		if a, b := looks[0].Color, looks[1].Color; a == layer.Black || b == layer.Black || a == b {
+			t.Errorf("%s is %v, and %s is %v", name, a, names[0], b)
+		}
+	}
+}
+
 func TestSmallMultiples(t *testing.T) {
 	res := robust(t)
 	whole := InterpolatedPR(res)

@@ -113,6 +113,9 @@ func (c *curveSet) choose() {
 		c.greyLabel = "" // the legend was removed
 	}
 	c.looks = c.chooseLooks()
+	if len(c.highlighted) > 0 {
+		avoidBlack(c.looks)
+	}
 }
 
 func (c *curveSet) entries() []entry {
