@@ -113,7 +113,7 @@ func (r *Results) Annotate(table *Table) (*Results, error) {
 // join gives each item's value in every column but that of the ids, and what there is to say of the table.
 func (t *Table) join(itemName string, items []string) (columns []string, values [][]string, said []diag.Diagnostic, err error) {
 	if t == nil || len(t.columns) < 2 {
-		return nil, nil, nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute") //nolint:staticcheck // it begins with a name
+		return nil, nil, nil, errors.New("Annotate needs a table with a column of ids and a column for each attribute")
 	}
 	key, err := t.idColumn(itemName, items)
 	if err != nil {
