@@ -48,12 +48,12 @@ func (r *Results) Subset(items ...string) *Results {
 // slice gives the results of some items; which describes them for a note. subjects are [Results.subjects].
 func (r *Results) slice(rows []int, which string, subjects []map[string]int) *Results {
 	part := r.reordered(rows)
+	part.said = r.saidOf(part.e.Items, subjects)
 	if len(rows) < len(r.e.Items) {
 		if err := part.recount(); err != nil {
 			panic(err)
 		}
 	}
-	part.said = r.saidOf(part.e.Items, subjects)
 	note := fmt.Sprintf("A slice: %d of %s%s.", len(rows), names.Count(len(r.e.Items), r.e.ItemName), which)
 	if slices.ContainsFunc(part.said, func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }) {
 		note += " Warnings about the files count all of them."
@@ -100,6 +100,7 @@ func (r *Results) recount() error {
 			counts.Name = system.Name
 			*system, kept.detail, kept.items = counts, narrowed, upTo(len(r.e.Items))
 			kept.itemValues = nil
+			r.replaceTies(system.Name, narrowed.Ties)
 			continue
 		}
 		if r.countedTogether {
@@ -113,6 +114,14 @@ func (r *Results) recount() error {
 		}
 	}
 	return nil
+}
+
+// replaceTies is for a system that was counted again, in whose shorter list other scores tie.
+func (r *Results) replaceTies(system string, ties []diag.Diagnostic) {
+	r.said = slices.DeleteFunc(r.said, func(d diag.Diagnostic) bool { return d.Kind == diag.Ties && d.System == system })
+	for _, d := range ties {
+		r.said = append(r.said, d.Of(system))
+	}
 }
 
 // subjects has, for each thing that the task said, the items that it is about. Many slices share them.

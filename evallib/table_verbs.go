@@ -64,7 +64,7 @@ func (c Cell) sortKey() sortKey {
 		// Ids and attributes are text, and 9 still comes before 10.
 		value, err := strconv.ParseFloat(c.Text, 64)
 		switch {
-		case c.Text == "":
+		case c.Text == "", math.IsNaN(c.Value):
 			return sortKey{class: missing}
 		case err != nil:
 			return sortKey{class: text, text: c.Text}

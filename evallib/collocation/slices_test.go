@@ -33,6 +33,21 @@ func TestASliceEqualsCutDownFiles(t *testing.T) {
 	must(evallib.LoadResults(path)).Subset(whole.Items()[:30]...)
 }
 
+func TestASliceWarnsOfItsOwnTies(t *testing.T) {
+	const table = "candidate,label,score\na,1,9\nb,1,9\nc,0,9\nd,1,5\ne,0,5\n"
+	loader := Loader{Score: "score"}
+	gold, system := must(loader.ReadGold(strings.NewReader(table))), must(loader.ReadSystem("s", strings.NewReader(table)))
+	res := must(Evaluate(gold, []*System{system}, "P_2")).Rename("s", "new")
+	for want, items := range map[string][]string{
+		"[]": {"a", "b", "e"},
+		"[new has tied scores at rank 2: the file's order puts 1 true in its 2 best, and other orders 0 to 1]": {"c", "d", "e"},
+	} {
+		if got := fmt.Sprint(res.Subset(items...).Warnings()); got != want {
+			t.Errorf("%v: got %s, want %s", items, got, want)
+		}
+	}
+}
+
 func TestStatedColumnsAreObeyed(t *testing.T) {
 	const records = `{"v": "make", "n": "do", "svc": 0, "idiom": 1, "p": 0.5, "kind": "a"}
 {"v": "take", "n": "care", "svc": 1, "idiom": 0, "p": 0.01, "kind": "b"}`

@@ -200,7 +200,7 @@ func (s Scorer) count(t *trial, measures []evallib.Measure, report *task.Report)
 	if wants(measures, "cws") {
 		score, tied := t.confidenceWeighted()
 		if result.Values = map[string]float64{"cws": score}; tied {
-			report.Warnf(diag.OddContent, "gives right and wrong answers the same confidence, or none, "+
+			report.Warnf(diag.Ties, "gives right and wrong answers the same confidence, or none, "+
 				"so cws depends on the order in which it lists the questions")
 		}
 	}

@@ -149,7 +149,12 @@ func (t *table) settleLong() {
 		}
 	}
 	isNumeric := t.isLong() && t.holdsScores(t.Column("Measure"))
-	if !t.IsStated("Measure") && (!t.Column("Value").Found() || isNumeric) {
+	// An ItemTable has its attributes before the system's column, and its scores after it.
+	system := t.Column("System").At
+	isItemTable := t.Column("Item").Heading == "item" && t.Column("System").Heading == "system"
+	areAttributes := isItemTable && max(t.Column("Measure").At, t.Column("Value").At) < system &&
+		slices.ContainsFunc(t.scoreColumns(), func(c tabular.Column) bool { return c.At > system })
+	if !t.IsStated("Measure") && (!t.Column("Value").Found() || isNumeric || areAttributes) {
 		t.Assign("Measure")
 	}
 	if !t.isLong() && !t.IsStated("Value") {

@@ -155,6 +155,14 @@ func (j *join) noteMethod() {
 		text += " Geometric means instead: " + names.List(byRule[geometricMean], 6) + "."
 	}
 	j.said = append(j.said, diag.Notef(diag.Method, "%s", text))
+	for _, m := range j.measures {
+		if isUsuallyPooled(m.base) {
+			warning := diag.Warnf(diag.Method, "is the mean of the %s' own scores here, which differs from the usual value, "+
+				"pooled over them all; for that, evaluate the outputs with their task's package", names.Plural(j.itemName))
+			warning.Measure = m.Name
+			j.said = append(j.said, warning)
+		}
+	}
 	switch {
 	case fewest < most:
 		j.said = append(j.said, diag.Warnf(diag.OddContent, "the %s have from %.0f to %.0f trials; "+
@@ -162,6 +170,14 @@ func (j *join) noteMethod() {
 	case most > 1:
 		j.said = append(j.said, diag.Notef(diag.Method, "Each %s's score is the mean of its %.0f trials.", j.itemName, most))
 	}
+}
+
+// isUsuallyPooled knows the names under which papers report no mean. A plain f1 may be one, as SQuAD's is.
+func isUsuallyPooled(measure string) bool {
+	name := strings.ToLower(measure)
+	average, _, _ := strings.Cut(name, "_")
+	pooled := []string{"bleu", "chrf", "chrf++", "ter", "wer", "cer", "mer", "wil", "mcc", "kappa", "rmse", "balanced_accuracy"}
+	return slices.Contains(pooled, name) || slices.Contains([]string{"macro", "micro"}, average) || name == "weighted_f1"
 }
 
 // explain lists the rows behind an item's scores, with their places in the files.

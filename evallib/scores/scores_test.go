@@ -124,7 +124,7 @@ func TestFiles(t *testing.T) {
 		"id and number":      {files: files{"a.txt": "q1 0.5\nq2 1\n"}, want: "a score=0.75 []"},
 		"id to number":       {files: files{"a.json": `{"q1": 0.5, "q2": 1}`}, want: "a value=0.75 []"},
 		"pytrec_eval":        {files: files{"a.json": `{"q1": {"map": 0.5, "P_5": 0.2}, "q2": {"map": 1, "P_5": 0.4}}`}, want: "a map=0.75 P_5=0.3 []"},
-		"pandas' index":      {files: files{"x.csv": ",utterance,model,wer\n0,u1,a,0.5\n1,u1,b,0.25\n"}, want: "a wer=0.5; b wer=0.25 []"},
+		"pandas' index":      {files: files{"x.csv": ",utterance,model,loss\n0,u1,a,0.5\n1,u1,b,0.25\n"}, want: "a loss=0.5; b loss=0.25 []"},
 		"a word for a score": {files: files{"x.csv": "id,acc\n1,1\n2,0\n3,oops\n"}, says: "x.csv:4"},
 		"words for scores": {files{"x.csv": "id,verdict\n1,good\n2,bad\n"},
 			loader{Layout: evallib.Layout{Rename: map[string]string{"good": "1", "bad": "0"}}}, "x verdict=0.5 []", ""},
@@ -367,4 +367,39 @@ func FuzzLoad(f *testing.F) {
 			t.Error("nothing is explained")
 		}
 	})
+}
+
+func loadTable(t *testing.T, table string) *evallib.Results {
+	return must(scores.Load(filepath.Join(files{"s.csv": table}.folder(t), "s.csv")))
+}
+
+func TestTablesOfEveryShapePoolAlike(t *testing.T) {
+	// The geometric mean of 0.1 and 0.4 is 0.2. pytrec_eval gives their logarithms.
+	const want = "a gm_map=0.2 num_ret=30 num_retries=2 []"
+	for _, table := range []string{
+		"item,system,gm_map,num_ret,num_retries\n1,a,0.1,10,1\n2,a,0.4,20,3\n",
+		"item,system,gm_map,num_ret,num_retries\n1,a,-2.302585,10,1\n2,a,-0.916291,20,3\n",
+		"item,system,measure,value\n1,a,gm_map,0.1\n2,a,gm_map,0.4\n1,a,num_ret,10\n2,a,num_ret,20\n1,a,num_retries,1\n2,a,num_retries,3\n",
+	} {
+		if got := summary(loadTable(t, table)); got != want {
+			t.Errorf("%s: got %s, want %s", table, got, want)
+		}
+	}
+}
+
+func TestAttributesNamedLikeALongTablesColumns(t *testing.T) {
+	res := loadTable(t, "item,metric,value,system,accuracy\n1,x,7,a,1\n2,y,8,a,0\n1,x,7,b,1\n2,y,8,b,1\n")
+	if got, want := summary(res), "a accuracy=0.5; b accuracy=1 [metric value]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAMeanUnderThePooledMeasuresNameWarns(t *testing.T) {
+	res := loadTable(t, "item,system,macro_f1,bleu,f1\n1,a,1,20,1\n2,a,0,30,0\n")
+	if got := res.Warnings(); len(got) != 1 || !strings.HasPrefix(got[0], "each of macro_f1, bleu is the mean of the items' own scores") {
+		t.Errorf("the warnings are %q", got)
+	}
+	if got := res.Scores("a", "f1").Warnings(); got != nil {
+		t.Errorf("f1 has the warnings %q", got)
+	}
 }

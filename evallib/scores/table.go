@@ -65,8 +65,9 @@ func (t *table) readRows() error {
 	if len(s.rows) == 0 {
 		return t.File().Errorf(0, "the file has only totals, and no score for an item; run trec_eval or ir_measures with -q")
 	}
+	measures := s.applyRules()
 	if t.isLong() {
-		t.applyRules(summaries)
+		t.checkTotals(summaries, measures)
 		return nil
 	}
 	for _, fields := range summaries {

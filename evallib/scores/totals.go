@@ -17,28 +17,30 @@ import (
 // smallestAP is what trec_eval takes for a score of 0 in a geometric mean.
 const smallestAP = 0.00001
 
-// applyRules pools a long table's counts and geometric means as trec_eval does, and checks its rows of totals.
-func (t *table) applyRules(summaries []tabular.Row) {
-	s, f := t.sheet, t.File()
+// applyRules pools a table's counts and geometric means as trec_eval does. It gives the measures that the rows have.
+func (s *sheet) applyRules() (isPerItem map[string]bool) {
 	isPerItem, hasLogarithms := map[string]bool{}, slices.ContainsFunc(s.rows, holdsLogarithm)
 	for _, r := range s.rows {
 		for i, score := range r.scores {
-			isPerItem[score.measure] = true
-			if isCount(score.measure) {
-				s.rules[score.measure] = total
-			} else if strings.HasPrefix(score.measure, "gm_") {
-				s.rules[score.measure] = geometricMean
-				if !hasLogarithms {
-					r.scores[i].value = math.Log(max(score.value, smallestAP))
-				}
+			if !isPerItem[score.measure] {
+				isPerItem[score.measure], s.rules[score.measure] = true, ruleOf(score.measure)
+			}
+			if !hasLogarithms && isGeometric(score.measure) {
+				r.scores[i].value = math.Log(max(score.value, smallestAP))
 			}
 		}
 	}
+	return isPerItem
+}
+
+// checkTotals holds a long table's rows of totals against its other rows.
+func (t *table) checkTotals(summaries []tabular.Row, isPerItem map[string]bool) {
+	s, f := t.sheet, t.File()
 	claims := map[rule][]claim{}
 	var onlyTotals []string
 	for _, fields := range summaries {
 		measure, text := t.Column("Measure").Value(fields), t.Column("Value").Value(fields)
-		base, isGeometric := strings.CutPrefix(measure, "gm_")
+		base := strings.TrimPrefix(measure, "gm_")
 		switch {
 		case !t.request.wants(measure):
 			continue
@@ -46,7 +48,7 @@ func (t *table) applyRules(summaries []tabular.Row) {
 			f.Report(fields.Line, diag.Warnf(diag.SkippedLines, "the row %q was left out, as a summary",
 				t.Column("Item").Text(fields)))
 			continue
-		case !isPerItem[measure] && isGeometric && isPerItem[base]:
+		case !isPerItem[measure] && isGeometric(measure) && isPerItem[base]:
 			t.deriveGeometric(measure, base)
 			isPerItem[measure] = true
 		case !isPerItem[measure] && measure != "runid" && measure != "num_q" && !slices.Contains(onlyTotals, measure):
@@ -69,17 +71,24 @@ func (t *table) applyRules(summaries []tabular.Row) {
 	}
 }
 
-// isCount knows num_ret, num_rel and their kin, as trec_eval and ir_measures spell them.
-func isCount(measure string) bool {
-	folded := textfile.FoldHeading(measure)
-	return slices.ContainsFunc([]string{"numret", "numrel", "numnonrel"}, func(start string) bool {
-		return strings.HasPrefix(folded, start)
-	}) || folded == "numq"
+// ruleOf knows num_ret, num_rel and their kin, as trec_eval and ir_measures spell them.
+func ruleOf(measure string) rule {
+	name, _, _ := strings.Cut(measure, "(") // as in NumRet(rel=2)
+	counts := []string{"numq", "numret", "numrel", "numrelret", "numnonreljudgedret"}
+	switch {
+	case slices.Contains(counts, textfile.FoldHeading(name)):
+		return total
+	case isGeometric(measure):
+		return geometricMean
+	}
+	return mean
 }
+
+func isGeometric(measure string) bool { return measure == "gm_map" || measure == "gm_bpref" }
 
 // holdsLogarithm is true of gm_map as pytrec_eval gives it for a topic.
 func holdsLogarithm(r row) bool {
-	return slices.ContainsFunc(r.scores, func(s score) bool { return strings.HasPrefix(s.measure, "gm_") && s.value < 0 })
+	return slices.ContainsFunc(r.scores, func(s score) bool { return isGeometric(s.measure) && s.value < 0 })
 }
 
 // deriveGeometric gives each topic its part of gm_map, for which trec_eval prints only the total.

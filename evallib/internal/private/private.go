@@ -51,6 +51,8 @@ type Detail[Counts, Table any] struct {
 	// Narrow counts some items again, for a task in which an item's counts depend on the other items.
 	Narrow func(items []int) (Counts, Detail[Counts, Table], error)
 	Trial  any
+	// Ties holds what counting again said of equal scores. It is set on what Narrow gives.
+	Ties []diag.Diagnostic
 }
 
 // A View is an evallib.View.

@@ -277,9 +277,10 @@ func (j *job[System, Trial]) detailOf(t Trial, name string) detail {
 		return d
 	}
 	d.Narrow = func(items []int) (counts evallib.SystemCounts, _ detail, err error) {
+		report := NewReport(name)
 		part, err := j.Narrow(t, items)
 		if err == nil {
-			counts, err = j.countBuiltIn(part, NewReport(name))
+			counts, err = j.countBuiltIn(part, report)
 		}
 		if err == nil {
 			err = j.Custom.count(&counts, part, j.custom, len(items))
@@ -287,7 +288,9 @@ func (j *job[System, Trial]) detailOf(t Trial, name string) detail {
 		if err != nil {
 			return counts, detail{}, fmt.Errorf("this slice of %s can't be scored: %w", name, err)
 		}
-		return counts, j.detailOf(part, name), nil
+		narrowed := j.detailOf(part, name)
+		narrowed.Ties = slices.DeleteFunc(report.said, func(d diag.Diagnostic) bool { return d.Kind != diag.Ties })
+		return counts, narrowed, nil
 	}
 	return d
 }
