@@ -113,7 +113,8 @@ func TestWinRatesEqualAlpacaEval(t *testing.T) {
 		near(t, "losses", res.Value(system, "losses"), want["n_wins_base"])
 		squares := 0.0
 		for _, value := range res.Scores(system, "win_rate").Values() {
-			squares += math.Pow(100*value-want["win_rate"], 2)
+			gap := 100*value - want["win_rate"]
+			squares += gap * gap
 		}
 		near(t, "standard error", math.Sqrt(squares/(n-1)/n), want["standard_error"])
 		if got := len(res.By("dataset").Names()); got != 5 {

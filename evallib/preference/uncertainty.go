@@ -101,8 +101,8 @@ func (m *model) doubtsOfIndependence() []diag.Diagnostic {
 // doubtsOfRareSystems names the systems with too few battles, or clusters, for their intervals.
 func (m *model) doubtsOfRareSystems() []diag.Diagnostic {
 	units, unit := make([]int, m.systems), "battles"
-	switch {
-	case m.clusters == nil:
+	switch m.clusters {
+	case nil:
 		for _, p := range m.pairings {
 			units[p.a] += int(p.battles)
 			units[p.b] += int(p.battles)

@@ -266,7 +266,7 @@ func (t *table) scoreColumns() []tabular.Column {
 
 func (t *table) findScores() (err error) {
 	r, role := t.request, "Measures"
-	wanted, lacking := t.lookUp(r.wanted)
+	wanted, _ := t.lookUp(r.wanted)
 	switch {
 	case t.isLong() && !t.Column("Value").Found():
 		return t.Lacks("Value")
@@ -277,6 +277,7 @@ func (t *table) findScores() (err error) {
 		}
 		return nil
 	case r.Systems != nil:
+		var lacking string
 		if t.scored, lacking = t.lookUp(r.Systems); lacking != "" {
 			return t.File().Errorf(t.Header.Line, "%w", names.Unknown("column", lacking, namesOf(t.Spare())))
 		}

@@ -64,6 +64,7 @@ func (c Classical) Williams(a, b evallib.Scores) (result *Test, _ error) {
 func williams(first, second, between, n float64) float64 {
 	determinant := max(0, 1-first*first-second*second-between*between+2*first*second*between)
 	middle := (first + second) / 2
-	spread := 2*(n-1)/(n-3)*determinant + middle*middle*math.Pow(1-between, 3)
+	apart := 1 - between
+	spread := 2*(n-1)/(n-3)*determinant + middle*middle*apart*apart*apart
 	return (first - second) * math.Sqrt((n-1)*(1+between)/spread)
 }
