@@ -17,6 +17,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/wording"
 )
 
 // outcomes pair each score with whether its label was true (1) or not (0).
@@ -133,6 +134,9 @@ func CalibrationCurve(res *evallib.Results, system string) (evallib.Curve, error
 	c := evallib.Curve{Name: system, XLabel: "mean probability", YLabel: "share that came true", Baseline: math.NaN()}
 	c.Method = strings.TrimPrefix(o.method+"; "+names.Count(len(bins), "bin")+" of equal width", "; ")
 	c.Method += "; 95% exact binomial interval"
+	if res.Scores(system, res.Measures()[0]).Clusters() != nil {
+		c.Method += wording.IgnoresClusters
+	}
 	for _, bin := range bins {
 		if bin.items > 0 {
 			low, high := numeric.BinomialInterval(int(bin.cameTrue), int(bin.items), 0.95)

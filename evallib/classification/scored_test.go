@@ -135,6 +135,14 @@ func TestScoresGetClearMessages(t *testing.T) {
 
 var ofEachKind = []string{"auc", "average_precision", "log_loss", "brier", "ece", "weighted_auc", "weighted_average_precision", "micro_auc"}
 
+func TestCalibrationSaysThatItIgnoresClusters(t *testing.T) {
+	gold, systems := randomCase(rand.New(rand.NewPCG(7, 8)), 40, 2, false).values()
+	res := Must(Evaluate(gold, systems, "ece")).Clustered("label")
+	if method := Must(CalibrationCurve(res, "s")).Method; !strings.Contains(method, "ignores the clusters") {
+		t.Errorf("the method is %q", method)
+	}
+}
+
 func TestSlicesOfScores(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for _, c := range []scoredCase{randomCase(random, 40, 2, false), randomCase(random, 40, 4, false), randomCase(random, 40, 3, true)} {

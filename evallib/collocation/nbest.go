@@ -55,6 +55,10 @@ func listWithTop(results *evallib.Results, system string, n int) (list, error) {
 	if err != nil {
 		return l, err
 	}
+	if results.Scores(system, results.Measures()[0]).Clusters() != nil {
+		return l, errors.New("the intervals and tests of n-best lists take the candidates to be independent, " +
+			"but these are Clustered; use the results from before that, and expect too narrow an interval and too small a p")
+	}
 	return l, checkLength(n, len(l.labels))
 }
 

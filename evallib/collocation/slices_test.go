@@ -48,6 +48,18 @@ func TestASliceWarnsOfItsOwnTies(t *testing.T) {
 	}
 }
 
+func TestClustersAreNotIgnoredInSilence(t *testing.T) {
+	gold := must(Simulator{Candidates: 50, Seed: 3}.Simulate())
+	res := must(Evaluate(gold, must(Rank(gold, "t", "MI")), "AP")).Clustered("frequency")
+	_, ofTable := NBest(res, 10)
+	_, ofTest := Compare(res, "t", "MI", 10)
+	for _, said := range []any{ofTable, ofTest, must(res.PrecisionCurve("t", 5)).Method, must(res.DifferenceCurve("t", "MI", 5)).Method} {
+		if !strings.Contains(strings.ToLower(fmt.Sprint(said)), "cluster") {
+			t.Errorf("got %v", said)
+		}
+	}
+}
+
 func TestStatedColumnsAreObeyed(t *testing.T) {
 	const records = `{"v": "make", "n": "do", "svc": 0, "idiom": 1, "p": 0.5, "kind": "a"}
 {"v": "take", "n": "care", "svc": 1, "idiom": 0, "p": 0.01, "kind": "b"}`
