@@ -11,8 +11,13 @@ import (
 // A Callable is a function value that a cell made. Copies of one value are equal.
 type Callable struct{ closure *closure }
 
-// Position is where the function's code is written.
-func (c Callable) Position() token.Position { return c.closure.slot.function.Load().Position }
+// Position is where the function's code is written. A wrapper, or a function of a library, has none.
+func (c Callable) Position() token.Position {
+	if fn := c.closure.slot.function.Load(); fn.Name != "" {
+		return fn.Position
+	}
+	return token.Position{}
+}
 
 // Callable returns the value of a variable, if that is a cell's function.
 func (v *Variable) Callable() (Callable, bool) {
