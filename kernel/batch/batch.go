@@ -115,7 +115,11 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string) error {
 			return cellError{number: count}
 		}
 		c.count = count
-		failure := w.Run(ctx, worker.Cell{Code: c.source, Number: count, Output: func(o output.Output) { outputs.record(c, o) }})
+		code := c.source
+		if _, asksForHelp := worker.HelpQuery(code); asksForHelp {
+			code = "" // Jupyter's pager is no part of a notebook
+		}
+		failure := w.Run(ctx, worker.Cell{Code: code, Number: count, Output: func(o output.Output) { outputs.record(c, o) }})
 		if failure != nil {
 			outputs.fail(c, failure)
 			if !c.hasTag("raises-exception") || ctx.Err() != nil {

@@ -94,6 +94,14 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
+func TestACellThatAsksForHelpIsNoError(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out.ipynb")
+	if err := new(Runner).Run(t.Context(), write(t, code("?strings.Cut"), code("1 + 1")), out); err != nil {
+		t.Fatal(err)
+	}
+	wantShown(t, out, "", "2")
+}
+
 const figure = `plots.RankScatter(evallib.NewScores("a", []float64{1, 2, 3}), evallib.NewScores("b", []float64{1, 3, 2}))`
 
 func TestOutputIsValidAndTheSameTwice(t *testing.T) {
