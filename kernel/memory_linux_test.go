@@ -29,6 +29,10 @@ func TestMemoryCapKeepsVariables(t *testing.T) {
 	c.contains(c.run("for { pieces = append(pieces, make([]byte, 1<<20)); time.Sleep(time.Millisecond) }").reply,
 		"OutOfMemory", "line 1")
 	c.equal(c.run("pieces = nil\nkept"), "[execute_result]7")
+	c.contains(c.run("for { pieces = append(pieces, make([]byte, 800_000)) }").reply, "out of memory")
+	c.equal(c.run("pieces = nil\nkept"), "[execute_result]7")
+	c.contains(c.run("text := `x`\nfor { text += text }").reply, "out of memory")
+	c.equal(c.run("text = ``\nkept"), "[execute_result]7")
 	c.contains(c.run("var rows [][1 << 12]int\nfor { rows = append(rows, [1 << 12]int{}) }").reply, "out of memory")
 	c.equal(c.run("kept"), "[execute_result]7")
 }

@@ -8,6 +8,7 @@ import (
 func TestHugeSizesEndOnlyTheCell(t *testing.T) {
 	n := newNotebook(t)
 	n.mustRun("keep := 42\nconst huge = 1_000_000_000_000\nvar text strings.Builder\nvar m mat.Dense")
+	n.mustRun("tall := mat.NewDense(1e6, 1, nil)")
 	for _, code := range []string{
 		"make([]float64, huge)", "make(map[int]int, huge)", "make(chan int, huge)", "new([huge]int)",
 		"slices.Repeat([]int{1}, huge)", "slices.Grow([]int{}, huge)",
@@ -20,6 +21,11 @@ func TestHugeSizesEndOnlyTheCell(t *testing.T) {
 		"mat.NewDense(1e6, 1e6, nil)", "mat.NewSymDense(1e6, nil)", "mat.NewBandDense(huge, huge, 1, 1, nil)",
 		"m.ReuseAs(1e6, 1e6)", "m.Grow(1e6, 1e6)", "m.Mul(mat.NewDense(1e6, 1, nil), mat.NewDense(1, 1e6, nil))",
 		"plotter.NewHist(plotter.Values{1, 2}, huge)",
+		"m.Outer(1, tall.ColView(0), tall.ColView(0))", "m.Kronecker(tall, tall)", "m.CloneFrom(mat.NewDiagDense(1e6, nil))",
+		"mat.DenseCopyOf(mat.NewDiagDense(1e6, nil))", "new(mat.SymDense).SymOuterK(1, tall)",
+		"new(mat.SVD).Factorize(tall, mat.SVDFull)", "new(mat.LQ).Factorize(tall.T())",
+		"var qr mat.QR; qr.Factorize(tall); qr.QTo(&m)",
+		"stat.CovarianceMatrix(new(mat.SymDense), tall.T(), nil)", "stat.CorrelationMatrix(new(mat.SymDense), tall.T(), nil)",
 	} {
 		if o := n.run(code); !strings.Contains(o.traceback(), "out of memory: this needs") {
 			t.Errorf("%s gave %s", code, o.traceback())
@@ -34,8 +40,11 @@ func TestHugeSizesEndOnlyTheCell(t *testing.T) {
 func TestAllocationLimitReplacesTheMemoryLeft(t *testing.T) {
 	t.Setenv("EVALNB_MAX_ALLOCATION", "2MiB")
 	n := newNotebook(t)
-	n.mustRun("xs := make([]byte, 3<<19)")
-	if o := n.run("xs = append(xs, xs...)"); !strings.Contains(o.traceback(), "the limit of 2 MiB") {
-		t.Errorf("got %s", o.traceback())
+	t.Chdir(t.TempDir())
+	n.mustRun("xs := make([]byte, 3<<19)\ns := string(xs)\nos.WriteFile(`big`, nil, 0o644)\nos.Truncate(`big`, 3<<20)")
+	for _, code := range []string{"xs = append(xs, xs...)", "s += s", "[]rune(s)", "os.ReadFile(`big`)"} {
+		if o := n.run(code); !strings.Contains(o.traceback(), "the limit of 2 MiB") {
+			t.Errorf("%s gave %s", code, o.traceback())
+		}
 	}
 }

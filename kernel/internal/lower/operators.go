@@ -47,7 +47,9 @@ func isNil(v ssa.Value) bool {
 }
 
 func (f *function) arithmetic(in *ssa.BinOp) {
-	if needsGuard(in) {
+	if joinsStrings(in) {
+		f.op(rt.CheckJoin(f.operand(in.X), f.operand(in.Y)))
+	} else if needsGuard(in) {
 		check := rt.CheckShift
 		if in.Op == token.QUO || in.Op == token.REM {
 			check = rt.CheckDivisor
@@ -74,10 +76,12 @@ func (f *function) right(in *ssa.BinOp) string {
 	return f.name(f.operand(in.Y))
 }
 
-// needsGuard reports whether the operation can panic. The run-time then does so first.
+func joinsStrings(in *ssa.BinOp) bool { return hasInfo(in.Type(), types.IsString) }
+
+// needsGuard reports whether the operation can panic, or fill the memory. The run-time then checks it first.
 func needsGuard(in *ssa.BinOp) bool {
 	if !hasInfo(in.Y.Type(), types.IsInteger) {
-		return false
+		return joinsStrings(in)
 	}
 	if c, ok := in.Y.(*ssa.Const); ok && constant.Sign(c.Value) > 0 {
 		return false

@@ -103,8 +103,11 @@ func (f *Frame) pointer(r Reg) unsafe.Pointer {
 
 // Allocate is to = new(t).
 func Allocate(t reflect.Type, to Reg) Op {
-	s := shapeOf(t)
-	return func(f *Frame) { *reg[unsafe.Pointer](f, to) = s.new() }
+	s, bytes := shapeOf(t), float64(t.Size())
+	return func(f *Frame) {
+		requireRoom(bytes)
+		*reg[unsafe.Pointer](f, to) = s.new()
+	}
 }
 
 // Zero gives a register the zero value.

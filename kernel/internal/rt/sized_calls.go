@@ -2,8 +2,12 @@ package rt
 
 import (
 	"fmt"
+	"math"
 	"math/big"
+	"os"
 	"reflect"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // Sized returns a compiled function, given with its full name, as a cell calls
@@ -36,6 +40,7 @@ var sizes = map[string]sizer{
 	"bufio.NewReaderSize":     product(1, 1),
 	"bufio.NewWriterSize":     product(1, 1),
 	"container/ring.New":      product(32, 0),
+	"os.ReadFile":             fileSize,
 
 	"math/rand/v2.Perm":         product(8, 0),
 	"(*math/rand/v2.Rand).Perm": product(8, 1),
@@ -84,9 +89,21 @@ var sizes = map[string]sizer{
 	"(*" + matPath + "Dense).Grow":           grownMatrix(8, 1, 2),
 	"(*" + matPath + "CDense).Grow":          grownMatrix(16, 1, 2),
 	"(*" + matPath + "SymDense).GrowSym":     grownMatrix(8, 1, 1),
-	"(*" + matPath + "Dense).Mul":            matrixProduct,
 	"gonum.org/v1/plot/plotter.NewHist":      product(24, 1),
 	"gonum.org/v1/plot/plotter.NewHistogram": product(24, 1),
+
+	// These can make a huge matrix of modest ones, as when rows and columns are mixed up.
+	matPath + "DenseCopyOf":                     matrixOf(rows(0), columns(0)),
+	"(*" + matPath + "Dense).CloneFrom":         matrixOf(rows(1), columns(1)),
+	"(*" + matPath + "Dense).Mul":               ifEmpty(matrixOf(rows(1), columns(2))),
+	"(*" + matPath + "Dense).Outer":             ifEmpty(matrixOf(vectorLength(2), vectorLength(3))),
+	"(*" + matPath + "Dense).Kronecker":         ifEmpty(matrixOf(rows(1), columns(1), rows(2), columns(2))),
+	"(*" + matPath + "SymDense).SymOuterK":      ifEmpty(matrixOf(rows(2), rows(2))),
+	"(*" + matPath + "QR).QTo":                  matrixOf(rows(0), rows(0)),
+	"(*" + matPath + "LQ).Factorize":            matrixOf(columns(1), columns(1)),
+	"(*" + matPath + "SVD).Factorize":           singularVectors,
+	"gonum.org/v1/gonum/stat.CovarianceMatrix":  ifEmpty(matrixOf(columns(1), columns(1))),
+	"gonum.org/v1/gonum/stat.CorrelationMatrix": ifEmpty(matrixOf(columns(1), columns(1))),
 }
 
 // magnitude is a number, or the length of a text. A negative one is left for the function to refuse.
@@ -168,12 +185,74 @@ func grownMatrix(unit float64, moreRows, moreColumns int) sizer {
 	}
 }
 
-// matrixProduct is for m.Mul(a, b), where a column times a row is an easy slip.
-func matrixProduct(args []reflect.Value) float64 {
-	if rows, _ := args[0].Interface().(matrix).Dims(); rows > 0 || args[1].IsNil() || args[2].IsNil() {
+// dimensions are those of a matrix, or zero for nil, which is left for the function to refuse.
+func dimensions(v reflect.Value) (rows, columns float64) {
+	if v.IsNil() {
+		return 0, 0
+	}
+	r, c := v.Interface().(matrix).Dims()
+	return float64(r), float64(c)
+}
+
+// A side is a dimension of one of a call's arguments.
+type side func(args []reflect.Value) float64
+
+func rows(place int) side {
+	return func(args []reflect.Value) float64 {
+		n, _ := dimensions(args[place])
+		return n
+	}
+}
+
+func columns(place int) side {
+	return func(args []reflect.Value) float64 {
+		_, n := dimensions(args[place])
+		return n
+	}
+}
+
+func vectorLength(place int) side {
+	return func(args []reflect.Value) float64 { return math.Max(dimensions(args[place])) }
+}
+
+// matrixOf is for a matrix with as many elements as the product of the sides.
+func matrixOf(sides ...side) sizer {
+	return func(args []reflect.Value) float64 {
+		bytes := 8.0
+		for _, side := range sides {
+			bytes *= side(args)
+		}
+		return bytes
+	}
+}
+
+// ifEmpty is for a call that allocates only if its first argument is an empty matrix.
+func ifEmpty(size sizer) sizer {
+	return func(args []reflect.Value) float64 {
+		if rows(0)(args) > 0 {
+			return 0
+		}
+		return size(args)
+	}
+}
+
+// singularVectors is for svd.Factorize(a, kind), whose full U and V are square.
+func singularVectors(args []reflect.Value) (bytes float64) {
+	r, c := dimensions(args[1])
+	kind := mat.SVDKind(args[2].Int())
+	if kind&mat.SVDFullU != 0 {
+		bytes += 8 * r * r
+	}
+	if kind&mat.SVDFullV != 0 {
+		bytes += 8 * c * c
+	}
+	return bytes
+}
+
+func fileSize(args []reflect.Value) float64 {
+	info, err := os.Stat(args[0].String())
+	if err != nil {
 		return 0
 	}
-	rows, _ := args[1].Interface().(matrix).Dims()
-	_, columns := args[2].Interface().(matrix).Dims()
-	return 8 * float64(rows) * float64(columns)
+	return float64(info.Size())
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"sync/atomic"
 
 	"evalnb/internal/limit"
 	"evalnb/kernel/internal/memory"
@@ -17,8 +18,10 @@ var allocation = limit.Limit{Variable: "EVALNB_MAX_ALLOCATION", Default: 64 << 3
 func GuardsMemory() bool { return os.Getenv(allocation.Variable) == "" }
 
 const (
+	neverCounted = 4 << 10 // such values pile up slowly enough for the worker's watch
 	neverRefused = 1 << 20
-	goRefuses    = 1 << 48 // above this Go itself panics, or ignores a map's size
+	worthAsking  = 16 << 20 // asking the system takes about as long as filling a few MiB
+	goRefuses    = 1 << 48  // above this Go itself panics, or ignores a map's size
 )
 
 // CheckSize refuses a value for which there is no room: Go would end the
@@ -27,8 +30,6 @@ func CheckSize(bytes uintptr) error { return checkSize(float64(bytes)) }
 
 // checkSize takes a float, in which a product of sizes can't overflow.
 func checkSize(bytes float64) error {
-	// Asking the system takes about as long as filling a few MiB.
-	const worthAsking = 16 << 20
 	switch {
 	case bytes < neverRefused:
 	case !GuardsMemory():
@@ -46,12 +47,42 @@ func checkSize(bytes float64) error {
 
 // requireRoom ends the cell unless so many bytes can be allocated.
 func requireRoom(bytes float64) {
-	if bytes < neverRefused || bytes > goRefuses {
-		return
+	if bytes >= neverCounted && bytes <= goRefuses {
+		weigh(bytes)
 	}
-	if err := checkSize(bytes); err != nil {
+}
+
+func weigh(bytes float64) {
+	err := checkSize(bytes)
+	if bytes < worthAsking && err == nil {
+		err = checkPile(int64(bytes))
+	}
+	if err != nil {
 		abort(&Failure{Kind: Panicked, Message: err.Error()})
 	}
+}
+
+// unweighed is the bytes that were granted without asking the system, since it was last asked.
+var unweighed atomic.Int64
+
+// checkPile weighs smaller values together. The rows of a grid can take a GiB of addresses in a few milliseconds.
+func checkPile(bytes int64) error {
+	if unweighed.Add(bytes) < worthAsking {
+		return nil
+	}
+	unweighed.Store(0)
+	if !GuardsMemory() {
+		return nil
+	}
+	if room, fits := memory.FitsInPieces(2 * worthAsking); !fits {
+		return fmt.Errorf("out of memory: there is only %s; the variables are kept, so set a large one to nil", room)
+	}
+	return nil
+}
+
+// CheckJoin ends the cell unless there is room for the string x + y.
+func CheckJoin(x, y Reg) Op {
+	return func(f *Frame) { requireRoom(float64(len(*reg[string](f, x)) + len(*reg[string](f, y)))) }
 }
 
 // mapBytes is the memory of a map made for so many entries. Its tables come in

@@ -17,17 +17,35 @@ func ToString(t reflect.Type, to, from Reg) Op {
 			*reg[string](f, to) = forge.At(t, f.regs[from]).Convert(reflect.TypeFor[string]()).String()
 		}
 	case t.Elem().Kind() == reflect.Uint8:
-		return func(f *Frame) { *reg[string](f, to) = string(*reg[[]byte](f, from)) }
+		return func(f *Frame) {
+			bytes := *reg[[]byte](f, from)
+			requireRoom(float64(len(bytes)))
+			*reg[string](f, to) = string(bytes)
+		}
 	}
-	return func(f *Frame) { *reg[string](f, to) = string(*reg[[]rune](f, from)) }
+	return func(f *Frame) {
+		runes := *reg[[]rune](f, from)
+		requireRoom(float64(len(runes)))
+		*reg[string](f, to) = string(runes)
+	}
 }
 
 // FromString is to = t(from), for a slice of bytes or runes.
 func FromString(t reflect.Type, to, from Reg) Op {
 	if t.Elem().Kind() == reflect.Uint8 {
-		return func(f *Frame) { *reg[[]byte](f, to) = []byte(*reg[string](f, from)) }
+		return func(f *Frame) {
+			text := *reg[string](f, from)
+			requireRoom(float64(len(text)))
+			*reg[[]byte](f, to) = []byte(text)
+		}
 	}
-	return func(f *Frame) { *reg[[]rune](f, to) = []rune(*reg[string](f, from)) }
+	return func(f *Frame) {
+		text := *reg[string](f, from)
+		if len(text) >= neverCounted {
+			requireRoom(4 * float64(utf8.RuneCountInString(text)))
+		}
+		*reg[[]rune](f, to) = []rune(text)
+	}
 }
 
 type stringIterator struct {
