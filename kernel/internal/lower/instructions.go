@@ -65,7 +65,7 @@ func (f *function) instruction(instruction ssa.Instruction) {
 		f.update(in)
 	case *ssa.Range:
 		if t := f.typeOf(in.X.Type()); t.Kind() == reflect.Map {
-			f.op(rt.RangeMap(t, f.reg(in), f.operand(in.X)))
+			f.op(rt.RangeMap(f.reg(in), f.operand(in.X)))
 		} else {
 			f.op(rt.RangeString(f.reg(in), f.operand(in.X)))
 		}

@@ -49,8 +49,9 @@ var directAdapters = []adapter{
 
 // An entry is what the closures of one signature need to be called by compiled code.
 type entry struct {
-	adapt adapter
-	site  *site
+	signature reflect.Type
+	adapt     adapter
+	site      *site
 }
 
 // entries remembers entryFor: reflect.Type → *entry.
@@ -61,7 +62,7 @@ func entryFor(signature reflect.Type) *entry {
 		return known.(*entry)
 	}
 	args, results := inOrder(0, signature.NumIn()), inOrder(signature.NumIn(), signature.NumOut())
-	e := &entry{adapt: adaptAny, site: newSite(signature, args, results)}
+	e := &entry{signature: signature, adapt: adaptAny, site: newSite(signature, args, results)}
 	for _, direct := range directAdapters {
 		if forge.CalledAlike(signature, reflect.TypeOf(direct(nil))) {
 			e.adapt = direct
@@ -69,6 +70,14 @@ func entryFor(signature reflect.Type) *entry {
 	}
 	entries.Store(signature, e)
 	return e
+}
+
+// entry is entryFor without the search, since a loop may make a closure at each turn.
+func (fn *Function) entry() *entry {
+	if fn.knownEntry.Load() == nil {
+		fn.knownEntry.Store(entryFor(fn.Signature))
+	}
+	return fn.knownEntry.Load()
 }
 
 func adapt1[A, R any](c *closure) any {

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"reflect"
 	"unsafe"
 
 	"evalnb/kernel/internal/rt/forge"
@@ -11,16 +10,14 @@ import (
 // recognise it and call its function without reflection.
 type closure struct {
 	forge.Forward
-	slot      *Slot
-	signature reflect.Type
-	site      *site // for calls from compiled code
+	slot   *Slot
+	*entry // for calls from compiled code
 	// captured has, for each free variable, its value if that is a pointer and else the address of a copy.
 	captured []unsafe.Pointer
 }
 
-func newClosure(slot *Slot, signature reflect.Type, captured []unsafe.Pointer) *closure {
-	entry := entryFor(signature)
-	c := &closure{slot: slot, signature: signature, site: entry.site, captured: captured}
+func newClosure(slot *Slot, entry *entry, captured []unsafe.Pointer) *closure {
+	c := &closure{slot: slot, entry: entry, captured: captured}
 	function := entry.adapt(c)
 	c.Forward = forge.ForwardTo(words(&function).Data)
 	return c
@@ -37,7 +34,7 @@ func MakeClosure(to Reg, slot *Slot, bindings []Reg) Op {
 				captured[i] = s.clone(f.regs[r])
 			}
 		}
-		*reg[*closure](f, to) = newClosure(slot, slot.function.Load().Signature, captured)
+		*reg[*closure](f, to) = newClosure(slot, slot.function.Load().entry(), captured)
 	}
 }
 
@@ -49,7 +46,7 @@ func FunctionValue(to Reg, slot *Slot) Op {
 		if fn.value.Load() == nil {
 			fixed := new(Slot)
 			fixed.Set(fn)
-			fn.value.Store(newClosure(fixed, fn.Signature, nil))
+			fn.value.Store(newClosure(fixed, fn.entry(), nil))
 		}
 		*reg[*closure](f, to) = fn.value.Load()
 	}

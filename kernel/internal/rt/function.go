@@ -54,10 +54,11 @@ type Function struct {
 	Sequences   [][]Step
 	Recovery    []Step // sets the results after a recovered panic
 
-	undefined bool // it only fills an empty slot
-	number    uint // see spareFrames
-	frames    sync.Pool
-	value     atomic.Pointer[closure]
+	undefined  bool // it only fills an empty slot
+	number     uint // see spareFrames
+	frames     sync.Pool
+	value      atomic.Pointer[closure]
+	knownEntry atomic.Pointer[entry]
 
 	// The rest is left until the first call, which many functions never get.
 	prepared   sync.Once

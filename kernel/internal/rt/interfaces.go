@@ -104,7 +104,7 @@ func Assert(toType, fromType reflect.Type, to, ok, from Reg) Op {
 			w.Type = typeWord(r.current(toType), r.current(reflect.TypeOf(v)))
 			fits = w.Type != nil
 		default:
-			fits = r.current(reflect.TypeOf(v)) == r.current(toType)
+			fits = r.isSame(reflect.TypeOf(v), toType)
 		}
 		switch {
 		case !fits && ok == None:
@@ -155,7 +155,7 @@ func EqualInterfaces(xType, yType reflect.Type, to, x, y Reg, want bool) Op {
 	return func(f *Frame) {
 		a, b := dynamic(f.regs[x], xMethods), dynamic(f.regs[y], yMethods)
 		if r := f.function.Runtime; r.epoch.Load() > 0 && a != nil && b != nil &&
-			r.current(reflect.TypeOf(a)) == r.current(reflect.TypeOf(b)) {
+			r.isSame(reflect.TypeOf(a), reflect.TypeOf(b)) {
 			words(&b).Type = words(&a).Type
 		}
 		*reg[bool](f, to) = (a == b) == want

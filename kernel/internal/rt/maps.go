@@ -45,32 +45,32 @@ func Entry(t reflect.Type, to, m, key Reg) Op {
 
 // Delete is delete(m, key).
 func Delete(t reflect.Type, m, key Reg) Op {
-	keyType := t.Key()
-	return func(f *Frame) {
-		forge.At(t, f.regs[m]).SetMapIndex(forge.At(keyType, f.regs[key]), reflect.Value{})
-	}
+	access := forge.MapOf(t)
+	return func(f *Frame) { access.Delete(*reg[unsafe.Pointer](f, m), f.regs[key]) }
+}
+
+type mapIterator struct {
+	forge.Iterator
+	ranged unsafe.Pointer
 }
 
 // RangeMap starts a loop over a map.
-func RangeMap(t reflect.Type, iterator, m Reg) Op {
-	return func(f *Frame) {
-		ranged := new(*reg[unsafe.Pointer](f, m))
-		*reg[*reflect.MapIter](f, iterator) = forge.At(t, unsafe.Pointer(ranged)).MapRange()
-	}
+func RangeMap(iterator, m Reg) Op {
+	return func(f *Frame) { *reg[*mapIterator](f, iterator) = &mapIterator{ranged: *reg[unsafe.Pointer](f, m)} }
 }
 
 // NextEntry advances a loop over a map; key and value may be None.
 func NextEntry(t reflect.Type, iterator, ok, key, value Reg) Op {
-	keyType, elemType := t.Key(), t.Elem()
+	access, keyShape, elem := forge.MapOf(t), shapeOf(t.Key()), shapeOf(t.Elem())
 	return func(f *Frame) {
-		it := *reg[*reflect.MapIter](f, iterator)
-		more := it.Next()
+		it := *reg[*mapIterator](f, iterator)
+		more := access.Next(it.ranged, &it.Iterator)
 		*reg[bool](f, ok) = more
 		if more && key != None {
-			forge.At(keyType, f.regs[key]).SetIterKey(it)
+			keyShape.copy(f.regs[key], it.Key)
 		}
 		if more && value != None {
-			forge.At(elemType, f.regs[value]).SetIterValue(it)
+			elem.copy(f.regs[value], it.Element)
 		}
 	}
 }

@@ -139,6 +139,9 @@ func Length(t reflect.Type, to, x Reg) Op {
 	if t.Kind() == reflect.String || t.Kind() == reflect.Slice {
 		return func(f *Frame) { *reg[int](f, to) = reg[forge.String](f, x).Len }
 	}
+	if t.Kind() == reflect.Map {
+		return func(f *Frame) { *reg[int](f, to) = forge.MapLength(*reg[unsafe.Pointer](f, x)) }
+	}
 	return func(f *Frame) { *reg[int](f, to) = forge.At(t, f.regs[x]).Len() }
 }
 
@@ -187,19 +190,15 @@ func appendAll(t, moreType reflect.Type, to, x, more Reg) Op {
 		if added.Len == 1 {
 			elem.copy(end, added.Data)
 		} else {
-			copySlice(t, slice{Data: end, Len: added.Len, Cap: added.Len}, added)
+			forge.CopySlice(elem.descriptor, slice{Data: end, Len: added.Len, Cap: added.Len}, added)
 		}
 	}
 }
 
-func copySlice(t reflect.Type, to, from slice) int {
-	return reflect.Copy(forge.At(t, unsafe.Pointer(&to)), forge.At(t, unsafe.Pointer(&from)))
-}
-
 // CopySlice is count = copy(to, from).
 func CopySlice(t, fromType reflect.Type, count, to, from Reg) Op {
-	read := view(fromType, from)
-	return func(f *Frame) { *reg[int](f, count) = copySlice(t, *reg[slice](f, to), read(f)) }
+	elem, read := forge.Descriptor(t.Elem()), view(fromType, from)
+	return func(f *Frame) { *reg[int](f, count) = forge.CopySlice(elem, *reg[slice](f, to), read(f)) }
 }
 
 // Clear is clear(x), for a slice or map.

@@ -71,6 +71,11 @@ func (r *Runtime) current(t reflect.Type) reflect.Type {
 	return r.upgrade(t)
 }
 
+// isSame reports whether two types are versions of one. It settles the common cases without a lock.
+func (r *Runtime) isSame(a, b reflect.Type) bool {
+	return a == b || r.epoch.Load() > 0 && a.Kind() == b.Kind() && r.upgrade(a) == r.upgrade(b)
+}
+
 func (r *Runtime) latestVersion(t reflect.Type) (reflect.Type, bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

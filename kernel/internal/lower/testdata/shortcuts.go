@@ -295,7 +295,56 @@ func ordering() {
 	)
 }
 
+func mapLoops() {
+	part("loops over maps that change",
+		func() {
+			// A map keeps keys and elements of this size apart from its table.
+			large, sum := map[[20]int][20]string{}, 0
+			for i := range 100 {
+				large[[20]int{19: i}] = [20]string{19: strconv.Itoa(i)}
+			}
+			for key, element := range large {
+				delete(large, key)
+				sum += key[19] * len(element[19])
+			}
+			show(sum, len(large))
+		},
+		func() {
+			m, turns := map[int]int{1: 1, 2: 2, 3: 3}, 0
+			for range m {
+				turns++
+				clear(m)
+			}
+			growing, seen := map[int]int{1: 0, 2: 0, 3: 0}, 0
+			for key, value := range growing {
+				if key > 0 {
+					seen += value
+					for i := range 1000 {
+						growing[-i] = 0
+					}
+					growing[1], growing[2], growing[3] = 5, 5, 5
+				}
+			}
+			show(turns, seen, len(growing))
+		},
+		func() {
+			var none map[any]struct{}
+			for range none {
+				show("entered")
+			}
+			delete(none, 1)
+			show(len(none))
+			delete(map[any]int{1: 1}, []int{})
+		},
+		func() {
+			words, bytes := []string{"a", "b", "c"}, make([]byte, 2)
+			show(copy(words[1:], words), copy(words, words[3:]), copy(bytes, "xyz"), words, bytes)
+		},
+	)
+}
+
 func main() {
+	mapLoops()
 	locals()
 	places()
 	compiled()

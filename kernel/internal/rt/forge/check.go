@@ -183,7 +183,12 @@ func mapWorks[K comparable](key K) bool {
 		return false
 	}
 	*(*float64)(access.Insert(address, unsafe.Pointer(&key))) = 1.5
-	return m[key] == 1.5 && *(*float64)(access.Find(address, unsafe.Pointer(&key))) == 1.5
+	stored := m[key] == 1.5 && *(*float64)(access.Find(address, unsafe.Pointer(&key))) == 1.5 && MapLength(address) == 1
+	var it Iterator
+	visited := access.Next(address, &it) && *(*K)(it.Key) == key && *(*float64)(it.Element) == 1.5
+	ended := !access.Next(address, &it)
+	access.Delete(address, unsafe.Pointer(&key))
+	return stored && visited && ended && len(m) == 0
 }
 
 // callsWork fills all the registers that a Caller uses.

@@ -75,6 +75,40 @@ func (t Map) Insert(m, key unsafe.Pointer) unsafe.Pointer {
 	return insert(t.descriptor, m, key)
 }
 
+// Delete removes the key, if it is there.
+func (t Map) Delete(m, key unsafe.Pointer) { remove(t.descriptor, m, key) }
+
+// MapLength is len(m).
+//
+//go:linkname MapLength reflect.maplen
+func MapLength(m unsafe.Pointer) int
+
+// An Iterator is a loop over a map, in the layout that the run-time keeps for other packages.
+type Iterator struct {
+	Key, Element unsafe.Pointer // of the present entry
+	descriptor   unsafe.Pointer
+	state        unsafe.Pointer
+}
+
+// Next moves an iterator, which begins as zero, to the map's next entry. It reports whether there is one.
+func (t Map) Next(m unsafe.Pointer, it *Iterator) bool {
+	if it.descriptor == nil {
+		startIterator(t.descriptor, m, it)
+	} else {
+		advanceIterator(it)
+	}
+	return it.Key != nil
+}
+
+//go:linkname startIterator runtime.mapiterinit
+func startIterator(descriptor, m unsafe.Pointer, it *Iterator)
+
+//go:linkname advanceIterator runtime.mapiternext
+func advanceIterator(it *Iterator)
+
+//go:linkname remove runtime.mapdelete
+func remove(descriptor, m, key unsafe.Pointer)
+
 //go:linkname find runtime.mapaccess2
 func find(descriptor, m, key unsafe.Pointer) (unsafe.Pointer, bool)
 

@@ -110,6 +110,12 @@ func New(descriptor unsafe.Pointer) unsafe.Pointer
 //go:linkname NewArray reflect.unsafe_NewArray
 func NewArray(descriptor unsafe.Pointer, n int) unsafe.Pointer
 
+// CopySlice is copy(to, from), for elements of the type with that descriptor.
+//
+//go:linkname CopySlice reflect.typedslicecopy
+//go:noescape
+func CopySlice(descriptor unsafe.Pointer, to, from Slice) int
+
 // Copy assigns a value of the type with that descriptor.
 //
 //go:linkname Copy reflect.typedmemmove
