@@ -19,6 +19,11 @@ const (
 	labRequirement = "jupyterlab>=4"
 )
 
+// widgetManager is the extension that shows the controls of display.Explore.
+const widgetManager = "jupyterlab_widgets"
+
+var condas = []string{"micromamba", "mamba", "conda"}
+
 // A jupyterLab is a command that may start JupyterLab.
 type jupyterLab struct {
 	argv        []string
@@ -63,12 +68,12 @@ func programIn(environment, name string) string {
 // setUps lists the ways to put JupyterLab in a new environment, each as commands to run in turn.
 func setUps(environment string) [][][]string {
 	python := programIn(environment, "python")
-	ways := [][][]string{{{"uv", "venv", environment}, {"uv", "pip", "install", "--python", python, labRequirement}}}
-	for _, conda := range []string{"micromamba", "mamba", "conda"} {
-		ways = append(ways, [][]string{{conda, "create", "--yes", "--quiet", "--prefix", environment, "--override-channels", "--channel", "conda-forge", labRequirement}})
+	ways := [][][]string{{{"uv", "venv", environment}, {"uv", "pip", "install", "--python", python, labRequirement, widgetManager}}}
+	for _, conda := range condas {
+		ways = append(ways, [][]string{{conda, "create", "--yes", "--quiet", "--prefix", environment, "--override-channels", "--channel", "conda-forge", labRequirement, widgetManager}})
 	}
 	for _, system := range []string{"python3", "python", "py"} {
-		ways = append(ways, [][]string{{system, "-m", "venv", environment}, {python, "-m", "pip", "install", "--quiet", labRequirement}})
+		ways = append(ways, [][]string{{system, "-m", "venv", environment}, {python, "-m", "pip", "install", "--quiet", labRequirement, widgetManager}})
 	}
 	return ways
 }
@@ -93,6 +98,7 @@ func findLab(ctx context.Context, log io.Writer) (jupyterLab, error) {
 	environment := filepath.Join(cache, "evalnb", "jupyterlab")
 	private := jupyterLab{[]string{programIn(environment, "jupyter-lab")}, environment}
 	if private.works(ctx) {
+		private.addWidgetManager(ctx, log)
 		return private, nil
 	}
 	var failed []string
@@ -133,4 +139,28 @@ func (j jupyterLab) setUp(ctx context.Context, steps [][]string, log io.Writer) 
 		return errors.New("the JupyterLab that it installed does not start")
 	}
 	return nil
+}
+
+// addWidgetManager completes a private JupyterLab that lacks it. All but the controls work without it.
+func (j jupyterLab) addWidgetManager(ctx context.Context, log io.Writer) {
+	if _, err := os.Stat(filepath.Join(j.environment, "share", "jupyter", "labextensions", "@jupyter-widgets")); err == nil {
+		return
+	}
+	python := programIn(j.environment, "python")
+	ways := [][]string{{"uv", "pip", "install", "--python", python}, {python, "-m", "pip", "install", "--retries", "0"}}
+	if _, err := os.Stat(filepath.Join(j.environment, "conda-meta")); err == nil {
+		ways = nil
+		for _, conda := range condas {
+			ways = append(ways, []string{
+				conda, "install", "--yes", "--prefix", j.environment, "--override-channels", "--channel", "conda-forge",
+			})
+		}
+	}
+	fmt.Fprintf(log, "Adding %s to %s.\n", widgetManager, j.environment)
+	for _, way := range ways {
+		if exec.CommandContext(ctx, way[0], append(way[1:], widgetManager)...).Run() == nil {
+			return
+		}
+	}
+	fmt.Fprintln(log, "That failed, so the controls of display.Explore will show only their first frame.")
 }

@@ -44,6 +44,8 @@ esac
 	if again := u.run(testenv.Binary(t), "lab"); strings.Contains(again, "Setting up") {
 		t.Errorf("set up twice:\n%s", again)
 	}
+	// That pip installs no extension, so the environment is like one without a widget manager.
+	wantContains(t, u.run(testenv.Binary(t), "lab"), "Adding jupyterlab_widgets", "lab --config=")
 }
 
 func TestLabSaysWhatToInstall(t *testing.T) {

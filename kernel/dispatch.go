@@ -41,10 +41,10 @@ func (k *kernel) serveShell(ctx context.Context) {
 		"history_request":     with(k.recall),
 		"connect_request":     always(k.ports),
 		"shutdown_request":    with(k.announceShutdown),
-		"comm_info_request":   always(func() object { return object{"comms": object{}} }),
-		"comm_open":           with(k.refuseComm),
-		"comm_msg":            always(func() object { return nil }),
-		"comm_close":          always(func() object { return nil }),
+		"comm_info_request":   with(k.listComms),
+		"comm_open":           with(k.acceptComm),
+		"comm_msg":            with(k.commReceived),
+		"comm_close":          with(k.commClosed),
 	}
 	for r, ok := k.shellRequests.pop(ctx); ok; r, ok = k.shellRequests.pop(ctx) {
 		// An interrupt ends only the request in hand, so one that comes while idle does nothing.
@@ -148,14 +148,4 @@ func (k *kernel) announceShutdown(_ context.Context, r request, content shutdown
 	reply := object{"status": "ok", "restart": content.Restart}
 	k.publish(r, "shutdown_reply", reply)
 	return reply
-}
-
-type commOpen struct {
-	ID string `json:"comm_id"`
-}
-
-// refuseComm closes a comm at once: the kernel has no targets.
-func (k *kernel) refuseComm(_ context.Context, r request, content commOpen) object {
-	k.publish(r, "comm_close", object{"comm_id": content.ID, "data": object{}})
-	return nil
 }

@@ -46,6 +46,7 @@ func (k *kernel) execute(ctx context.Context, r request, content executeRequest)
 		reply["payload"] = k.page(ctx, name)
 	} else {
 		relay := &relay{kernel: k, parent: r, count: k.count, silent: content.Silent, cell: ctx}
+		relay.cellKey = k.retirePanels(ctx, r, content.Code)
 		c := worker.Cell{Code: content.Code, Number: k.count, Output: relay.send}
 		if content.AllowStdin {
 			c.Input = func(ctx context.Context, prompt string, password bool) (string, error) {

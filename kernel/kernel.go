@@ -39,6 +39,7 @@ type kernel struct {
 	codec      *wire.Codec
 	worker     *worker.Worker
 	log        *log.Logger
+	comms      comms
 
 	shell, control, stdin, iopub, heartbeat *wire.Socket
 
@@ -84,6 +85,7 @@ func Serve(ctx context.Context, connectionFile string) error {
 		connection:      connection,
 		codec:           codec,
 		log:             log.New(os.Stderr, "evalnb: ", 0),
+		comms:           comms{panels: map[string]*livePanel{}},
 		listening:       make(chan struct{}),
 		shellRequests:   newQueue(),
 		controlRequests: newQueue(),

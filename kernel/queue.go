@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
@@ -42,6 +43,13 @@ func (q *queue) pop(ctx context.Context) (request, bool) {
 		}
 	}
 	return request{}, false
+}
+
+// holds reports whether a waiting request matches.
+func (q *queue) holds(matches func(request) bool) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.requests, matches)
 }
 
 // abortAll marks the waiting requests, and returns how many there are.

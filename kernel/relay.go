@@ -42,11 +42,12 @@ func (p *pacer) delay(now time.Time, bytes int) time.Duration {
 
 // A relay publishes the output of one cell, holding the cell up where a server would drop some.
 type relay struct {
-	kernel *kernel
-	parent request
-	count  int
-	silent bool
-	cell   context.Context // ends at an interrupt, and after the cell
+	kernel  *kernel
+	parent  request
+	count   int
+	silent  bool
+	cell    context.Context // ends at an interrupt, and after the cell
+	cellKey string          // tells its panels from those of other cells
 
 	mu     sync.Mutex
 	pacer  pacer
@@ -63,7 +64,7 @@ func (r *relay) send(o output.Output) {
 	if o.Kind == output.Result {
 		r.result = new(o.Bundle.Data["text/plain"])
 	}
-	frames := r.frames(o)
+	frames := r.frames(r.kernel.withWidgets(r.parent, r.cellKey, o))
 	size := 0
 	if o.Kind == output.Stream {
 		for _, frame := range frames {

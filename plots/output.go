@@ -12,6 +12,7 @@ import (
 
 	"evalnb/evallib/progress"
 	"evalnb/internal/atomicfile"
+	"evalnb/internal/vector"
 	"evalnb/plots/internal/canvas"
 	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
@@ -54,7 +55,14 @@ func (f *Figure) Save(path string) error {
 }
 
 // MIMEBundle gives the figure, with its warnings, as SVG, PNG at twice its size, PDF and text.
-func (f *Figure) MIMEBundle() (map[string][]byte, error) {
+func (f *Figure) MIMEBundle() (map[string][]byte, error) { return f.forms(true) }
+
+func init() {
+	vector.Forms = func(figure any) (map[string][]byte, error) { return figure.(*Figure).forms(false) }
+}
+
+// forms gives the SVG and the text and, if all are wanted, the PNG and the PDF.
+func (f *Figure) forms(all bool) (map[string][]byte, error) {
 	known := f.clone().warnings
 	drawing, err := f.draw(known)
 	if err != nil {
@@ -67,6 +75,9 @@ func (f *Figure) MIMEBundle() (map[string][]byte, error) {
 		}
 	}
 	svg, errSVG := drawing.SVG()
+	if !all {
+		return map[string][]byte{"image/svg+xml": svg, "text/plain": []byte(f.summary(warnings))}, errSVG
+	}
 	png, errPNG := drawing.PNG(notebookDPI)
 	pdf, errPDF := drawing.PDF()
 	if err := cmp.Or(errSVG, errPNG, errPDF); err != nil {

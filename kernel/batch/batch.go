@@ -46,7 +46,7 @@ func (r Runner) Run(ctx context.Context, in, out string) error {
 	if err := n.checkParameters(r.Parameters); err != nil {
 		return fmt.Errorf("%s: %w", in, err)
 	}
-	err = r.execute(ctx, n, filepath.Dir(in))
+	err = r.execute(ctx, n, filepath.Dir(in), isPage(out))
 	if err == nil {
 		return save()
 	}
@@ -62,7 +62,7 @@ func (r Runner) saver(n *notebook, in, out string) (func() error, error) {
 	var write func(io.Writer) error
 	extension := strings.ToLower(filepath.Ext(out))
 	switch {
-	case extension == ".html" || extension == ".htm":
+	case isPage(out):
 		write = func(w io.Writer) error { return n.writeHTML(w, in, r.HideCode) }
 	case r.HideCode:
 		return nil, errors.New("code can be hidden only in an output that ends in .html")
@@ -83,6 +83,11 @@ func (r Runner) saver(n *notebook, in, out string) (func() error, error) {
 	return func() error { return atomicfile.Write(out, 0o644, write) }, nil
 }
 
+func isPage(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".html" || extension == ".htm"
+}
+
 type cellError struct {
 	number  int
 	failure *cell.Error // nil for an interrupt between cells
@@ -95,7 +100,7 @@ func (e cellError) Error() string {
 	return fmt.Sprintf("stopped in cell %d:\n%s", e.number, strings.Join(e.failure.Traceback, "\n"))
 }
 
-func (r Runner) execute(ctx context.Context, n *notebook, dir string) error {
+func (r Runner) execute(ctx context.Context, n *notebook, dir string, forPage bool) error {
 	w, err := worker.Start(dir)
 	if err != nil {
 		return err
@@ -120,6 +125,13 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string) error {
 			code = "" // Jupyter's pager is no part of a notebook
 		}
 		failure := w.Run(ctx, worker.Cell{Code: code, Number: count, Output: func(o output.Output) { outputs.record(c, o) }})
+		if forPage {
+			c.drawExplorers(ctx, w, outputs, dir)
+		}
+		if failure == nil && ctx.Err() != nil && len(outputs.panels(c)) > 0 {
+			const message = "interrupted while its controls' frames were drawn"
+			failure = &cell.Error{Name: "Interrupted", Message: message, Traceback: []string{message}}
+		}
 		if failure != nil {
 			outputs.fail(c, failure)
 			if !c.hasTag("raises-exception") || ctx.Err() != nil {

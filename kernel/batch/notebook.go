@@ -28,6 +28,8 @@ type notebookCell struct {
 	source  string
 	count   int // 0 until it runs
 	outputs []result
+
+	explorers map[string]*explorer // for a web page, by the ID of their panels
 }
 
 func readNotebook(path string) (*notebook, error) {

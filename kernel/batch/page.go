@@ -2,7 +2,6 @@ package batch
 
 import (
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html"
 	"io"
@@ -36,14 +35,13 @@ const pageFrame = `<!DOCTYPE html>
 </html>
 `
 
-// imageTypes is in the order of preference.
-var imageTypes = []string{"image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"}
-
 // A page is a notebook on its way to HTML. It keeps the first error.
 type page struct {
 	strings.Builder
 	dir string // where the notebook's images are
 	err error
+
+	hasExplorers bool
 }
 
 func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
@@ -57,11 +55,10 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 		case c.kind == "code" && !hideCode && strings.TrimSpace(c.source) != "":
 			p.pre("code", markup.Code(c.source))
 		}
-		for _, r := range c.shownOutputs() {
-			p.WriteString(`<div class="output">`)
-			p.result(r)
-			p.WriteString("</div>\n")
-		}
+		p.outputs(c)
+	}
+	if p.hasExplorers {
+		fmt.Fprintf(p, "<script>\n%s</script>\n", explorerScript)
 	}
 	if p.err != nil {
 		return p.err
@@ -107,25 +104,28 @@ func (p *page) raw(c *notebookCell) {
 	}
 }
 
+func (p *page) outputs(c *notebookCell) {
+	for _, r := range c.shownOutputs() {
+		switch {
+		case r.Panel != nil && c.explorers[r.Panel.ID] != nil:
+			p.explorer(c.explorers[r.Panel.ID])
+		case c.explorers[r.ID] != nil: // the first frame, which the explorer shows
+		default:
+			p.WriteString(`<div class="output">`)
+			p.result(r)
+			p.WriteString("</div>\n")
+		}
+	}
+}
+
 func (p *page) result(r result) {
-	data := r.Bundle.Data
 	switch {
 	case r.failure != nil:
 		p.pre("error", html.EscapeString(strings.Join(r.failure.Traceback, "\n")))
 	case r.Kind == output.Stream:
 		p.pre(r.Name, html.EscapeString(asOnTerminal(r.printed.String())))
-	case data["text/html"] != "":
-		p.WriteString(p.embedImages(data["text/html"], nil))
-	case data["text/markdown"] != "":
-		p.markdown(data["text/markdown"], nil)
-	case imageURL(data) != "":
-		width := ""
-		if size, ok := r.Bundle.Sizes["image/png"]; ok {
-			width = fmt.Sprintf(` width="%d"`, size.Width)
-		}
-		fmt.Fprintf(p, `<img alt="%s"%s src="%s">`, html.EscapeString(data["text/plain"]), width, html.EscapeString(imageURL(data)))
 	default:
-		p.pre("text", html.EscapeString(data["text/plain"]))
+		p.WriteString(p.embedImages(r.Bundle.HTML(), nil))
 	}
 }
 
@@ -149,22 +149,6 @@ func asOnTerminal(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// imageURL holds the best image in a bundle's data, and is empty if there is none.
-func imageURL(data map[string]string) string {
-	for _, mime := range imageTypes {
-		content := data[mime]
-		if content == "" {
-			continue
-		}
-		// JupyterLab stores an attached SVG in base64, though an output's is text.
-		if strings.Contains(content, "<") {
-			content = base64.StdEncoding.EncodeToString([]byte(content))
-		}
-		return "data:" + mime + ";base64," + strings.Join(strings.Fields(content), "")
-	}
-	return ""
-}
-
 // embedImages puts attachments and local image files into the page. Other addresses stay as they are.
 func (p *page) embedImages(fragment string, attachments object) string {
 	if !strings.Contains(strings.ToLower(fragment), "<img") {
@@ -177,7 +161,7 @@ func (p *page) embedImages(fragment string, attachments object) string {
 		if unescaped, err := url.PathUnescape(address); err == nil {
 			address = unescaped
 		}
-		if embedded := imageURL(p.imageData(address, attachments)); embedded != "" {
+		if embedded := output.ImageURL(p.imageData(address, attachments)); embedded != "" {
 			return parts[1] + `"` + html.EscapeString(embedded) + `"`
 		}
 		return tag

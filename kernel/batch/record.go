@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"evalnb/kernel/internal/cell"
+	"evalnb/kernel/internal/controls"
 	"evalnb/kernel/internal/output"
 )
 
@@ -87,6 +88,18 @@ func (r *recorder) record(c *notebookCell, o output.Output) {
 			r.displays[o.ID] = c
 		}
 	}
+}
+
+// panels lists the controls that a cell shows.
+func (r *recorder) panels(c *notebookCell) (panels []controls.Panel) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, o := range c.outputs {
+		if o.Panel != nil {
+			panels = append(panels, *o.Panel)
+		}
+	}
+	return panels
 }
 
 func (r *recorder) fail(c *notebookCell, failure *cell.Error) {

@@ -1,4 +1,4 @@
-// Package display shows values, Markdown, HTML and images, and asks for input.
+// Package display shows values, Markdown, HTML, images and controls, and asks for input.
 //
 // A cell shows its last expression by itself, and any figure, table or result
 // outside a function. Use this package for the rest:

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"evalnb/internal/limit"
+	"evalnb/internal/vector"
 	"evalnb/plots"
 )
 
@@ -52,6 +53,19 @@ func Of(v any) (Bundle, error) {
 		return Of(table)
 	}
 	return Text(shorten(sprint(v), longestText)), nil
+}
+
+// OnScreen is [Of] for a value that is not stored: a figure is drawn as SVG alone, which is quicker.
+func OnScreen(v any) (Bundle, error) {
+	figure, ok := v.(*plots.Figure)
+	if !ok || figure == nil {
+		return Of(v)
+	}
+	forms, err := vector.Forms(figure)
+	if err != nil {
+		return Bundle{}, err
+	}
+	return FromBytes(forms)
 }
 
 // FromBytes makes a bundle of raw content. A PNG beside an SVG is taken to be drawn at twice its size.

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"strings"
+
+	"evalnb/kernel/internal/controls"
 )
 
 // A Kind is the name that Jupyter gives to a message of output.
@@ -33,6 +35,8 @@ type Output struct {
 	ID         string `json:",omitempty"` // of a display that can be updated
 	Wait       bool   `json:",omitempty"` // clear only when the next output comes
 	Progress   bool   `json:",omitempty"` // depends on timing, so it is not worth storing
+
+	Panel *controls.Panel `json:",omitempty"` // of a display that stands for controls
 }
 
 // A Bundle is one value in several forms, each under its MIME type.

@@ -5,12 +5,22 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"evalnb/kernel/internal/controls"
 )
 
 // A Screen is where package display sends output and asks for input.
 type Screen interface {
 	Show(Output)
 	Ask(prompt string, password bool) (string, error)
+}
+
+// A Drawer gives the value to show at a setting of a panel's controls, or nil for none.
+type Drawer func(setting []int) (any, error)
+
+// An Explorer is a Screen that can show controls.
+type Explorer interface {
+	Explore(controls.Panel, Drawer) error
 }
 
 // Current is the notebook in a worker, which sets it before any cell runs.

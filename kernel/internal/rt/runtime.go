@@ -132,3 +132,8 @@ func (p *Program) Run(ctx context.Context) *Failure {
 		}
 	})
 }
+
+// Call runs compiled code that calls the functions of cells, as if it were a cell.
+func (r *Runtime) Call(ctx context.Context, body func()) *Failure {
+	return r.start(ctx, func(*thread) { body() })
+}

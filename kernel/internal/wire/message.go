@@ -31,11 +31,12 @@ var (
 
 // A Message is one that was received and has a valid signature.
 type Message struct {
-	Route   [][]byte // the frames before the delimiter, which a reply repeats
-	Type    string
-	Header  json.RawMessage // as it came, for a reply's parent_header
-	Parent  json.RawMessage
-	Content json.RawMessage
+	Route    [][]byte // the frames before the delimiter, which a reply repeats
+	Type     string
+	Header   json.RawMessage // as it came, for a reply's parent_header
+	Parent   json.RawMessage
+	Metadata json.RawMessage
+	Content  json.RawMessage
 }
 
 type header struct {
@@ -84,6 +85,13 @@ func (c *Codec) sign(parts [][]byte) []byte {
 
 // Encode returns the frames of a new message. The parent header may be nil.
 func (c *Codec) Encode(route [][]byte, kind string, parent json.RawMessage, content any) ([][]byte, error) {
+	return c.EncodeWithMetadata(route, kind, parent, emptyObject, content)
+}
+
+// EncodeWithMetadata is Encode for a message that has metadata.
+func (c *Codec) EncodeWithMetadata(
+	route [][]byte, kind string, parent, metadata json.RawMessage, content any,
+) ([][]byte, error) {
 	head, err := json.Marshal(header{
 		ID:       c.session + "_" + strconv.FormatInt(c.sent.Add(1), 10),
 		Session:  c.session,
@@ -104,7 +112,7 @@ func (c *Codec) Encode(route [][]byte, kind string, parent json.RawMessage, cont
 	if parent == nil {
 		parent = emptyObject
 	}
-	parts := [][]byte{head, parent, emptyObject, bytes.TrimSpace(body.Bytes())}
+	parts := [][]byte{head, parent, metadata, bytes.TrimSpace(body.Bytes())}
 	return slices.Concat(route, [][]byte{delimiter, c.sign(parts)}, parts), nil
 }
 
@@ -124,7 +132,7 @@ func (c *Codec) Decode(frames [][]byte) (*Message, error) {
 	if err := json.Unmarshal(parts[0], &head); err != nil || head.Type == "" {
 		return nil, errors.New("its header has no msg_type")
 	}
-	return &Message{Route: frames[:at], Type: head.Type, Header: parts[0], Parent: parts[1], Content: parts[3]}, nil
+	return &Message{Route: frames[:at], Type: head.Type, Header: parts[0], Parent: parts[1], Metadata: parts[2], Content: parts[3]}, nil
 }
 
 func (c *Codec) verify(signature []byte, parts [][]byte) error {

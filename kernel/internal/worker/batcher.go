@@ -37,13 +37,15 @@ func newBatcher() *batcher {
 	return b
 }
 
-// begin starts a cell's output.
-func (b *batcher) begin(emit func(output.Output)) {
+// begin starts a cell's output, and returns where output went before.
+func (b *batcher) begin(emit func(output.Output)) (before func(output.Output)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.release(false)
+	before = b.emit
 	b.emit, b.room = emit, printLimit.Value()
 	clear(b.partial)
+	return before
 }
 
 func (b *batcher) print(stream string, text []byte) {

@@ -23,6 +23,7 @@ type child struct {
 	input   *input
 	home    string      // the notebook's folder
 	hidden  atomic.Bool // whether displays are dropped
+	panels  panels
 
 	sending        sync.Mutex
 	stdout, stderr *os.File // private copies, which a cell cannot close
@@ -107,8 +108,12 @@ func (c *child) handle(j job) (r *reply) {
 	}()
 	switch j.Op {
 	case opRun:
-		r.Error = c.run(j)
+		r.Error = c.supervised(j, c.run)
 		r.Dir, _ = os.Getwd()
+	case opDraw:
+		r.Error = c.supervised(j, c.draw)
+	case opForget:
+		c.panels.forget(j.Panel)
 	case opComplete:
 		r.Completion = c.complete(j.Code, j.Cursor)
 	case opInspect:
@@ -121,7 +126,8 @@ func (c *child) handle(j job) (r *reply) {
 	return r
 }
 
-func (c *child) run(j job) *cell.Error {
+// supervised runs the user's code with its input, its progress bars and the watch on memory.
+func (c *child) supervised(j job, work func(job) *cell.Error) *cell.Error {
 	reopen(&os.Stdout, c.stdout)
 	reopen(&os.Stderr, c.stderr)
 	defer c.input.serve(j.ctx, j.stop)()
@@ -131,7 +137,18 @@ func (c *child) run(j job) *cell.Error {
 	// The watch is not released: work that an interrupt left running must go on seeing that interrupt.
 	progress.Watch(j.ctx, bars.report)
 
-	failed := c.runWithMagics(j.Code, func(code, origin string) *cell.Error {
+	failed := work(j)
+	if refused, ok := errors.AsType[refusal](context.Cause(j.ctx)); ok {
+		return failure("InputError", refused.Error())
+	}
+	if full, ok := errors.AsType[outOfMemory](context.Cause(j.ctx)); ok && failed != nil {
+		return full.inPlaceOf(failed)
+	}
+	return failed
+}
+
+func (c *child) run(j job) *cell.Error {
+	return c.runWithMagics(j.Code, func(code, origin string) *cell.Error {
 		return c.session.Run(j.ctx, cell.Request{
 			Code:   code,
 			Number: j.Number,
@@ -141,13 +158,6 @@ func (c *child) run(j job) *cell.Error {
 			Notice: func(text string) { c.showAlways(output.Notice(text)) },
 		})
 	})
-	if refused, ok := errors.AsType[refusal](context.Cause(j.ctx)); ok {
-		return failure("InputError", refused.Error())
-	}
-	if full, ok := errors.AsType[outOfMemory](context.Cause(j.ctx)); ok && failed != nil {
-		return full.inPlaceOf(failed)
-	}
-	return failed
 }
 
 // reopen undoes a cell's closing of a standard stream.

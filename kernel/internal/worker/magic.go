@@ -124,6 +124,7 @@ func (c *child) runWithMagics(code string, run runner) *cell.Error {
 			timed = true
 		case "reset":
 			c.session.Reset()
+			c.panels.forgetAll()
 		case "cd":
 			err = c.changeFolder(call.argument)
 		case "include":

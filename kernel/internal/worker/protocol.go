@@ -35,6 +35,8 @@ const (
 	opInspect    operation = "inspect"
 	opIsComplete operation = "is-complete"
 	opNames      operation = "names"
+	opDraw       operation = "draw"
+	opForget     operation = "forget"
 	opInterrupt  operation = "interrupt"
 	opAnswer     operation = "answer"
 )
@@ -47,6 +49,10 @@ type request struct {
 	Number int    `json:",omitempty"`
 	Cursor int    `json:",omitempty"`
 	Answer answer `json:",omitzero"`
+
+	Panel    string `json:",omitempty"`
+	Setting  []int  `json:",omitempty"`
+	AllForms bool   `json:",omitempty"` // of a figure, and not its SVG alone
 }
 
 type question struct {

@@ -66,7 +66,8 @@ var ErrAbandon = errors.New("the kernel is shutting down")
 
 // Run runs a cell, and returns when all its output has been passed on. The end of ctx interrupts it.
 func (w *Worker) Run(ctx context.Context, c Cell) *cell.Error {
-	w.out.begin(c.Output)
+	panels := &newPanels{emit: c.Output}
+	w.out.begin(panels.watch)
 	if err := w.revive(); err != nil {
 		return failure("Crash", err.Error())
 	}
@@ -81,6 +82,7 @@ func (w *Worker) Run(ctx context.Context, c Cell) *cell.Error {
 		return failure("Crash", obituary("died", cause))
 	}
 	w.dir = r.Dir
+	w.drawFirstFrames(ctx, panels)
 	return r.Error
 }
 
