@@ -2,6 +2,7 @@ package generation
 
 import (
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
@@ -41,15 +42,20 @@ func (e *evaluation) reviewGold(report *task.Report) {
 		report.Add(d)
 	}
 	var empty []string
+	cure := ""
 	for i, references := range e.gold.references {
-		if slices.ContainsFunc(references, isEmpty) {
-			empty = append(empty, e.gold.ids[i])
+		if !slices.ContainsFunc(references, isEmpty) {
+			continue
+		}
+		empty = append(empty, e.gold.ids[i])
+		if !isEmpty(strings.Join(references, "")) {
+			cure = "; if such segments just have fewer references, use generation.Scorer{SkipEmptyReferences: true}"
 		}
 	}
 	if empty != nil {
 		report.Add(diag.Warnf(diag.OddContent,
-			"the gold has an empty reference for %s (%s), which counts as a text of no words",
-			names.Count(len(empty), "segment"), names.List(empty, 3)).On(empty))
+			"the gold has an empty reference for %s (%s), which counts as a text of no words%s",
+			names.Count(len(empty), "segment"), names.List(empty, 3), cure).On(empty))
 	}
 	if n, _ := e.gold.referenceCount(); n != 1 && e.scoresSpeech() {
 		report.Notef("The error rates use each segment's reference with the fewest edits.")

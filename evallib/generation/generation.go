@@ -18,7 +18,6 @@ type Gold struct {
 	segments
 	references [][]string
 	further    []textfile.Source // the files after the first
-	attributes []task.Attribute
 }
 
 // A System holds one output for each segment.
@@ -33,7 +32,11 @@ type segments struct {
 	ids    []string // "1", "2" and so on, unless hasIDs
 	hasIDs bool
 	traits traits
+
+	attributes []task.Attribute // a table's other columns
 }
+
+func (s segments) side() task.Side { return task.Side{Source: s.source, Spare: s.attributes} }
 
 // NewGold makes a gold standard from one list of texts for each reference. The segments' ids are "1", "2" and so on.
 //
@@ -119,6 +122,19 @@ func (g *Gold) MIMEBundle() (map[string][]byte, error) { return task.Preview(g.S
 
 // MIMEBundle shows the first segments as they were read.
 func (s *System) MIMEBundle() (map[string][]byte, error) { return task.Preview(s.String(), s.source) }
+
+// withoutEmptyReferences leaves a segment one empty reference if it has no other.
+func (g *Gold) withoutEmptyReferences() *Gold {
+	kept := *g
+	kept.references = make([][]string, len(g.references))
+	for i, references := range g.references {
+		kept.references[i] = slices.DeleteFunc(slices.Clone(references), isEmpty)
+		if len(kept.references[i]) == 0 {
+			kept.references[i] = references[:1]
+		}
+	}
+	return &kept
+}
 
 func (g *Gold) referenceCount() (n int, isFixed bool) {
 	for _, references := range g.references {

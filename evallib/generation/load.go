@@ -112,7 +112,7 @@ func readGold(files []task.Opener) (*Gold, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gold{segments: first.segments, references: first.texts, attributes: first.attributes}
+	g := &Gold{segments: first.segments, references: first.texts}
 	for _, open := range files[1:] {
 		next, err := readFile(open)
 		if err != nil {

@@ -17,9 +17,8 @@ import (
 // content is what one file holds.
 type content struct {
 	segments
-	texts      [][]string // for each segment; only a gold has more than one
-	attributes []task.Attribute
-	lineOf     map[string]int
+	texts  [][]string // for each segment; only a gold has more than one
+	lineOf map[string]int
 }
 
 func readFile(open task.Opener) (*content, error) {
@@ -29,7 +28,7 @@ func readFile(open task.Opener) (*content, error) {
 		return nil, err
 	}
 	if !c.hasIDs {
-		c.segments = numbered(len(c.texts))
+		c.ids = numbered(len(c.texts)).ids
 	}
 	c.source, c.lineOf = source, nil
 	return c, nil

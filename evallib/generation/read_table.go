@@ -47,12 +47,15 @@ func beginWithHeader(lines []string) bool {
 }
 
 func namesText(row textfile.Row) bool {
-	return row.Find(slices.Concat(textRole.Headings, textRole.Gold, textRole.System)...) >= 0
+	firstOfSeveral := []string{"ref 1", "reference 1"}
+	return row.Find(slices.Concat(textRole.Headings, textRole.Gold, textRole.System, firstOfSeveral)...) >= 0
 }
 
 func tableSpec(author textfile.Author) tabular.Spec {
 	text := textRole
-	text.Several = author == textfile.Annotators
+	if author == textfile.Annotators {
+		text.Several, text.Numbered = true, []string{"ref", "reference"}
+	}
 	beginWithIDs := func(rows []tabular.Row) bool {
 		return !slices.ContainsFunc(rows, func(row tabular.Row) bool { return !isID(row.Fields[0]) })
 	}
@@ -102,7 +105,7 @@ func (c *content) readTable(f *textfile.File) error {
 	if slices.ContainsFunc(table.Spare(), mayHoldIDs) {
 		task.DoubtUnnamed(table, "Item", "the segments go by their order")
 	}
-	if f.Call.Author == textfile.Annotators {
+	if len(rows) == len(table.Rows) {
 		c.attributes = task.SpareColumns(table, item)
 	}
 	return nil

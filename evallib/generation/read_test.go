@@ -84,6 +84,22 @@ func TestFormats(t *testing.T) {
 			want: []string{"1: a => x", "2: b => y"}, warning: "Header: true"},
 		{name: "odd ids.csv", gold: "file,genre,text\nx/u1.wav,talk,a\n", system: "text\nb\n",
 			want: []string{"1: a => b"}, warning: `Item: "file"`},
+		{name: "another order.csv", gold: "name,set,reference\ncat,s,a\ndog,s,b\n",
+			system: "name,set,output\ndog,s,y\ncat,s,x\n",
+			want:   []string{"1: a => y", "2: b => x"}, warning: `Item: "name"`},
+		{name: "another source.csv", gold: "source,reference\ns t,a\nu v,b\n", system: "input,output\nu v,y\ns t,x\n",
+			want: []string{"1: a => y", "2: b => x"}, warning: `Item: "input"`},
+		{name: "one order.csv", gold: "name,set,reference\ncat,s,a\ndog,s,b\n",
+			system: "name,set,output\ncat,s,x\ndog,s,y\n",
+			want:   []string{"1: a => x", "2: b => y"}},
+		{name: "numbered.csv", gold: "id,ref1,ref2,referee\n1,a,b,x\n", system: "id,output\n1,c\n",
+			want: []string{"1: a | b => c"}},
+		{name: "from zero.csv", gold: "reference0,reference1\na b,c d\n", system: "output\ne\n",
+			want: []string{"1: a b | c d => e"}},
+		{name: "second.jsonl", gold: `{"reference": "a", "reference_2": "b"}`, system: `{"output": "c"}`,
+			want: []string{"1: a | b => c"}},
+		{name: "series.csv", gold: "0\na\nb\nc\n", system: "0\nx\ny\nz\n",
+			want: []string{"1: 0 => 0", "2: a => x", "3: b => y", "4: c => z"}, warning: "Header: true"},
 		{name: "numbers.txt", gold: "a\nb\nc\n", system: "1 a\n2 b\n3 c\n",
 			want: []string{"1: a => 1 a", "2: b => 2 b", "3: c => 3 c"}, warning: `Separator: " "`},
 		{name: "sclite.trn", gold: "a\nb\nc\n", system: "a (u1)\nb (u2)\n(u3)\n",
@@ -178,4 +194,24 @@ func TestReferencesAreJoinedByID(t *testing.T) {
 	if got := res.Where("genre", "talk").Items(); !slices.Equal(got, []string{"y"}) {
 		t.Errorf("the talks are %q, want y", got)
 	}
+}
+
+// The values are sacreBLEU's, with None for each empty field.
+func TestSegmentsWithFewerReferences(t *testing.T) {
+	systems := []*generation.System{
+		peertest.Must(generation.NewSystem("s", []string{"The dog bit a man.", "No.", "None"})),
+	}
+	gold := peertest.Must(generation.Loader{Text: "ref*"}.ReadGold(strings.NewReader(`ref1,ref2,ref3
+The dog bit the man.,The dog had bit the man.,
+,No one was surprised at all by it.,It was not unexpected.
+The man bit him first and ran away.,,NA
+`)))
+	res := peertest.Must(generation.Scorer{SkipEmptyReferences: true}.Evaluate(gold, systems))
+	for measure, want := range map[string]float64{"bleu": 25.564584938353278, "chrf": 25.758861585891907, "ter": 37.5} {
+		peertest.Near(t, measure, res.Value("s", measure), want, tolerance)
+	}
+	if signature := generation.Signature(res, "bleu"); !strings.HasPrefix(signature, "nrefs:2|") || res.Warnings() != nil {
+		t.Errorf("got the signature %s and the warnings %q", signature, res.Warnings())
+	}
+	peertest.Warned(t, peertest.Must(generation.Evaluate(gold, systems)), "SkipEmptyReferences: true")
 }

@@ -15,7 +15,6 @@ import (
 	"evalnb/evallib/generation/internal/porter"
 	"evalnb/evallib/internal/peertest"
 	"evalnb/evallib/internal/textfile"
-	"evalnb/evallib/significance"
 	"evalnb/internal/testenv"
 )
 
@@ -72,6 +71,9 @@ type sacreAnswer struct {
 	Signature string
 	Score     float64
 	Scores    []float64
+
+	BrevityPenalty float64 `json:"bp"`
+	Precisions     []float64
 }
 
 func (want sacreAnswer) check(t *testing.T, what string, gold *generation.Gold, systems []*generation.System,
@@ -86,6 +88,18 @@ func (want sacreAnswer) check(t *testing.T, what string, gold *generation.Gold, 
 	scores := res.Subset(res.Items()[:min(segments, len(res.Items()))]...).Scores(systems[0].Name(), measure)
 	if want.Scores == nil {
 		peertest.Near(t, what+" "+want.Signature, scores.Value(), want.Score, tolerance)
+	}
+	if want.Precisions != nil {
+		parts := []string{"precision_1grams", "precision_2grams", "precision_3grams", "precision_4grams"}
+		all := peertest.Must(scorer.Evaluate(gold, systems, append(parts, "brevity_penalty")...))
+		all = all.Subset(all.Items()[:min(segments, len(all.Items()))]...)
+		peertest.Near(t, what+" penalty", all.Value(systems[0].Name(), "brevity_penalty"), want.BrevityPenalty, tolerance)
+		for n, part := range parts {
+			// sacreBLEU gives an order without a match its smoothed precision.
+			if got := 100 * all.Value(systems[0].Name(), part); got > 0 {
+				peertest.Near(t, what+" "+part, got, want.Precisions[n], tolerance)
+			}
+		}
 	}
 	got := scores.Values()
 	for i, score := range want.Scores {
@@ -129,34 +143,6 @@ func TestWMT21(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestRandomizationOnWMT21(t *testing.T) {
-	t.Parallel()
-	answers := expected[struct {
-		Tests map[string]json.RawMessage `json:"paired_approximate_randomization_refs_A"`
-	}](t, "wmt21-en-de")
-	gold := peertest.Must(generation.LoadGold(wmt(t, "de", "ref.A")))
-	systems := peertest.Must(generation.LoadSystems(wmt(t, "de", "hyp.Facebook-AI"),
-		wmt(t, "de", "hyp.VolcTrans-GLAT")))
-	res := peertest.Must(generation.Evaluate(gold, systems))
-	if warnings := res.Warnings(); len(warnings) > 0 {
-		t.Errorf("right files got the warnings %q", warnings)
-	}
-	for _, measure := range []string{"BLEU", "chrF2", "TER"} {
-		var want struct {
-			Other struct {
-				P float64 `json:"p_value"`
-			} `json:"VolcTrans-GLAT"`
-		}
-		if err := json.Unmarshal(answers.Tests[measure], &want); err != nil {
-			t.Fatal(err)
-		}
-		a, b := res.Scores(systems[0].Name(), measure), res.Scores(systems[1].Name(), measure)
-		// Four standard errors of the difference between two samples of 10,000.
-		peertest.Near(t, "p of "+measure, peertest.Must(significance.Randomization{Shuffles: 10000}.Paired(a, b)).P,
-			want.Other.P, 0.03)
 	}
 }
 

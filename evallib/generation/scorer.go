@@ -33,6 +33,10 @@ type Scorer struct {
 	// NoPunctuation removes punctuation for TER and the measures of speech.
 	NoPunctuation bool
 
+	// SkipEmptyReferences takes an empty reference for none, where some segments have fewer references than others.
+	// That is sacreBLEU's None. Unless it is set, an empty reference is a text of no words, as sacreBLEU's "" is.
+	SkipEmptyReferences bool
+
 	// Smoothing is what BLEU does about an order of n-grams without a match: "exp" (the default), "floor", "add-k"
 	// or "none". SmoothingValue is the floor, 0.1 unless set, or k, 1 unless set.
 	Smoothing      string
@@ -74,6 +78,10 @@ func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Resul
 func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {
 	return task.Evaluate(gold, systems, measures, func(*task.Report) (task.Plan[System, *trial], error) {
 		settled, err := s.settled()
+		gold := gold
+		if s.SkipEmptyReferences {
+			gold = gold.withoutEmptyReferences()
+		}
 		e := &evaluation{Scorer: settled, gold: gold, settings: map[string]string{}}
 		plan := task.Plan[System, *trial]{
 			Task: "generation", ItemName: "segment", Items: gold.ids, Gold: gold.source, Settings: e.settings,

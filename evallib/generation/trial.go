@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/evallib/internal/textfile"
 )
 
 // A trial has a system's outputs in the gold's order.
@@ -59,6 +60,10 @@ func (g *Gold) positionsIn(system *System, report *task.Report) ([]int, error) {
 		}
 		report.Warnf(diag.LayoutDoubt, "was paired with the gold by the order of the segments, since only %s has ids",
 			either(g.hasIDs, "the gold", "the system"))
+	}
+	isStated := slices.Contains(slices.Concat(g.source.Call.Stated("Item"), system.source.Call.Stated("Item")), textfile.None)
+	if !isStated {
+		report.CheckOrder(len(g.ids), g.side(), system.side())
 	}
 	return task.Positions(len(g.ids)), nil
 }

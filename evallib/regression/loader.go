@@ -91,10 +91,8 @@ func (s *series) parse(f *textfile.File) error {
 	if err := s.readValues(t); err != nil {
 		return err
 	}
-	if f.Call.Author == textfile.Annotators {
-		for _, column := range t.Spare() {
-			s.spare = append(s.spare, task.Column(column.Name(), column.Texts()))
-		}
+	for _, column := range t.Spare() {
+		s.spare = append(s.spare, task.Column(column.Name(), column.Texts()))
 	}
 	return s.readIDs(t)
 }

@@ -101,8 +101,13 @@ func (g *Gold) byPosition(system *System, report *task.Report) ([]int, error) {
 	if idsGoUnused && !isStated {
 		report.Warnf(diag.LayoutDoubt, "pairs with the gold by position, since only one of them has ids")
 	}
+	if !isStated {
+		report.CheckOrder(len(g.values), g.side(), system.side())
+	}
 	return task.Positions(len(g.values)), nil
 }
+
+func (s *series) side() task.Side { return task.Side{Source: s.source, Spare: s.spare} }
 
 func (g *Gold) whyUnequal(system *System) string {
 	longer, shorter := &system.series, &g.series

@@ -37,6 +37,8 @@ type expectation struct {
 	Pearson, Spearman, RMSE, MAE, R2 float64
 	Kendall                          float64    `json:"kendall_tau_b"`
 	Interval                         [2]float64 `json:"pearson_95"`
+	PearsonP                         float64    `json:"pearson_p"`
+	SpearmanP                        float64    `json:"spearman_p"`
 }
 
 func checkReference(t *testing.T, res *evallib.Results, system string, want expectation) {
@@ -46,7 +48,11 @@ func checkReference(t *testing.T, res *evallib.Results, system string, want expe
 		near(t, system+" "+measure, res.Value(system, measure), value)
 	}
 	counts := res.Counts(system)
-	fisher := must(significance.Pearson(evallib.NewScores("gold", counts["gold"]), evallib.NewScores(system, counts["system"]))).Interval
+	gold, predicted := evallib.NewScores("gold", counts["gold"]), evallib.NewScores(system, counts["system"])
+	pearson := must(significance.Pearson(gold, predicted))
+	near(t, system+" Pearson's p", pearson.P, want.PearsonP)
+	near(t, system+" Spearman's p", must(significance.Spearman(gold, predicted)).P, want.SpearmanP)
+	fisher := pearson.Interval
 	near(t, "Fisher's interval", fisher.Low, want.Interval[0])
 	near(t, "Fisher's interval", fisher.High, want.Interval[1])
 	for _, d := range res.Diagnostics() {
@@ -152,6 +158,7 @@ func read(gold, system string) (*evallib.Results, error) {
 
 const (
 	table = "id,score\na,1\nb,2\nc,4\n"
+	named = "file,set,score\na,x,1\nb,x,2\nc,x,4\n"
 	lines = "1\n2\n4\n"
 )
 
@@ -168,6 +175,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"sentence,human,2024\nA,1,x\nB,2,y\nC,4,z\n", "1.5\n2.5\n4.5\n"},
 		{"id,score,2024\na,1,7\nb,2,7\nc,4,7\n", "c,4.5\na,1.5\nb,2.5\n"},
 		{lines, "[1.5, 2.5, 4.5]"},
+		{"file,rank,score\na,1,1\nb,2,2\nc,3,4\n", "file,rank,pred\na,2,1.5\nb,1,2.5\nc,3,4.5\n"},
 		{lines, ",0\n0,1.5\n1,2.5\n2,4.5\n"},
 		{"y_true,y_pred\n1,1.5\n2,2.5\n4,4.5\n", "y_true,y_pred\n1,1.5\n2,2.5\n4,4.5\n"},
 	} {
@@ -179,8 +187,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestWhatIsWrongIsSaid(t *testing.T) {
-	var tenths, wholes string
+	var tenths, wholes, rising, falling string
 	for i := range 10 {
+		rising, falling = rising+fmt.Sprintf("g%d,x,%d\n", i, i), falling+fmt.Sprintf("g%d,x,%d\n", 9-i, i)
 		tenths, wholes = tenths+fmt.Sprintln(float64(i)/10), wholes+fmt.Sprintln(i)
 	}
 	for _, c := range [][3]string{
@@ -201,6 +210,10 @@ func TestWhatIsWrongIsSaid(t *testing.T) {
 		{lines, "0\n1\n2\n3\n", "Header: true"},
 		{lines, "1,5\n1,25\n4,5\n", "decimal comma"},
 		{",score\n2,1\n0,2\n1,4\n", ",pred\n0,1\n1,2\n2,5\n", `Item: "none"`},
+		{named, "file,set,pred\nb,x,2.5\na,x,1.5\nc,x,4.5\n", `2 rows paired with another file`},
+		{named, "clip,set,pred\nb,x,2.5\na,x,1.5\nc,x,4.5\n", `Loader{Item: "clip"}`},
+		{"group,set,score\n" + strings.Repeat(rising, 2), "group,set,pred\n" + rising + falling, "put both files in one order"},
+		{"0\n1\n2\n4\n", "0\n1.5\n2.0\n4.5\n", "Header: true"},
 		{wholes, tenths, "if their scales differ"},
 	} {
 		res, err := read(c[0], c[1])

@@ -3,6 +3,7 @@ package tabular
 import (
 	"math"
 	"slices"
+	"strings"
 	"strconv"
 
 	"evalnb/evallib/internal/textfile"
@@ -29,7 +30,8 @@ func (t *Table) isListed(field string) bool {
 			}
 		}
 	}
-	return t.listed[textfile.FoldHeading(field)]
+	isNumbered := func(role Role) bool { return role.Numbered != nil && role.isNumbered(field) }
+	return t.listed[textfile.FoldHeading(field)] || slices.ContainsFunc(t.spec.Roles, isNumbered)
 }
 
 // isPosition is true of a stated column that needs no header.
@@ -116,11 +118,27 @@ func (t *Table) hasHeader() bool {
 			t.doubtHeader()
 		}
 		return true
-	case slices.Equal(first.Fields, []string{"0", "1"}) && len(t.Rows) > 1 && t.Rows[1].Fields[0] != "1":
+	case t.mayHavePandasHeader():
 		t.file.Doubtf(first.Line, "this line was read as an item; "+
 			"if it is the header that pandas gives columns without names, use %s", t.With("Layout.Header", true))
 	}
 	return false
+}
+
+// mayHavePandasHeader reports a first row of 0 and 1 that begins no count, or a 0 above fractions or texts.
+func (t *Table) mayHavePandasHeader() bool {
+	const fewestRows = 4
+	first, rest := t.Rows[0].Fields, t.Rows[1:min(len(t.Rows), sampleRows)]
+	if slices.Equal(first, []string{"0", "1"}) {
+		return len(rest) > 0 && rest[0].Fields[0] != "1"
+	}
+	isLikeFirst := func(row Row) bool {
+		if len(row.Fields) > 0 && IsNumber(row.Fields[0]) {
+			return !strings.ContainsAny(row.Fields[0], ".,eE")
+		}
+		return !t.file.Verbatim // 0 may be a label among words, but it is hardly a text
+	}
+	return slices.Equal(first, []string{"0"}) && len(t.Rows) >= fewestRows && !slices.ContainsFunc(rest, isLikeFirst)
 }
 
 // hasNamesOverMatrix reports that only the first row lacks numbers. One or two columns of

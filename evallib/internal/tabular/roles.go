@@ -71,6 +71,7 @@ func (t *Table) settleRoles() error {
 		}
 	}
 	if t.HasHeader() {
+		t.fillNumberedRoles()
 		t.fillRoles(t.byHeading)
 		t.fillRoles(t.byKindOfHeading)
 	}
@@ -333,4 +334,20 @@ func (t *Table) Cures(role string, columns ...Column) string {
 		calls = append(calls, t.With(role, c.Name()))
 	}
 	return strings.Join(calls, " or ")
+}
+
+func (t *Table) fillNumberedRoles() {
+	for _, role := range t.spec.Roles {
+		if role.Numbered == nil || t.isSettled(role.Name) {
+			continue
+		}
+		isOther := func(c Column) bool { return !role.isNumbered(c.Heading) }
+		if columns := slices.DeleteFunc(t.free(), isOther); len(columns) > 1 {
+			t.roles[role.Name] = columns
+		}
+	}
+}
+
+func (r Role) isNumbered(heading string) bool {
+	return slices.Contains(r.Numbered, strings.TrimRight(textfile.FoldHeading(heading), "0123456789"))
 }

@@ -70,6 +70,9 @@ type Role struct {
 	// Several lets a stated name stand for many columns: those under a path, or of a pattern such as "p_*".
 	Several bool
 
+	// Numbered are headings that a role with Several takes with any number after them, as in ref1 and ref2.
+	Numbered []string
+
 	// ID is a role that names the rows. It also takes a column such as tweet_id whose values
 	// all differ, or else the index that pandas and R write.
 	ID bool
