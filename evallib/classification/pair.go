@@ -207,6 +207,8 @@ func (k key) whyUnequal(system *System, extra int) string {
 	case surplus == 1 && longer.ids == nil && longer.source.WasRead() && longer.labels != nil && longer.labels[0] == "0":
 		return fmt.Sprintf("if the 0 in %s:%d is the header that pandas gives a column without a name, use %s",
 			longer.source.Path, longer.firstLine, longer.with("Layout.Header", true))
+	case surplus == 1 && longer.source.Warnings() != nil:
+		return longer.source.Warnings()[0]
 	case shorter.source.Warnings() != nil:
 		return shorter.source.Warnings()[0]
 	case !shorter.source.WasRead() && shorter.scores != nil:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/diag"
@@ -153,19 +154,41 @@ func patternsAround(label, heading string) (patterns []pattern) {
 	return patterns
 }
 
+// spellings gives the gold's labels as headings may have them: as they are, and with 1 for 1.0 or True.
+func (k key) spellings() [][]string {
+	var plain []string
+	for _, label := range k.inUse {
+		number, isNumber := numberOf(label)
+		if !isNumber {
+			return [][]string{k.inUse}
+		}
+		plain = append(plain, strconv.FormatFloat(number, 'f', -1, 64))
+	}
+	return [][]string{k.inUse, plain}
+}
+
 // patternsOf gives the patterns under which the headings name all of the gold's labels.
 func (k key) patternsOf(headings []string) (patterns []pattern) {
+	for _, labels := range k.spellings() {
+		if patterns = patternsNaming(labels, headings); patterns != nil {
+			break
+		}
+	}
+	return patterns
+}
+
+func patternsNaming(labels, headings []string) (patterns []pattern) {
 	isHeading := map[string]bool{}
 	for _, heading := range headings {
 		isHeading[strings.ToLower(heading)] = true
 	}
 	for _, heading := range headings {
-		for _, p := range patternsAround(k.inUse[0], heading) {
+		for _, p := range patternsAround(labels[0], heading) {
 			isAbsent := func(label string) bool { return !isHeading[strings.ToLower(p.before+label+p.after)] }
 			// In p10 and p11, the classes are not 0 and 1.
-			splitsNumber := p.before != "" && textfile.IsNumber(p.before[len(p.before)-1:]+k.inUse[0][:1]) &&
+			splitsNumber := p.before != "" && textfile.IsNumber(p.before[len(p.before)-1:]+labels[0][:1]) &&
 				!strings.ContainsAny(p.before[len(p.before)-1:], ".,-+")
-			if !splitsNumber && !slices.ContainsFunc(k.inUse, isAbsent) && !slices.Contains(patterns, p) {
+			if !splitsNumber && !slices.ContainsFunc(labels, isAbsent) && !slices.Contains(patterns, p) {
 				patterns = append(patterns, p)
 			}
 		}
@@ -274,10 +297,10 @@ func (k key) classOfHeading(heading string) []string {
 		word := strings.ToLower(strings.TrimFunc(text, isMark))
 		return word == "" || slices.Contains(strings.Fields(scoreWords), word)
 	}
-	for _, label := range k.inUse {
+	for _, label := range slices.Concat(k.spellings()...) {
 		for _, p := range patternsAround(label, heading) {
 			if isFiller(p.before) && isFiller(p.after) && !textfile.IsNumber(heading) {
-				return []string{label}
+				return []string{k.classCalled(label)}
 			}
 		}
 	}

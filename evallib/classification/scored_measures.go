@@ -105,6 +105,13 @@ func (e *evaluation) reviewScores(measures []evallib.Measure, report *task.Repor
 	asksFor := func(name string) bool {
 		return slices.ContainsFunc(measures, func(m evallib.Measure) bool { return m.Name == name })
 	}
+	noteOfEach := func(applies func(evallib.Measure) bool, text string) {
+		for _, m := range measures {
+			if applies(m) {
+				report.Add(ofMeasure(m.Name, diag.Notef(diag.Method, "%s", text)))
+			}
+		}
+	}
 	if asksFor("ovo_auc") && e.key.several {
 		return needsOneLabel("ovo_auc")
 	}
@@ -118,7 +125,7 @@ func (e *evaluation) reviewScores(measures []evallib.Measure, report *task.Repor
 		return !strings.HasPrefix(m.Name, "micro_") && !needsProbabilities(m) && m.Pooling.Counts()[0] != positiveGold
 	}
 	if slices.ContainsFunc(measures, isAveraged) {
-		report.Notef("AUC and average precision are means over the labels, leaving out any for which they are 0/0.")
+		noteOfEach(isAveraged, "is a mean over the labels, leaving out any for which it is 0/0.")
 		isConstant := func(label string) bool { return e.key.frequency[label]%len(e.items) == 0 }
 		constant := slices.DeleteFunc(slices.Clone(setting.classes), func(label string) bool { return !isConstant(label) })
 		if len(constant) > 0 && len(constant) < len(setting.classes) {
@@ -130,9 +137,7 @@ func (e *evaluation) reviewScores(measures []evallib.Measure, report *task.Repor
 	switch {
 	case e.positive == "" && e.key.several:
 		about = "each label's probability"
-		if slices.ContainsFunc(measures, needsProbabilities) {
-			report.Notef("Log loss, Brier score and ECE are means over the labels.")
-		}
+		noteOfEach(needsProbabilities, "is a mean over the labels.")
 	case e.positive == "":
 		about = "the highest probability"
 		if asksFor("brier") {
@@ -204,6 +209,9 @@ func (e *evaluation) countScores(t *trial, measures []evallib.Measure, counts ev
 			return fmt.Errorf("%s has scores only for %q, and a mean over the labels needs them for each",
 				s.system.name, s.classes[0])
 		}
+	}
+	if counts[positiveScore] != nil && s.system.scores != nil {
+		e.doubtDirection(t, counts[positiveGold], counts[positiveScore], report)
 	}
 	return nil
 }

@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/formula"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 )
@@ -186,4 +189,28 @@ func (t *trial) doubtSums(report *task.Report) {
 			"they are, so add any class that is missing, and put logits through a softmax",
 			names.Count(len(off), "item"), worstSum, t.place(worst)).On(off))
 	}
+}
+
+// doubtDirection finds scores that are worse than chance, as those of the other class are. A sample shows it.
+func (e *evaluation) doubtDirection(t *trial, gold, scores []float64, report *task.Report) {
+	const mostItems, standardErrors = 2000, 3
+	var sample []int
+	for item := 0; item < len(gold); item += 1 + len(gold)/mostItems {
+		if !t.scored.isSkipped(item) {
+			sample = append(sample, item)
+		}
+	}
+	gold, scores = task.Pick(gold, sample), task.Pick(scores, sample)
+	items, positives := float64(len(gold)), floats.Sum(gold)
+	pairs := positives * (items - positives)
+	rightPairs := floats.Sum(formula.Placements(gold, scores)) / 2
+	byChance := math.Sqrt(pairs * (items + 1) / 12) // the standard deviation of Mann and Whitney's U
+	if rightPairs >= pairs/2-standardErrors*byChance {
+		return
+	}
+	cure := "check which label they are for"
+	if system := t.scored.system; system.source.WasRead() && e.hasTwoClasses && len(system.scores.classes) == 1 {
+		cure = "if they are for the other label, use " + system.with("Classes", e.key.otherThan(system.scores.classes[0]))
+	}
+	report.Warnf(diag.OddContent, "has lower scores for the items labelled %q than for the others; %s", e.positive, cure)
 }

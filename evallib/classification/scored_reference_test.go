@@ -123,10 +123,17 @@ func TestIMDB(t *testing.T) {
 		}
 		interval := Must(significance.DeLongInterval(res.Scores(res.Systems()[0], "auc")))
 		Near(t, "DeLong", interval.Low, want.at("delong_as_given/ci_95/0"), 1e-9)
+		Near(t, "DeLong", interval.High, want.at("delong_as_given/ci_95/1"), 1e-9)
 	}
-	res := want.holds(t, Scorer{}, Must(LoadGold("joined.csv.gz")), Must(LoadSystems("joined.csv.gz")), "clipped_to_1/",
+	gold := Must(LoadGold("joined.csv.gz"))
+	res := want.holds(t, Scorer{}, gold, Must(LoadSystems("joined.csv.gz")), "clipped_to_1/",
 		map[string]string{"log_loss": "log_loss", "brier": "brier", "ece": "ece_10_equal_width", "mcc": "mcc_score_ge_half"})
 	Warned(t, res, "just outside 0 to 1 for 1011 items")
+	clipped := slices.Clone(res.Counts("joined")[positiveScore])
+	for item, score := range clipped {
+		clipped[item] = min(score, 1)
+	}
+	want.holdsForTwoClasses(t, gold, []*System{Must(NewScoredSystem("clipped", clipped...))}, "clipped_to_1/")
 }
 
 func TestNewsgroups(t *testing.T) {
@@ -141,8 +148,11 @@ func TestNewsgroups(t *testing.T) {
 			"weighted_auc": "roc_auc_ovr_weighted", "micro_auc": "roc_auc_ovr_micro",
 			"average_precision": "average_precision_macro", "micro_average_precision": "average_precision_micro",
 		})
+		want.holds(t, Scorer{Bins: 15}, gold, systems, "", map[string]string{"ece": "top_label_ece_15_equal_width"})
 		byLabel := res.Breakdown(res.Systems()[0])
 		for class := range 20 {
+			Near(t, "average precision", byLabel.Value(fmt.Sprint(class), "average_precision"),
+				want.at(fmt.Sprint("average_precision_per_class/", class)), 1e-9)
 			Near(t, "auc", byLabel.Value(fmt.Sprint(class), "auc"), want.at(fmt.Sprint("roc_auc_per_class/", class)), 1e-9)
 		}
 	}
@@ -158,9 +168,20 @@ func TestECG(t *testing.T) {
 			"average_precision": "average_precision/macro", "micro_average_precision": "average_precision/micro",
 			"weighted_average_precision": "average_precision/weighted", "accuracy": "score_ge_half/subset_accuracy",
 			"hamming_loss": "score_ge_half/hamming_loss", "macro_f1": "score_ge_half/f1/macro",
+			"micro_f1": "score_ge_half/f1/micro", "weighted_f1": "score_ge_half/f1/weighted",
 		})
 		if res.Warnings() != nil {
 			t.Errorf("needless warnings: %q", res.Warnings())
+		}
+		want.holds(t, Scorer{}, gold, systems, under+"score_ge_half/",
+			map[string]string{ofItem + "f1": "f1/samples", "jaccard": "jaccard/samples"})
+		byLabel := res.Breakdown(res.Systems()[0])
+		for measure, path := range map[string]string{
+			"auc": "roc_auc/per_label/", "average_precision": "average_precision/per_label/", "f1": "score_ge_half/f1/per_label/",
+		} {
+			for i, label := range gold.declared {
+				Near(t, file+" "+measure, byLabel.Value(label, measure), want.at(fmt.Sprint(under, path, i)), 1e-9)
+			}
 		}
 		means := Must(Scorer{Bins: 15}.Evaluate(gold, systems))
 		for measure, path := range map[string]string{"log_loss": "log_loss_per_label/", "brier": "brier_per_label/", "ece": "ece_15_per_label/"} {

@@ -30,11 +30,12 @@ func scoreTexts(s Scorer, l Loader, gold, system string, measures ...string) str
 
 // The scores 0.1, 0.4, 0.35 and 0.8 order three of the four pairs of these golds rightly.
 const (
-	bareGold = "0\n0\n1\n1\n"
-	idGold   = "id,label\na,0\nb,0\nc,1\nd,1\n"
-	spamGold = "id,label\na,ham\nb,ham\nc,spam\nd,spam\n"
-	lone     = "id,score\na,0.1\nb,0.4\nc,0.35\nd,0.8\n"
-	triGold  = "id,label\na,x\nb,y\nc,z\nd,x\n"
+	bareGold  = "0\n0\n1\n1\n"
+	floatGold = "0.0\n0.0\n1.0\n1.0\n"
+	idGold    = "id,label\na,0\nb,0\nc,1\nd,1\n"
+	spamGold  = "id,label\na,ham\nb,ham\nc,spam\nd,spam\n"
+	lone      = "id,score\na,0.1\nb,0.4\nc,0.35\nd,0.8\n"
+	triGold   = "id,label\na,x\nb,y\nc,z\nd,x\n"
 )
 
 func TestFormsOfScores(t *testing.T) {
@@ -56,6 +57,9 @@ func TestFormsOfScores(t *testing.T) {
 		{Loader{}, bareGold, "[0.1, 0.4, 0.35, 0.8]"},
 		{Loader{}, bareGold, "[[0.9, 0.1], [0.6, 0.4], [0.65, 0.35], [0.2, 0.8]]"},
 		{Loader{}, "y_true,y_score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n", "y_true,y_score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n"},
+		{Loader{}, floatGold, "p_1,p_0\n0.1,0.9\n0.4,0.6\n0.35,0.65\n0.8,0.2\n"},
+		{Loader{}, "False\nFalse\nTrue\nTrue\n", "p1,p0\n0.1,0.9\n0.4,0.6\n0.35,0.65\n0.8,0.2\n"},
+		{Loader{}, ",y\n0,0.0\n1,0.0\n2,1.0\n3,1.0\n", ",0,1\n0,0.9,0.1\n1,0.6,0.4\n2,0.65,0.35\n3,0.2,0.8\n"},
 		{Loader{}, idGold, lone},
 		{Loader{}, idGold, "d,0.8\nb,0.4\nc,0.35\na,0.1\n"},
 		{Loader{}, idGold, "id;bert\na;0,1\nb;0,4\nc;0,35\nd;0,8\n"},
@@ -109,6 +113,15 @@ func TestScoresGetClearMessages(t *testing.T) {
 		{gold: "id,label\na,1\nb,1\nc,2\nd,2\n", system: lone, measures: "auc", want: "which is positive"},
 		{scorer: Scorer{Positive: "ham"}, gold: spamGold, system: lone, measures: "auc", want: "0.2500"},
 		{gold: idGold, system: strings.Replace(lone, "score", "p0", 1), measures: "auc", want: "turned round"},
+		{gold: floatGold, system: "p0\n0.9\n0.6\n0.65\n0.2\n", measures: "auc", want: "0.7500"},
+		{gold: strings.Repeat("0\n1\n", 20), system: "p_negative\n" + strings.Repeat("0.8\n0.3\n", 20), measures: "auc",
+			want: `lower scores for the items labelled "1" than for the others; if they are for the other label, ` +
+				`use classification.Loader{Classes: []string{"0"}}`},
+		{loader: Loader{Classes: []string{"0"}}, gold: strings.Repeat("0\n1\n", 20),
+			system: "p_negative\n" + strings.Repeat("0.8\n0.3\n", 20), measures: "auc", want: "1.0000"},
+		{gold: "0\n" + bareGold, system: "0\n0.1\n0.4\n0.35\n0.8\n", measures: "auc", want: "Header: true"},
+		{gold: bareGold, system: "0\n0.1\n0.4\n0.35\n0.8\n", measures: "auc", want: "Header: true"},
+		{gold: bareGold, system: "0,1\n0.9,0.1\n0.6,0.4\n0.65,0.35\n0.2,0.8\n", measures: "auc", want: "Header: true"},
 		{gold: triGold, system: lone, measures: "auc", want: "give a score for each"},
 		{gold: triGold, system: strings.Replace(tri, "x,y,z", "p0,p1,p2", 1), measures: "auc", want: `Classes: []string{"x", "y", "z"}`},
 		{gold: triGold, system: strings.Replace(tri, "x,y,z", "z,w,x", 1), measures: "auc", want: "no scores for the gold's y"},
