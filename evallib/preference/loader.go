@@ -110,7 +110,8 @@ var spec = tabular.Spec{
 // isRow tells the row "x,y,model_b" from the header "winner,model_a,model_b".
 func isRow(fields []string) bool {
 	isWord := func(field string) bool { _, isKnown := scoreOfWord(field); return isKnown }
-	return len(fields) == 3 && isWord(fields[2]) && !slices.ContainsFunc(fields[:2], isWord)
+	isHeading := func(field string) bool { return isWord(field) || textfile.FoldHeading(field) == "winner" }
+	return len(fields) == 3 && isWord(fields[2]) && !slices.ContainsFunc(fields[:2], isHeading)
 }
 
 // chooseRoles leaves one way of naming the systems, and one of giving the verdict.

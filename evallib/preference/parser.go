@@ -3,6 +3,7 @@ package preference
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
@@ -18,6 +19,7 @@ type parser struct {
 	winners                  []tabular.Column // one, or a flag for each verdict
 	hasLoser                 bool
 	spareColumns             []spareColumn
+	firstVote                int // the table's first among the builder's
 
 	verdicts              verdicts
 	undecided, oneSided   lines // rows that are left out
@@ -48,11 +50,10 @@ func (build *builder) parse(f *textfile.File) error {
 		return err
 	}
 	p := newParser(build, t)
-	before := len(build.votes)
 	if err := t.Each(func(line tabular.Line) error { return p.addRow(line.Row) }); err != nil {
 		return err
 	}
-	if len(build.votes) == before && p.oneSided.count == 0 {
+	if len(build.votes) == p.firstVote && p.oneSided.count == 0 {
 		return f.Errorf(0, "no row has a verdict")
 	}
 	build.pad()
@@ -63,6 +64,7 @@ func newParser(build *builder, t *tabular.Table) *parser {
 	p := &parser{
 		builder: build, table: t, a: t.Column("A"), b: t.Column("B"), prompt: t.Column("Prompt"),
 		preference: t.Column("Preference"), winners: t.Several("Winner"), hasLoser: t.Column("Loser").Found(),
+		firstVote: len(build.votes),
 	}
 	if p.hasLoser {
 		p.a, p.b, build.lacksOrder = t.Column("Winner"), t.Column("Loser"), true
@@ -204,6 +206,7 @@ func (p *parser) review() error {
 		}
 		f.Doubtf(0, "%s; for positions, use %s", doubt, p.withRenaming(positions))
 	}
+	p.doubtSpareColumns()
 	if n := p.undecided.count; n > 0 {
 		f.Report(p.undecided.first, diag.Warnf(diag.SkippedLines, "left out %s without a verdict, the first on this line", names.Count(n, "battle")))
 	}
@@ -211,4 +214,35 @@ func (p *parser) review() error {
 		f.Report(p.oneSided.first, diag.Warnf(diag.SkippedLines, "left out %s of a system with itself, the first on this line", names.Count(n, "battle")))
 	}
 	return nil
+}
+
+// doubtSpareColumns warns of a column that was given no role, though it would change what a row is worth.
+func (p *parser) doubtSpareColumns() {
+	f, votes := p.table.File(), p.votes[p.firstVote:]
+	for _, c := range p.spareColumns {
+		values := p.spare[c.kept].values[p.firstVote:]
+		switch textfile.FoldHeading(c.Heading) {
+		case "count", "counts", "n", "votes", "weight", "frequency":
+			isNotOne := func(value string) bool {
+				number, isNumber := textfile.ParseNumber(value)
+				return isNumber && number != 1
+			}
+			if slices.ContainsFunc(values, isNotOne) {
+				f.Doubtf(0, "each row counts as one battle, whatever its %s; "+
+					"if that is a number of votes, give each vote a row", c.Heading)
+			}
+		case "tie", "tied", "istie", "draw", "isdraw":
+			missed := 0
+			for i, value := range values {
+				if slices.Contains([]string{"1", "1.0", "true", "yes"}, strings.ToLower(value)) && votes[i].score != tie {
+					missed++
+				}
+			}
+			if missed > 0 {
+				f.Doubtf(0, `the column %s marks %s that counted as won; `+
+					`for ties, give the columns model_a, model_b and winner, with "tie" as the winner`,
+					c.Heading, names.Count(missed, "battle"))
+			}
+		}
+	}
 }

@@ -60,6 +60,7 @@ func TestLayouts(t *testing.T) {
 		{Loader{}, "x,y,x y,x,x x,y,tie x,y,y"},
 		{Loader{}, "x,y,a y,x,b x,y,draw x,y,b"},
 		{Loader{}, "x,y,model_a y,x,model_b x,y,tie x,y,model_b"},
+		{Loader{}, "a,b,winner,is_tie,weight x,y,a,0,1 y,x,b,0,1.0 x,y,tie,1,1 x,y,b,0,1"},
 		{Loader{}, "a,b,winner x,y,x y,x,x x,y,both_bad x,y,y"},
 		{Loader{}, "id,model_a,model_b,winner_model_a,winner_model_b,winner_tie 1,x,y,1,0,0 2,y,x,0,1,0 3,x,y,0,0,1 4,x,y,0,1,0"},
 		{Loader{}, "generator_1,generator_2,preference x,y,1 y,x,2.0 x,y,0 x,y,2"},
@@ -99,6 +100,8 @@ func TestBadFiles(t *testing.T) {
 	}
 	says(t, votes("x,y,a x,y, x,y,NA").Warnings(), "battles:3: left out 2 battles without a verdict")
 	says(t, votes("x,y,a x,x,a").Warnings(), "1 battle of a system with itself")
+	says(t, must(typed(Loader{}, "winner,loser,tie x,y,0 x,y,True")).Warnings(), "tie marks 1 battle that counted as won")
+	says(t, must(typed(Loader{}, "a,b,winner,count x,y,a,90 x,y,b,10")).Warnings(), "one battle, whatever its count")
 	says(t, votes("gpt,y,a GPT,y,a").Warnings(), "differ only by case")
 	says(t, must(typed(Loader{}, "a,b,preference x,y,0 x,y,2")).Warnings(), "0 was read as a tie")
 	_, err := NewBattles(Battle{A: "x", B: "y"})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -129,11 +130,11 @@ func (r *Ratings) interval(name string, value, standardError float64) *significa
 	margin := r.margin(standardError)
 	interval := &significance.Interval{
 		Name: name, Value: value, Low: value - margin, High: value + margin, Confidence: r.confidence,
-		Method: ratingsMethod + ". " + r.method + ".", Warnings: r.Warnings(),
+		Method: ratingsMethod + ". " + r.method, Warnings: r.Warnings(),
 	}
 	for _, d := range r.said {
 		if d.Kind == diag.Slice {
-			interval.Method += " " + d.Text
+			interval.Method += ". " + strings.TrimSuffix(d.Text, ".")
 		}
 		interval.Diagnostics = append(interval.Diagnostics, evallib.Diagnostic(d))
 	}

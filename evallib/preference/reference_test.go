@@ -48,6 +48,9 @@ func TestRatingsEqualStatsmodels(t *testing.T) {
 		rates, board := must(WinRates(battles)), ratings.Table()
 		for system, w := range want.Models {
 			near(t, system+" rating", ratings.Rating(system), w["bt_elo"])
+			if early, has := w["bt_elo_fastchat"]; has { // its optimiser stops early
+				peertest.Near(t, system+" by FastChat", ratings.Rating(system), early, 0.07)
+			}
 			for _, column := range []string{"wins", "ties", "losses", "win_rate"} {
 				near(t, system+" "+column, rates.Value(system, column), w[column])
 				near(t, system+" "+column, board.Value(system, column), w[column])
@@ -64,12 +67,19 @@ func TestRatingsEqualStatsmodels(t *testing.T) {
 	}
 }
 
-func TestAverageWinRateEqualsEvalica(t *testing.T) {
-	rates := must(WinRates(must(LoadBattles(shared(t, "llmfao", "crowd-comparisons.csv.gz")))))
+func TestAverageWinRatesAndRatingsEqualEvalica(t *testing.T) {
+	battles := must(LoadBattles(shared(t, "llmfao", "crowd-comparisons.csv.gz")))
+	rates, ratings := must(WinRates(battles)), must(BradleyTerry(battles))
 	want := must(evallib.LoadTable(shared(t, "llmfao", "expected-evalica.csv")))
 	for row := range rates.Len() { // that algorithm comes first
 		system := want.Cell(row, "item").Text
 		near(t, system, rates.Value(system, "average_win_rate"), want.Cell(row, "score").Value)
+	}
+	first := rates.Len() // of the strengths by Bradley-Terry, which come next
+	for row := first; row < 2*first; row++ {
+		system := want.Cell(row, "item").Text
+		lead := 400 * math.Log10(want.Cell(row, "score").Value/want.Cell(first, "score").Value)
+		near(t, system, ratings.Rating(system)-ratings.Rating(want.Cell(first, "item").Text), lead)
 	}
 }
 
