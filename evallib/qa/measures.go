@@ -51,7 +51,9 @@ func catalog(has map[Type]bool, isSQuAD bool) task.Catalog {
 		}
 		d := task.Proportion(m.name, fmt.Sprintf("mean over %s questions: %s", m.of, m.meaning), poolings[m.name], m.aliases...)
 		d.Yields = m.name == exactMatch || m.name == tokenF1
-		d.Usual = m.usual && has[m.of] || d.Yields && isSQuAD
+		if d.Usual = m.usual && has[m.of]; isSQuAD {
+			d.Usual = d.Yields
+		}
 		c = append(c, d)
 	}
 	combined := task.Proportion("trec2003", "accuracy/2 + instance_f1/4 + nugget_f/4",
@@ -67,7 +69,7 @@ func allTypes() []Type { return []Type{Factoid, List, Definition} }
 func Measures() *evallib.Table {
 	table := catalog(map[Type]bool{Factoid: true, List: true, Definition: true}, false).Table("qa")
 	table.Note("Of those, only the ones for the gold's types of question are computed. " +
-		"A gold in SQuAD's format also gets exact_match and token_f1.")
+		"A gold in SQuAD's format gets exact_match and token_f1 instead.")
 	return table
 }
 

@@ -27,7 +27,10 @@ func TestSQuAD2EqualsItsScorer(t *testing.T) {
 	}
 	gold, perQuestion := Must(LoadGold("dev-v2.0.json.gz")), Must(evallib.LoadTable("expected-per-question.tsv.gz"))
 	for name, want := range expected.Systems {
-		res := Must(Evaluate(gold, Must(LoadSystems(filepath.Join(".", "predictions-"+name+".json.gz"))), "exact_match", "token_f1"))
+		res := Must(Evaluate(gold, Must(LoadSystems(filepath.Join(".", "predictions-"+name+".json.gz")))))
+		if !slices.Equal(res.Measures(), []string{"exact_match", "token_f1"}) {
+			t.Errorf("the usual measures are %q", res.Measures())
+		}
 		system := res.Systems()[0]
 		parts := map[string]*evallib.Results{"": res, "HasAns_": res.Where("answerable", "true"), "NoAns_": res.Where("answerable", "false")}
 		for measure, theirs := range map[string]string{"exact_match": "exact", "token_f1": "f1"} {
