@@ -10,13 +10,13 @@ import (
 
 // ofResults gives a figure the notes and warnings of the results that it draws.
 func (f *Figure) ofResults(res *evallib.Results) *Figure {
-	return f.inherit(res.Notes(), res.Warnings(), isSimulated(res.Diagnostics()))
+	return f.inherit(printable(res.Notes(), res.Diagnostics()), res.Warnings(), isSimulated(res.Diagnostics()))
 }
 
 func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 	var first, notes, warnings []string
 	for _, s := range scores {
-		own := s.Notes()
+		own := printable(s.Notes(), s.Diagnostics())
 		if isSimulated(s.Diagnostics()) {
 			first, own = append(first, own[0]), own[1:]
 		}
@@ -26,6 +26,17 @@ func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 		return f.inherit(notes, warnings, false)
 	}
 	return f.inherit(append([]string{sentences(once(first)...)}, notes...), warnings, true)
+}
+
+// printable leaves out which columns of which file were read. That helps to check results, but a figure goes to readers
+// who don't have the files.
+func printable(notes []string, said []evallib.Diagnostic) []string {
+	for _, d := range said {
+		if d.Kind == "columns" {
+			notes = slices.DeleteFunc(notes, func(note string) bool { return strings.HasSuffix(note, d.Text) })
+		}
+	}
+	return notes
 }
 
 func isSimulated(said []evallib.Diagnostic) bool {

@@ -62,3 +62,18 @@ func TestPointsOfScoredCurves(t *testing.T) {
 		}
 	}
 }
+
+func TestAFigureDoesNotNameTheColumnsOfFiles(t *testing.T) {
+	const table = "id,set,y_true,y_score\na,x,0,0.1\nb,x,0,0.4\nc,x,1,0.35\nd,x,1,0.8\n"
+	gold := must(classification.ReadGold(strings.NewReader(table)))
+	system := must(classification.ReadSystem("s", strings.NewReader(table)))
+	res := must(classification.Evaluate(gold, []*classification.System{system}, "auc"))
+	if notes := strings.Join(res.Notes(), " "); !strings.Contains(notes, "y_score") {
+		t.Errorf("the results' notes are %q", notes)
+	}
+	for _, f := range []*Figure{ROC(res), BySlice(res.By("set"), "auc")} {
+		if strings.Contains(f.note, "y_") || !strings.Contains(f.note, "positive label") {
+			t.Errorf("the note is %q", f.note)
+		}
+	}
+}

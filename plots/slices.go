@@ -37,7 +37,8 @@ func BySlice(slices *evallib.Slices, measure string) *Figure {
 	}
 	f.note = sentences("95% intervals, each on its own")
 	f.numbers = func(*Figure) *evallib.Table { return s.table() }
-	return f.inherit(slices.Whole().Notes(), slices.Warnings(), isSimulated(slices.Whole().Diagnostics()))
+	said := slices.Whole().Diagnostics()
+	return f.inherit(printable(slices.Whole().Notes(), said), slices.Warnings(), isSimulated(said))
 }
 
 // sliced is what BySlice draws.
