@@ -86,6 +86,7 @@ func (j *join) eachRow(use func(s *sheet, r *row)) {
 }
 
 // separateTasks puts the task before a table's ids, if one of them occurs in two tasks. A log's have it already.
+// A stated Task always stands there, so that a sample of the rows has the ids of the whole file.
 func (j *join) separateTasks() {
 	taskOf, repeated := map[string]string{}, ""
 	j.eachRow(func(s *sheet, r *row) {
@@ -97,7 +98,7 @@ func (j *join) separateTasks() {
 		}
 		taskOf[r.item] = r.task
 	})
-	if repeated == "" {
+	if repeated == "" && j.Task == "" {
 		return
 	}
 	j.eachRow(func(s *sheet, r *row) {
@@ -105,8 +106,10 @@ func (j *join) separateTasks() {
 			r.item = r.task + "/" + r.item
 		}
 	})
-	j.said = append(j.said, diag.Notef(diag.Method, "Ids repeat across tasks, so an item is named as in %s/%s.",
-		taskOf[repeated], repeated))
+	if repeated != "" {
+		j.said = append(j.said, diag.Notef(diag.Method, "Ids repeat across tasks, so an item is named as in %s/%s.",
+			taskOf[repeated], repeated))
+	}
 }
 
 // arrange numbers the systems and items, and sorts each system's rows by item.

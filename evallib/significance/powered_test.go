@@ -39,6 +39,10 @@ func TestPredictionPoweredEqualsPpiPy(t *testing.T) {
 					r.check(t, path+"estimate", i.Value)
 					r.check(t, path+"ci/0", i.Low)
 					r.check(t, path+"ci/1", i.High)
+					if !c.Untuned {
+						p := must(newPowered(read("llmjudge_test_qrel_idx", target, every), read(judge, target, 1)))
+						r.check(t, path+"lambda", p.bestWeight())
+					}
 				}
 			}
 		}
