@@ -3,8 +3,8 @@ package tabular
 import (
 	"math"
 	"slices"
-	"strings"
 	"strconv"
+	"strings"
 
 	"evalnb/evallib/internal/textfile"
 )
