@@ -27,6 +27,7 @@ const (
 .jp-OutputArea-child:has(.evalnb-frame) + .jp-OutputArea-child { display: none }
 .evalnb-frame { line-height: normal; overflow-x: auto; padding: 0 }
 .evalnb-frame img { max-width: 100%; background: #fff }
+.evalnb-panel .widget-html-content { min-width: 0 }
 .evalnb-panel .widget-label { width: auto; min-width: 8em }
 .evalnb-panel .widget-hslider, .evalnb-panel .widget-dropdown { width: 32em; max-width: 95% }
 </style>`
