@@ -82,7 +82,8 @@ func shortNames(a, b evallib.Scores) (first, second, shared string) {
 	measureA, measureB := a.Measure().Name, b.Measure().Name
 	switch {
 	case a.Name() == b.Name():
-		return cmp.Or(a.Name(), "scores") + " (first)", cmp.Or(b.Name(), "scores") + " (second)", ""
+		first, second = evallib.DistinctNames(a, b)
+		return first, second, ""
 	case measureA == measureB:
 		return a.System(), b.System(), measureA
 	case a.System() == b.System() && measureA != "" && measureB != "":

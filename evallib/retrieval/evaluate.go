@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/retrieval/internal/measure"
@@ -73,9 +74,13 @@ type job struct {
 
 func (j *job) plan() task.Plan[System, *trial] {
 	callCustom := func(score func(Ranking) float64, tr *trial, topic int) float64 { return score(tr.ranking(topic)) }
+	recorded := j.recorded(j.settings)
+	if j.gold.parts != nil {
+		recorded[private.GoldPart] = strings.Join(j.gold.parts, ", then ")
+	}
 	return task.Plan[System, *trial]{
 		Task: "retrieval", ItemName: "topic", Items: j.gold.set.Topics, Gold: j.gold.source,
-		Settings:      j.recorded(j.settings),
+		Settings:      recorded,
 		Interpolation: j.settings.Interpolation.String(),
 		Attributes:    j.attributes(),
 

@@ -21,6 +21,7 @@ type Gold struct {
 	topics []goldTopic
 	source textfile.Source
 	notes  []string // how it was made, for tables
+	parts  []string // the same in short, for a pool or sample of another gold
 
 	attributes []*formats.Attribute
 	wasRead    bool

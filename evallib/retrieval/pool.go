@@ -58,6 +58,8 @@ func pool(gold *Gold, systems []*System, depth int) (pooled *Gold, unique []map[
 		return nil, nil, err
 	}
 	pooled.attributes = gold.attributes
+	part := fmt.Sprintf("pool of %s to depth %d", names.Count(len(systems), "system"), depth)
+	pooled.parts = append(slices.Clone(gold.parts), part)
 	return pooled, unique, nil
 }
 

@@ -64,8 +64,9 @@ func pairVariables(x, y evallib.Scores, common bool) (v variables, err error) {
 	if err != nil {
 		return v, err
 	}
+	first, second := evallib.DistinctNames(x, y)
 	return variables{x: values[0], y: values[1], paired: aligned[0].Len(), rows: rows,
-		names: x.Name() + " and " + y.Name(), items: counted(len(rows), x.ItemName()), warnings: append(loss, undefined...)}, nil
+		names: first + " and " + second, items: counted(len(rows), x.ItemName()), warnings: append(loss, undefined...)}, nil
 }
 
 func (c Classical) correlate(coefficient Statistic, x, y evallib.Scores) (result *Test, _ error) {

@@ -76,3 +76,6 @@ type Labelled struct {
 
 // LayoutSetting names the setting that says how the gold's or a system's file was read.
 func LayoutSetting(role string) string { return "layout of " + role }
+
+// GoldPart names the setting that says which part of a gold was kept, as by a shallow pool.
+const GoldPart = "judgments"
