@@ -67,6 +67,7 @@ func (c *content) parse(f *textfile.File) error {
 			textfile.Excerpt(strings.Fields(top[0])[0]), withSeparator(f, " "), withSeparator(f, textfile.None))
 	case f.Layout.Format == "":
 		doubtIDs(f, top)
+		doubtTabs(f, top)
 	}
 	return c.readLines(f, "")
 }

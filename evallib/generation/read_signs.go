@@ -121,3 +121,13 @@ func doubtIDs(f *textfile.File, lines []string) {
 		f.Doubtf(0, "the id in brackets after each line was read as a word; put it first, with a tab after it")
 	}
 }
+
+// doubtTabs warns of several texts on each line, such as a source and its translation, or several references.
+func doubtTabs(f *textfile.File, lines []string) {
+	isOneText := func(line string) bool { return !strings.Contains(strings.TrimSpace(line), "\t") }
+	if len(lines) >= fewestToDoubt && !slices.ContainsFunc(lines, isOneText) {
+		f.Doubtf(0, "each line has a tab, and was read as one text; for one column, use a call such as %s; "+
+			"for several references, give each a file, or head the columns ref1, ref2 and so on",
+			f.Call.With(textfile.Settings{"Text": "2", "Item": textfile.None}))
+	}
+}

@@ -37,13 +37,19 @@ func beginWithHeader(lines []string) bool {
 			hasItem := row.Find(itemRole.Headings...) >= 0
 			hasText := namesText(row)
 			isUnlikeText := !strings.Contains(line, " ") || separator == "\t"
-			mayBeHeader := i == 0 && len(row.Fields) > 1 && isUnlikeText && !hasDigit(row.Fields[0])
+			beginsWithID := hasDigit(row.Fields[0]) && !(hasText && areReferences(row))
+			mayBeHeader := i == 0 && len(row.Fields) > 1 && isUnlikeText && !beginsWithID
 			if hasItem && hasText || mayBeHeader && (hasItem || hasText) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func areReferences(row textfile.Row) bool {
+	isOther := func(field string) bool { return !strings.HasPrefix(strings.ToLower(field), "ref") }
+	return !slices.ContainsFunc(row.Fields, isOther)
 }
 
 func namesText(row textfile.Row) bool {

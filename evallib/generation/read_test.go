@@ -100,6 +100,13 @@ func TestFormats(t *testing.T) {
 			want: []string{"1: a | b => c"}},
 		{name: "series.csv", gold: "0\na\nb\nc\n", system: "0\nx\ny\nz\n",
 			want: []string{"1: 0 => 0", "2: a => x", "3: b => y", "4: c => z"}, warning: "Header: true"},
+		{name: "all empty.txt", gold: "a\nb\n", system: "\n\n", want: []string{"1: a => ", "2: b => "},
+			warning: "leaves 2 segments empty"},
+		{name: "two texts.txt", gold: "a b\tc\nd e\tf\ng h\ti\n", system: "x\ny\nz\n",
+			want: []string{"1: a b\tc => x", "2: d e\tf => y", "3: g h\ti => z"}, warning: `Item: "none", Text: "2"`},
+		{name: "second text.txt", gold: "a b\tc\nd e\tf\n", system: "a b\tx\nd e\ty\n",
+			loader: generation.Loader{Item: "none", Text: "2"}, want: []string{"1: c => x", "2: f => y"}},
+		{name: "headed.txt", gold: "ref1\tref2\na b\tc d\n", system: "x\n", want: []string{"1: a b | c d => x"}},
 		{name: "numbers.txt", gold: "a\nb\nc\n", system: "1 a\n2 b\n3 c\n",
 			want: []string{"1: a => 1 a", "2: b => 2 b", "3: c => 3 c"}, warning: `Separator: " "`},
 		{name: "sclite.trn", gold: "a\nb\nc\n", system: "a (u1)\nb (u2)\n(u3)\n",
@@ -164,6 +171,10 @@ func TestBadFiles(t *testing.T) {
 	} {
 		_, err := generation.ReadSystem("s", strings.NewReader(content))
 		peertest.Refused(t, err, want)
+	}
+	for _, name := range []string{"blank.csv", "blank.jsonl", "blank.json"} {
+		_, err := generation.LoadSystems(testenv.WriteFile(t, name, "\n\n"))
+		peertest.Refused(t, err, name)
 	}
 	gold := peertest.Must(generation.ReadGold(strings.NewReader("a\nb\n")))
 	for content, want := range map[string]string{

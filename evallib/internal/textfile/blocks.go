@@ -72,7 +72,8 @@ func (f *File) NextBlock(buffer []byte) (Block, bool) {
 		b.unendedLine.Store(int64(b.lines))
 		b.signOfCut = signOfCut(block.Data)
 	}
-	b.hasContent = b.hasContent || len(bytes.TrimSpace(block.Data)) > 0
+	countsBlankLines := f.Verbatim && len(block.Data) > 0
+	b.hasContent = b.hasContent || countsBlankLines || len(bytes.TrimSpace(block.Data)) > 0
 	if b.ended && !b.hasContent {
 		return f.fail(f.Errorf(0, "the file is empty"))
 	}
