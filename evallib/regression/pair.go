@@ -57,7 +57,8 @@ func (g *Gold) pair(items []string, system *System, report *task.Report) (*trial
 	}
 	isCopy := system.source.SameBytes(g.source) && system.source.Layout == g.source.Layout // the driver says so
 	if equal == scored && system.source.WasRead() && !isCopy {
-		report.Warnf(diag.SameAsGold, "has the gold's own values, in the column %s; name that of the predictions with Loader{Value: …}", system.column)
+		report.Warnf(diag.SameAsGold, "has the gold's own values, in the column %s%s",
+			system.column, task.HintAtOtherAnswers(g.source, system.source))
 	}
 	return t, nil
 }

@@ -201,7 +201,7 @@ func TestWhatIsWrongIsSaid(t *testing.T) {
 		{table, "id,score\na,2\nb,3\n", "lacks 1 item"},
 		{table, "id,score\na,2\nb,NA\nc,3\n", "has no value for 1 item (b)"},
 		{table, "id,score\na,2\nb,2\nc,2\n", "must both vary"},
-		{table, "id,score,bert\na,1,2\nb,2,3\nc,4,4\n", "the gold's own values"},
+		{table, "id,score,bert\na,1,2\nb,2,3\nc,4,4\n", `the gold's own values, in the column score; if the system's are in another column, use regression.Loader{Value: "bert"}`},
 		{table, "id,bert,gpt\na,1,2\nb,2,3\nc,4,4\n", `Loader{Value: "gpt"}`},
 		{table, "2\n3\n5\n", "by position"},
 		{"id,score\na,1\nb,\nc,4\n", table, "Missing:"},

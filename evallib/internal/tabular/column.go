@@ -106,11 +106,11 @@ func (c Column) ParseNumber(field string) (float64, error) {
 	return t.numbers.Parse(field)
 }
 
-// List gives the values in a field that is a list of JSON or Python, or is joined by the stated ListSeparator.
-// Each is as by [Column.Value]. Any other field is one value, or none if it is empty.
+// List gives the values in a field that is a list of JSON, a list, tuple or set of Python, or is joined by the stated
+// ListSeparator. Each is as by [Column.Value]. Any other field is one value, or none if it is empty.
 func (c Column) List(row Row) (values []string, isList bool) {
 	field, joiner := c.Text(row), c.table.layout.ListSeparator
-	values, isList = List(field)
+	values, isList = List(asList(field))
 	for i, value := range values {
 		values[i] = c.table.value(c.table.clean(value))
 	}

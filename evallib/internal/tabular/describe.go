@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
@@ -40,6 +42,7 @@ func (t *Table) describe() {
 	}
 	layout := append([]string{t.origin + ", " + header}, choices...)
 	reading := textfile.Reading{Preview: preview, Layout: strings.Join(layout, "; ")}
+	reading.Answers = t.answers()
 	spare := t.Spare()
 	isWide := slices.ContainsFunc(t.roleNames(), func(role string) bool { return len(t.roles[role]) > 1 })
 	switch {
@@ -49,6 +52,26 @@ func (t *Table) describe() {
 		reading.Choice = fmt.Sprintf("Read %s.", strings.Join(choices, "; "))
 	}
 	t.file.Describe(reading)
+}
+
+// answers sums up the scored column. Tasks with classes or numbers compare those with the gold's by value.
+func (t *Table) answers() textfile.Answers {
+	at := slices.IndexFunc(t.spec.Roles, func(role Role) bool { return role.Answer && !role.Classes })
+	if at < 0 || !t.Column(t.spec.Roles[at].Name).Found() {
+		return textfile.Answers{}
+	}
+	role := t.spec.Roles[at]
+	column, spare := t.Column(role.Name), t.Fitting(role.Name)
+	answers := textfile.Answers{
+		Role: role.Name, Column: column.String(), IsSure: t.IsStated(role.Name) || authorOf(column) == textfile.System,
+	}
+	for _, c := range spare[:min(len(spare), mostCandidates)] {
+		answers.Spare = append(answers.Spare, strings.Clone(c.Name()))
+	}
+	for i := 0; role.Fits == nil && i < len(t.Rows); i++ {
+		answers.Hash += xxh3.HashString(column.Text(t.Rows[i]))
+	}
+	return answers
 }
 
 // roleNames gives the Spec's roles in order, and then any that the task has added.

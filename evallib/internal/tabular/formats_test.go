@@ -142,3 +142,10 @@ func TestAStatedSheetAndItsColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondArrayInAnNpyFileIsNamed(t *testing.T) {
+	batch := npyOf("|u1", "False", "(2,)", "\x01\x02")
+	if got, said := read(Loader{}, batch+batch); got != "=1 =2" || !strings.Contains(said, "first array") {
+		t.Errorf("got %q and %q", got, said)
+	}
+}

@@ -162,20 +162,19 @@ func (t *Table) readObject(object node) error {
 		index, data := member("index"), member("data") // of a Series
 		index.key, data.key = "", t.valueHeading()
 		return t.readColumns([]node{index, data})
+	case t.wrapperOfMaps(members) != "":
+		return t.file.Errorf(0, "the JSON nests one level too deep; to read what it wraps, use %s",
+			t.With("Layout.Rows", t.wrapperOfMaps(members)))
 	case t.areMaps(members):
 		return t.readMaps(members)
 	case all(isObject) && t.areColumns(members, namesRole), all(isList) && t.areListColumns(members, namesRole):
 		return t.readColumns(members)
-	case namesRole:
-		return t.readValues([]node{object})
+	case namesRole && !t.isMapOfWords(members):
+		return t.readLoneRecord(object, members)
 	case len(wrapped) == 1:
 		return t.readListAt([]node{object}, wrapped[0])
 	case len(wrapped) > 1 && len(wrapped)+emptyLists < len(members):
-		var cures []string
-		for _, key := range wrapped[:min(len(wrapped), 6)] {
-			cures = append(cures, t.With("Layout.Rows", key))
-		}
-		return t.file.Errorf(0, "the JSON has several lists; say which holds the rows: %s", strings.Join(cures, " or "))
+		return t.file.Errorf(0, "the JSON has several lists; say which holds the rows: %s", t.rowsAt(wrapped))
 	}
 	b := newBuilder(t)
 	for _, m := range members {
@@ -244,6 +243,8 @@ func (t *Table) readColumns(columns []node) error {
 				if at, isKnown = positions[cell.key]; !isKnown {
 					at, positions[cell.key] = len(records), len(records)
 					records = append(records, []node{{text: quoted(cell.key), line: cell.line}})
+				} else if records[at][len(records[at])-1].key == column.key {
+					return t.file.Errorf(cell.line, "the id %q appears twice in %q; remove one", cell.key, column.key)
 				}
 			} else if !isKnown {
 				records = append(records, nil)

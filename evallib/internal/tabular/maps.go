@@ -17,7 +17,6 @@ func (t *Table) areMaps(members []node) bool {
 		}
 		return row
 	}
-	isSingle := func(m node) bool { return !isObject(m.text) && !isList(m.text) }
 	if t.spec.Listed == nil || slices.ContainsFunc(members, isSingle) || t.named(keysOf(members)) > 1 {
 		return false
 	}
@@ -30,6 +29,21 @@ func (t *Table) areMaps(members []node) bool {
 	}
 	record := keysOf(membersOf(nil, node{text: valueAt(first.text, []string{"0"})}))
 	return record.Find(t.spec.Roles[0].Headings...) < 0
+}
+
+// wrapperOfMaps gives "run" for {"name": "bm25", "run": {"q1": {"d1": 2}}}, and "" for any other shape.
+func (t *Table) wrapperOfMaps(members []node) string {
+	if t.spec.Listed == nil {
+		return ""
+	}
+	nested := slices.DeleteFunc(slices.Clone(members), isSingle)
+	if len(nested) != 1 || !isObject(nested[0].text) {
+		return ""
+	}
+	if first := firstMembersOf(nil, nested[0], 1); len(first) == 0 || isSingle(first[0]) {
+		return ""
+	}
+	return nested[0].key
 }
 
 // holdWords reports whether the first objects have a value that is no number, as a data frame's ids may be.

@@ -107,6 +107,9 @@ func List(field string) (elements []string, ok bool) {
 	if !isList(field) {
 		return nil, false
 	}
+	if strings.Contains(field, "np.") {
+		field = withoutNumPyTypes(field)
+	}
 	for _, element := range parts(field) {
 		if !isValue(element) {
 			return nil, false // a word in brackets, such as [PAD]

@@ -78,6 +78,8 @@ func (t *Table) npyShape(header npy.Header, size int) (rows, width int, err erro
 	case float64(rows)*float64(width)*float64(itemSize) > float64(size):
 		return 0, 0, t.file.Errorf(0, "the npy file is damaged or cut off: it claims %d × %d values, and has %d bytes",
 			rows, width, size)
+	case rows*width*itemSize < size:
+		t.file.Warnf(0, "only the file's first array was read; if it was saved in batches, join them and save once")
 	}
 	return rows, width, nil
 }

@@ -319,10 +319,12 @@ func (t *Table) Lacks(role string) error {
 	return t.file.Errorf(t.firstLine(), "%s; say which column it is: %s", problem, t.Cures(role, candidates...))
 }
 
+// mostCures is the number of calls that one message offers.
+const mostCures = 6
+
 // Cures gives the call that takes each of these columns for a role. Of many, or for classes,
 // it prefers those whose values recur.
 func (t *Table) Cures(role string, columns ...Column) string {
-	const mostCures = 6
 	if len(columns) > mostCures || t.role(role).Classes {
 		columns = slices.Clone(columns[:min(len(columns), mostCandidates)])
 		if few := slices.DeleteFunc(slices.Clone(columns), Column.IsDistinct); len(few) > 0 {

@@ -87,6 +87,12 @@ func TestTheShapesOfJSON(t *testing.T) {
 		`{"id":["a","b"],"label":["x","y"]}`:                                         "a=x b=y",
 		`{"columns":["label"],"index":["a","b"],"data":[["x"],["y"]]}`:               "a=x b=y",
 		`{"schema":{"v":1},"data":[{"id":"a","label":"x"}]}`:                         "a=x",
+		"id,label\na,\"('x', 'z')\"\nb,\"('y',)\"\nc,()\n":                           "a=x+z b=y c=",
+		"id,label\na,\"{'x', 'z'}\"\nb,set()\nc,\"(0, 1)\"\n":                        "a=x+z b= c=(0, 1)",
+		"id,label\na,\"[np.str_('x'), 'np.f(z)']\"\nb,\"(np.int64(3),)\"\n":          "a=x+np.f(z) b=3",
+		"id,label,p\na,0,0.0\nb,1,0.0\nc,0,0.0\nd,1,0.7\n":                           "a=0 b=1 c=0 d=1",
+		`{"a":1,"b":1,"c":1,"d":1,"e":1,"f":1,"g":1,"h":1,"i":1,"j":1,"label":2}`:    "a=1 b=1 c=1 d=1 e=1 f=1 g=1 h=1 i=1 j=1 label=2",
+		`{"id":"a","label":["x","z"]}`:                                               "a=x+z",
 		`[["a","x"],["b","y"]]`:                                                      "a=x b=y",
 		"{\n \"a\": \"x\",\n \"b\": \"caf\\u0065\\u0301\"\n}":                        "a=x b=café",
 		`{"a":["x","z"],"b":[]}`:                                                     "a=x+z b=",
@@ -109,16 +115,20 @@ func TestADoubtOrAnErrorGivesItsCause(t *testing.T) {
 		fmt.Fprintf(&sparse, "{\"k%d\":1}\n", i)
 	}
 	for text, want := range map[string]string{
-		"id,a,b\n1,x,y\n":                       `tabular_test.Loader{Label: "a"}.Load(`,
-		"id,label,output\n1,x,X\n2,y,X\n":       `Loader{Label: "output", Layout: evallib.Layout{Rename: map[string]string{"X":"x"}}}`,
-		"id,label\n1,x\n2,x,y\n3,x\n":           "t:3: the row has 3 fields, but line 1 has 2",
-		"{\"id\":1}\n{\"id\":2,}\n":             "t:2: this is not valid JSON",
-		"[{\"id\":1},\n{\"id\":2":               "t:2: the JSON ends before",
-		`{"v":1,"a":[{"id":1}],"b":[{"id":1}]}`: `Layout{Rows: "b"}`,
-		`{"id":` + strings.Repeat("[", 20000):   "EVALNB_MAX_NESTING",
-		"{'id': 1, 'label': 'x'}\n":             "t:1: this is not valid JSON",
-		sparse.String():                         "is no table",
-		"id,label,p,q\n1,x,3\n2,y,4\n":          "t:2: the row has 3 fields of 4",
+		"id,a,b\n1,x,y\n":                                        `tabular_test.Loader{Label: "a"}.Load(`,
+		"id,label,output\n1,x,X\n2,y,X\n":                        `Loader{Label: "output", Layout: evallib.Layout{Rename: map[string]string{"X":"x"}}}`,
+		"id,label\n1,x\n2,x,y\n3,x\n":                            "t:3: the row has 3 fields, but line 1 has 2",
+		"{\"id\":1}\n{\"id\":2,}\n":                              "t:2: this is not valid JSON",
+		"[{\"id\":1},\n{\"id\":2":                                "t:2: the JSON ends before",
+		`{"v":1,"a":[{"id":1}],"b":[{"id":1}]}`:                  `Layout{Rows: "b"}`,
+		`{"id":` + strings.Repeat("[", 20000):                    "EVALNB_MAX_NESTING",
+		`{"model":"m","predictions":["x","y"]}`:                  `Layout{Rows: "predictions"}`,
+		`{"id":["a","b","c"],"label":["x","y"]}`:                 `3 values in "id", 2 values in "label"`,
+		`{"label":"test","items":[{"label":"x"},{"label":"y"}]}`: `Layout{Rows: "items"}`,
+		`{"label":{"a":"x","b":"y","a":"z"}}`:                    `the id "a" appears twice`,
+		"{'id': 1, 'label': 'x'}\n":                              "t:1: this is not valid JSON",
+		sparse.String():                                          "is no table",
+		"id,label,p,q\n1,x,3\n2,y,4\n":                           "t:2: the row has 3 fields of 4",
 	} {
 		if _, said := read(Loader{}, text); !strings.Contains(said, want) {
 			t.Errorf("%.60q: got %q; want %q", text, said, want)

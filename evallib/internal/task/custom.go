@@ -3,6 +3,7 @@ package task
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -125,3 +126,10 @@ func (c Custom[Trial]) countWhole(system *evallib.SystemCounts, t Trial, measure
 		system.Values[m.Name] = m.Pooling.Pool(totals, 1)
 	}
 }
+
+const customCount = "custom:"
+
+// CustomCount names the count that holds what a user's function gave.
+func CustomCount(function string) string { return customCount + function }
+
+func isNil[Func any](f Func) bool { return reflect.ValueOf(&f).Elem().IsZero() }

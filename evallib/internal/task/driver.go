@@ -253,8 +253,13 @@ func (j *job[System, Trial]) diagnostics() []diag.Diagnostic {
 // AddSource records what a system's source says, and what it shows beside the gold's.
 func (r *Report) AddSource(gold, system textfile.Source) {
 	// One file may hold both sides, in different columns.
-	if system.SameBytes(gold) && system.Layout == gold.Layout {
-		r.Warnf(diag.SameAsGold, "is the same as the gold standard, byte for byte")
+	isCopy := system.SameBytes(gold) && system.Layout == gold.Layout
+	isCarriedAlong := system.Answers.Hash != 0 && system.Answers.Hash == gold.Answers.Hash && !system.Answers.IsSure
+	switch {
+	case isCopy:
+		r.Warnf(diag.SameAsGold, "is the same as the gold standard, byte for byte%s", HintAtOtherAnswers(gold, system))
+	case isCarriedAlong && system.OtherAnswers(gold) != "":
+		r.Warnf(diag.SameAsGold, "has the gold's own answers, in %s%s", system.Answers.Column, HintAtOtherAnswers(gold, system))
 	}
 	if system.WasRead() && gold.WasRead() && !system.SameBytes(gold) && namesLookSwapped(gold.Path, system.Path) {
 		r.Add(diag.Warnf(diag.Swapped, "it was scored as a system against %s; going by their names, are the two swapped?", gold.Path).At(system.Path, 0))
@@ -263,6 +268,14 @@ func (r *Report) AddSource(gold, system textfile.Source) {
 		r.Add(diag.Notef(diag.Simulated, "is simulated."))
 	}
 	r.Add(system.Diagnostics...)
+}
+
+// HintAtOtherAnswers ends the warning that a system has the gold's answers, if its file has other columns.
+func HintAtOtherAnswers(gold, system textfile.Source) string {
+	if calls := system.OtherAnswers(gold); calls != "" {
+		return "; if the system's are in another column, use " + calls
+	}
+	return ""
 }
 
 func (j *job[System, Trial]) detailOf(t Trial, name string) detail {

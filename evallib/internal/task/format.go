@@ -14,12 +14,6 @@ import (
 // An Opener passes one input, a file or a reader, to parse.
 type Opener = func(parse func(*textfile.File) error) (textfile.Source, error)
 
-// File opens a path, with nothing stated.
-func File(path string) Opener { return FileFor(textfile.Call{}, path) }
-
-// Reader opens r, which messages call name, with nothing stated.
-func Reader(name string, r io.Reader) Opener { return ReaderFor(textfile.Call{}, name, r) }
-
 // FileFor opens a path for a Loader's method. The call's Arguments are the path unless set.
 func FileFor(call textfile.Call, path string) Opener {
 	call.Arguments = cmp.Or(call.Arguments, strconv.Quote(path))
@@ -30,11 +24,6 @@ func FileFor(call textfile.Call, path string) Opener {
 func ReaderFor(call textfile.Call, name string, r io.Reader) Opener {
 	call.Arguments = cmp.Or(call.Arguments, "r")
 	return func(parse func(*textfile.File) error) (textfile.Source, error) { return call.Read(name, r, parse) }
-}
-
-// By fixes the side of a parser that reads both.
-func By(author textfile.Author, parse func(*textfile.File, textfile.Author) error) func(*textfile.File) error {
-	return func(f *textfile.File) error { return parse(f, author) }
 }
 
 // A Format says how a task parses its two kinds of input, and gives the task's four readers.

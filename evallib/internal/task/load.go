@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"evalnb/evallib"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
 )
@@ -93,15 +92,4 @@ func CheckArguments[Gold, System any](gold *Gold, systems []*System) error {
 		return fmt.Errorf("system %d of %d is nil", slices.Index(systems, nil)+1, len(systems))
 	}
 	return nil
-}
-
-// AddInput records a source and its warnings in e. The gold comes first, with the role "gold";
-// a system that was read from the same bytes gets a warning.
-func AddInput(e *evallib.Evaluation, role string, source textfile.Source) {
-	if len(e.Inputs) > 0 && source.WasRead() && source.Digest.SHA256() == e.Inputs[0].SHA256 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("the system %s is the same as the gold standard, byte for byte", role))
-	}
-	e.Warnings = append(e.Warnings, SwapWarning(e, source)...)
-	e.Inputs = append(e.Inputs, source.Input(role))
-	e.Warnings = append(e.Warnings, source.Warnings()...)
 }

@@ -12,6 +12,16 @@ type Reading struct {
 	Layout  string // the format, the separator, the header and the columns, for provenance
 	Choice  string // a sentence that names the columns, if the file offered others
 	Preview Preview
+	Answers Answers
+}
+
+// Answers is the column that is scored, and what else the file offered. A system's file often carries the gold's
+// answers along, under the usual heading, which shows only beside the gold.
+type Answers struct {
+	Role, Column string
+	Spare        []string // the other columns that could play the role
+	Hash         uint64   // of the fields, in any order; 0 where the task compares them itself
+	IsSure       bool     // the user stated the column, or it is headed as a system's
 }
 
 // A Preview is the first rows of a file, under their roles.
@@ -62,6 +72,6 @@ func (f *File) source(digest *Digest) Source {
 	}
 	return Source{
 		Path: f.Name, Digest: digest, Diagnostics: f.said,
-		Layout: cmp.Or(layout, stated), Preview: f.reading.Preview, Call: f.Call,
+		Layout: cmp.Or(layout, stated), Preview: f.reading.Preview, Answers: f.reading.Answers, Call: f.Call,
 	}
 }

@@ -3,6 +3,7 @@ package textfile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"evalnb/evallib/internal/diag"
 )
@@ -14,6 +15,7 @@ type Source struct {
 	Digest      *Digest // nil unless bytes were read
 	Layout      string  // how the file was read, for provenance; "" if there was nothing to choose
 	Preview     Preview
+	Answers     Answers
 	Call        Call // for a doubt that arises only beside another file
 	Simulated   bool
 	Diagnostics []diag.Diagnostic
@@ -30,6 +32,19 @@ func (s Source) SameBytes(other Source) bool {
 	return s.WasRead() && other.WasRead() && s.Digest.Equal(other.Digest)
 }
 
+// OtherAnswers gives the call that scores each of a system's spare columns, or "". It leaves out
+// those that the gold has too, unless one file holds both sides.
+func (s Source) OtherAnswers(gold Source) string {
+	const mostCalls = 4
+	var calls []string
+	for _, column := range s.Answers.Spare {
+		if len(calls) < mostCalls && (!slices.Contains(gold.Answers.Spare, column) || s.SameBytes(gold)) {
+			calls = append(calls, s.Call.With(Settings{s.Answers.Role: column}))
+		}
+	}
+	return strings.Join(calls, " or ")
+}
+
 // With gives a copy that also holds these diagnostics.
 func (s Source) With(more ...diag.Diagnostic) Source {
 	s.Diagnostics = slices.Concat(s.Diagnostics, more)
@@ -38,11 +53,3 @@ func (s Source) With(more ...diag.Diagnostic) Source {
 
 // Warnings words the warnings among the diagnostics.
 func (s Source) Warnings() []string { return diag.Render(s.Diagnostics, diag.Warning) }
-
-// An Input is assignable to evallib.Input, which this package can't name: evallib imports it.
-type Input = struct{ Role, Name, SHA256 string }
-
-// Input describes the source for a result's provenance. It waits for the SHA-256.
-func (s Source) Input(role string) Input {
-	return Input{Role: role, Name: s.Name(), SHA256: s.Digest.SHA256()}
-}

@@ -1,0 +1,35 @@
+package task_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"evalnb/evallib"
+	"evalnb/evallib/generation"
+	"evalnb/evallib/internal/tasktest"
+	"evalnb/evallib/qa"
+)
+
+func TestTheGoldsAnswersInASystemsFileAreNamed(t *testing.T) {
+	const gold = `{"id": 1, "answer": "a b", "text": "a b"}` + "\n" + `{"id": 2, "answer": "c", "text": "c"}` + "\n"
+	evaluate := map[string]func(system string) (*evallib.Results, error){
+		`qa.Loader{Answer: "bart"}`: func(system string) (*evallib.Results, error) {
+			s := tasktest.Must(qa.ReadSystem("s", strings.NewReader(system)))
+			return qa.Evaluate(tasktest.Must(qa.ReadGold(strings.NewReader(gold))), []*qa.System{s})
+		},
+		`generation.Loader{Text: "bart"}`: func(system string) (*evallib.Results, error) {
+			s := tasktest.Must(generation.ReadSystem("s", strings.NewReader(system)))
+			return generation.Evaluate(tasktest.Must(generation.ReadGold(strings.NewReader(gold))), []*generation.System{s})
+		},
+	}
+	carried := strings.ReplaceAll(gold, "}", `, "bart": "x"}`)
+	for cure, evaluate := range evaluate {
+		for system, isDoubted := range map[string]bool{carried: true, strings.ReplaceAll(carried, `"c"`, `"d"`): false} {
+			said := fmt.Sprint(tasktest.Must(evaluate(system)).Warnings())
+			if strings.Contains(said, cure) != isDoubted {
+				t.Errorf("%s: got %s; want %s: %v", system, said, cure, isDoubted)
+			}
+		}
+	}
+}
