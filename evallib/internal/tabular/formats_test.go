@@ -14,6 +14,8 @@ import (
 
 	"evalnb/evallib"
 	. "evalnb/evallib/internal/peertest"
+	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/textfile"
 )
 
 func parquetOf[Row any](t *testing.T, rows []Row) string {
@@ -147,5 +149,19 @@ func TestASecondArrayInAnNpyFileIsNamed(t *testing.T) {
 	batch := npyOf("|u1", "False", "(2,)", "\x01\x02")
 	if got, said := read(Loader{}, batch+batch); got != "=1 =2" || !strings.Contains(said, "first array") {
 		t.Errorf("got %q and %q", got, said)
+	}
+}
+
+func TestTheIndexOfATableWithASchemaIsNoSpareColumn(t *testing.T) {
+	const text = `{"schema":{"primaryKey":["index"]},"data":[{"index":0,"id":"a","label":"x"}]}`
+	_, err := textfile.Read("t", strings.NewReader(text), func(f *textfile.File) error {
+		table, err := tabular.Read(f, labels)
+		if err == nil && len(table.Spare()) > 0 {
+			t.Errorf("got the spare columns %v", table.Spare())
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -157,7 +157,7 @@ func (t *Table) readObject(object node) error {
 	case len(members) <= 4 && isList(member("columns").text) && isList(member("data").text):
 		return t.readSplit(member("columns"), member("index"), member("data"))
 	case len(members) == 2 && isObject(member("schema").text) && strings.Contains(member("data").text, "{") && isList(member("data").text):
-		return t.readValues(membersOf(nil, member("data"))) // orient="table"
+		return t.readWithSchema(member("data"))
 	case len(members) == 3 && member("name").text != "" && isList(member("index").text) && isList(member("data").text):
 		index, data := member("index"), member("data") // of a Series
 		index.key, data.key = "", t.valueHeading()
@@ -257,6 +257,17 @@ func (t *Table) readColumns(columns []node) error {
 		b.addRow(record[0].line, record)
 	}
 	return b.finish()
+}
+
+// readWithSchema reads pandas' orient="table", which calls an unnamed index "index".
+func (t *Table) readWithSchema(data node) error {
+	if err := t.readValues(membersOf(nil, data)); err != nil {
+		return err
+	}
+	if header := t.Rows[0].Fields; len(header) > 1 && header[0] == "index" && !t.statesHeadings() {
+		header[0] = ""
+	}
+	return nil
 }
 
 // readSplit reads pandas' orient="split": the headings, the index and the rows, each in a list.

@@ -16,9 +16,9 @@ func isSingle(m node) bool { return !isObject(m.text) && !isList(m.text) }
 
 // isMapOfWords finds id → value whose ids are words, of which one happens to be "class" or "label".
 func (t *Table) isMapOfWords(members []node) bool {
-	const mostFieldsOfARecord = 10
+	const usualFields = 10 // of a record
 	isOfRecord := func(m node) bool { return !isSingle(m) || Row{Fields: []string{m.key}}.Find(IDHeadings()...) == 0 }
-	return len(members) > mostFieldsOfARecord && !slices.ContainsFunc(members, isOfRecord)
+	return len(members) > mostKeys || len(members) > usualFields && !slices.ContainsFunc(members, isOfRecord)
 }
 
 // readLoneRecord makes one row of an object, and says so if the rows may lie inside it.

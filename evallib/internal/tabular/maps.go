@@ -10,9 +10,9 @@ import (
 
 // areMaps tells such an object from a table's columns, from its records by index, and from a wrapper around them.
 func (t *Table) areMaps(members []node) bool {
-	const mostKeys = 50
+	const keysSeen = 50
 	keysOf := func(nodes []node) (row Row) {
-		for _, n := range nodes[:min(len(nodes), mostKeys)] {
+		for _, n := range nodes[:min(len(nodes), keysSeen)] {
 			row.Fields = append(row.Fields, n.key)
 		}
 		return row
@@ -22,7 +22,7 @@ func (t *Table) areMaps(members []node) bool {
 	}
 	first := members[0]
 	if isObject(first.text) {
-		inner := keysOf(firstMembersOf(nil, first, mostKeys))
+		inner := keysOf(firstMembersOf(nil, first, keysSeen))
 		areNumbered := func(keys Row) bool { return keys.IsNameless(Row{Fields: []string{""}}) }
 		isDataFrame := (areNumbered(inner) || areNumbered(keysOf(members))) && holdWords(members)
 		return t.named(inner) < 2 && first.key != "schema" && !isDataFrame

@@ -119,10 +119,13 @@ func (b *builder) finish() error {
 	return nil
 }
 
+// mostKeys is the most that a record has. An object with more is a map.
+const mostKeys = 200
+
 // splitObjects gives each key of a column of objects a column of its own. Objects with very many keys
 // are maps, such as document → score, and stay whole, as do very deep ones. A dotted path still reaches into them.
 func (b *builder) splitObjects(at int) bool {
-	const mostKeys, mostLevels = 200, 5
+	const mostLevels = 5
 	if strings.Count(b.headings[at], ".") >= mostLevels {
 		return false
 	}

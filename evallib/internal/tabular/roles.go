@@ -3,6 +3,7 @@ package tabular
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/diag"
@@ -307,7 +308,7 @@ func (t *Table) Lacks(role string) error {
 	}
 	problem := fmt.Sprintf("no column is headed %q; the header has %s", wanted, names.List(namesOf(t.Columns()), 12))
 	if t.HasHeader() && t.named(t.Header) == 0 && t.headings == headerUnknown {
-		problem += " (the first row must name the columns; if it is data, set Layout.NoHeader and number the columns)"
+		problem += " (the first row must name the columns; if it is data, number them, as in " + t.withNumbers() + ")"
 	}
 	if !t.HasHeader() {
 		problem = fmt.Sprintf("the file has %s, and no header that names the %s", names.Count(t.Width, "column"), wanted)
@@ -317,6 +318,18 @@ func (t *Table) Lacks(role string) error {
 		return t.file.Errorf(t.firstLine(), "%s", problem)
 	}
 	return t.file.Errorf(t.firstLine(), "%s; say which column it is: %s", problem, t.Cures(role, candidates...))
+}
+
+// withNumbers gives the call for a file without a header whose first columns play the roles that are needed.
+func (t *Table) withNumbers() string {
+	settings, next := textfile.Settings{"Layout.Header": false, "Layout.NoHeader": true}, 0
+	for _, role := range t.spec.Roles {
+		if !role.Optional && next < t.Width {
+			settings[role.Name] = strconv.Itoa(t.At(next).Number())
+			next++
+		}
+	}
+	return t.file.Call.With(settings)
 }
 
 // mostCures is the number of calls that one message offers.

@@ -33,3 +33,15 @@ func TestTheGoldsAnswersInASystemsFileAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileWithoutItsHeaderIsOfferedNumberedColumns(t *testing.T) {
+	const rows = "q1,Paris\nq2,Rome\n"
+	const cure = `qa.Loader{Item: "1", Answer: "2", Layout: evallib.Layout{NoHeader: true}}.ReadGold(r)`
+	if _, err := qa.ReadGold(strings.NewReader(rows)); err == nil || !strings.Contains(err.Error(), cure) {
+		t.Errorf("got %v; want %s", err, cure)
+	}
+	gold := tasktest.Must(qa.Loader{Item: "1", Answer: "2", Layout: evallib.Layout{NoHeader: true}}.ReadGold(strings.NewReader(rows)))
+	if !strings.Contains(gold.String(), "2 questions") {
+		t.Errorf("got %v", gold)
+	}
+}
