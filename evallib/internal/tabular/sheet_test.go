@@ -63,3 +63,22 @@ func TestAFormulaWithoutAValueGetsAWarning(t *testing.T) {
 		t.Errorf("got %q, %v; want a warning of the formula", warnings, err)
 	}
 }
+
+func TestAWorkbookThatExpandsPastTheLimitIsRefused(t *testing.T) {
+	book := excelize.NewFile()
+	defer book.Close()
+	for row := range 300 {
+		cell, _ := excelize.CoordinatesToCellName(1, row+1)
+		if err := book.SetCellStr("Sheet1", cell, cell+strings.Repeat("a", 30_000)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	content, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("EVALNB_MAX_EXPANSION", "1MiB")
+	if _, _, err := readTable(content.String()); err == nil || !strings.Contains(err.Error(), "EVALNB_MAX_EXPANSION") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -29,6 +29,10 @@ func (f *File) checkWorkbook() (hasMergedCells bool, err error) {
 		}
 		room -= member.UncompressedSize64
 	}
+	unpacked := SizeLimit.Value() - int64(room)
+	if unpacked > max(ExpansionLimit.Value(), suspiciousRatio*int64(len(f.binary))) {
+		return false, errExpands
+	}
 	workbook, _, err := endsOf(archive.File[index])
 	if err != nil {
 		return false, err
