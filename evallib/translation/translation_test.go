@@ -55,7 +55,7 @@ func TestMistakes(t *testing.T) {
 	if _, err := Evaluate(must(NewGold("a cat", "a dog")), []*System{same}); !strings.Contains(fmt.Sprint(err), "no word stands out") {
 		t.Errorf("got %v", err)
 	}
-	for text, want := range map[string]string{"id,text\n1,a\n1,b\n": "appears twice", "1,a\n2,b\n": "Layout.NoHeader"} {
+	for text, want := range map[string]string{"id,text\n1,a\n1,b\n": "appears twice", "1,a\n2,b\n": "NoHeader: true"} {
 		if _, err := ReadGold(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v", text, err)
 		}

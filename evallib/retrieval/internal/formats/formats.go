@@ -176,7 +176,7 @@ func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error
 	for i, document := range documents {
 		if strings.HasPrefix(document, "{") || strings.HasPrefix(document, "[") {
 			return fmt.Errorf("%s is no document's id; give the path to that, as in %s",
-				textfile.Excerpt(document), l.table.With(documentRole, column.Name()+".id"))
+				textfile.Excerpt(document), l.pathInto(column, document))
 		}
 		e := entry{topic: topic, document: textfile.Composed(document), value: beside[0][i], rank: beside[1][i], place: i + 1}
 		if err := l.add(out, row.Line, e); err != nil {
@@ -184,6 +184,15 @@ func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error
 		}
 	}
 	return nil
+}
+
+// pathInto gives the call that reads a list of records by their first key, or a list of pairs of id and value.
+func (l *layout) pathInto(column tabular.Column, element string) string {
+	if keys, _, _ := tabular.Members(element); len(keys) > 0 {
+		return l.table.With(documentRole, column.Name()+"."+keys[0])
+	}
+	return l.table.File().Call.With(
+		textfile.Settings{"Layout.Rows": column.Name(), documentRole: "value.0", l.valueRole: "value.1"})
 }
 
 // An entry is one document's fields. Its place in its list, from 1, stands in for a missing rank.
