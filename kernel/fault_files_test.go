@@ -58,7 +58,7 @@ func (c *client) leadsTo(value, cell string, pastes int) bool {
 	}
 	for _, offer := range loaderCall.FindAllStringSubmatch(shown, -1) {
 		call, task, method, arguments := offer[0], offer[1], offer[2], offer[3]
-		c.equal(c.run("_ = func() { " + call + " }").String(), "")
+		c.equal(c.run("_ = func() { "+call+" }").String(), "")
 		present := regexp.MustCompile(task + `\.(Loader\{[^()]*\}\.)?` + method + regexp.QuoteMeta(arguments))
 		if c.leadsTo(value, present.ReplaceAllLiteralString(cell, call), pastes-1) {
 			return true
