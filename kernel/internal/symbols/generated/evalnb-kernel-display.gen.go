@@ -12,39 +12,52 @@ func init() {
 	register(&Package{
 		Name:     "display",
 		Path:     "evalnb/kernel/display",
-		Synopsis: "shows values, Markdown, HTML and images, and asks for input",
+		Synopsis: "shows values, Markdown, HTML, images and controls, and asks for input",
 		File:     "evalnb-kernel-display.types",
 		Values: func() map[string]reflect.Value {
 			return map[string]reflect.Value{
+				"Browse":   reflect.ValueOf(display.Browse),
+				"Checkbox": reflect.ValueOf(display.Checkbox),
+				"Choice":   reflect.ValueOf(display.Choice),
 				"Clear":    reflect.ValueOf(display.Clear),
+				"Explore":  reflect.ValueOf(display.Explore),
 				"HTML":     reflect.ValueOf(display.HTML),
 				"Image":    reflect.ValueOf(display.Image),
 				"Input":    reflect.ValueOf(display.Input),
 				"Markdown": reflect.ValueOf(display.Markdown),
 				"Password": reflect.ValueOf(display.Password),
 				"Show":     reflect.ValueOf(display.Show),
+				"Slider":   reflect.ValueOf(display.Slider),
 			}
 		},
 		Types: func() map[string]reflect.Type {
 			return map[string]reflect.Type{
-				"Area": reflect.TypeFor[display.Area](),
+				"Area":    reflect.TypeFor[display.Area](),
+				"Control": reflect.TypeFor[display.Control](),
 			}
 		},
 		Docs: func() map[string]string {
 			return map[string]string{
-				"":              "Package display shows values, Markdown, HTML and images, and asks for input.\n\nA cell shows its last expression by itself, and any figure, table or result\noutside a function. Use this package for the rest:\n\n\tdisplay.Markdown(\"The best system is **\" + name + \"**.\")\n\nOutside a notebook it prints plain text and reads standard input.",
+				"":              "Package display shows values, Markdown, HTML, images and controls, and asks for input.\n\nA cell shows its last expression by itself, and any figure, table or result\noutside a function. Use this package for the rest:\n\n\tdisplay.Markdown(\"The best system is **\" + name + \"**.\")\n\nOutside a notebook it prints plain text and reads standard input.",
 				"Area":          "An Area is a display that can be updated, also from a later cell. It appears\nwhere it is first used, and each further call replaces its content.\nThe zero Area is ready to use.\n\n\tvar status display.Area\n\tfor i := range 10 {\n\t\tstatus.Markdown(fmt.Sprintf(\"Fold **%d** of 10\", i+1))\n\t}",
 				"Area.Clear":    "Clear empties the area.",
 				"Area.HTML":     "HTML replaces the content by a piece of HTML.",
 				"Area.Markdown": "Markdown replaces the content by formatted text.",
 				"Area.Show":     "Show replaces the content by a value, shown as by [Show].",
+				"Browse":        "Browse pages through the items of any results, with the Explain of each.\nFor one system the worst item comes first, as in Worst. With a second system\nbeside it the widest gap does, as in Disagreements, and both are explained.\n\n\tdisplay.Browse(res)\n\tdisplay.Browse(res.Select(\"bm25\", \"lm\"))",
+				"Checkbox":      "Checkbox switches something on or off. It starts off. Its parameter is a bool.\n\n\tdisplay.Checkbox(\"log scale\").At(true)",
+				"Choice":        "Choice chooses one of some texts from a menu. It starts at the first. Its parameter is a string.\n\n\tdisplay.Choice(\"system\", res.Systems()...)",
 				"Clear":         "Clear removes all that the running cell has shown and printed so far.",
+				"Control":       "A Control is a slider, choice or check box for [Explore], which reports any fault in it.",
+				"Control.At":    "At gives the control with another starting value, which must be one that it can take.",
+				"Explore":       "Explore shows controls, and under them what a function gives for their values.\nThe function has a parameter for each control, in order. It returns anything\nthat can be shown, with or without an error, and what it prints is shown too.\n\n\tdisplay.Explore(func(depth int, system string) *plots.Figure {\n\t\treturn plots.PrecisionAtRank(res.Select(system), depth)\n\t}, display.Slider(\"depth\", 10, 100, 10), display.Choice(\"system\", res.Systems()...))\n\nThe function is first called when the cell ends, and again whenever a control\nmoves. The controls also work in the page that \"evalnb run\" exports.",
 				"HTML":          "HTML shows a piece of HTML as it is: nothing in it is escaped.\n\n\tdisplay.HTML(\"<mark>relevant</mark>\")",
 				"Image":         "Image shows a PNG, JPEG, GIF or SVG file, and stores it in the notebook.\n\n\tdisplay.Image(\"figures/pooling.png\")",
 				"Input":         "Input asks the user for a line of text. It is an error where nobody can\nanswer, as under nbconvert.\n\n\tname := display.Input(\"Which system? \")",
 				"Markdown":      "Markdown shows formatted text, with formulas between dollar signs.\n\n\tdisplay.Markdown(`**Precision** is $\\frac{tp}{tp + fp}$.`)",
 				"Password":      "Password is [Input] for a secret: the notebook neither shows nor stores the answer.",
 				"Show":          "Show shows a value as if it ended a cell: a figure as a figure, an image.Image\nas a picture, and a slice or map as a table, cut to a readable length.\n\n\tdisplay.Show(map[string]float64{\"bm25\": 0.25, \"lm\": 0.27})",
+				"Slider":        "Slider chooses a number between from and to, in steps. It starts at from.\nIts parameter is a float64, or an int if its numbers are whole.\n\n\tdisplay.Slider(\"β\", 0.25, 4, 0.25).At(1)",
 			}
 		},
 	})
