@@ -32,7 +32,8 @@ func Correlations(res *evallib.Results, measures ...string) (*CorrelationMatrix,
 		return nil, err
 	}
 	if len(chosen) < 2 {
-		return nil, errors.New("correlations need 2 measures or more; ask Evaluate for several, or join results with evallib.Merge")
+		return nil, errors.New("correlations need 2 measures or more; " +
+			"ask Evaluate for several, or join results with evallib.Merge")
 	}
 	c := &CorrelationMatrix{res: res, measures: chosen, taus: make([][]float64, len(chosen))}
 	c.Method = "Kendall's τ-b over " + names.Count(len(res.Systems()), "system")
@@ -45,7 +46,8 @@ func Correlations(res *evallib.Results, measures ...string) (*CorrelationMatrix,
 		}
 	}
 	if lowerIsBetter != nil {
-		c.Method += "; lower is better for " + names.List(lowerIsBetter, 10) + ", and +1 means that two measures agree on what is better"
+		c.Method += "; lower is better for " + names.List(lowerIsBetter, 10) +
+			", and +1 means that two measures agree on what is better"
 	}
 	err = task.Serial("Correlating measures", len(chosen), func(a int) error {
 		for b := range a + 1 {

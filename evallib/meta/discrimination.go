@@ -5,10 +5,12 @@ package meta
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/significance"
+	"evalnb/internal/wording"
 )
 
 // Discrimination says how many pairs of systems each measure tells apart.
@@ -88,7 +90,8 @@ func (d *Discrimination) Share(measure string) float64 {
 func (d *Discrimination) Curves() (curves []evallib.Curve) {
 	const steps = 200
 	for m, v := range d.verdicts {
-		c := evallib.Curve{Name: d.measures[m], XLabel: "significance level", YLabel: "share of pairs told apart", Baseline: math.NaN()}
+		c := evallib.Curve{Name: d.measures[m], XLabel: "significance level",
+			YLabel: "share of pairs told apart", Baseline: math.NaN()}
 		for step := 1; step <= steps; step++ {
 			level := min(1, 4*d.Level) * float64(step) / steps
 			within, _ := slices.BinarySearch(v.p, level*(1+1e-12))
@@ -102,17 +105,19 @@ func (d *Discrimination) Curves() (curves []evallib.Curve) {
 // Table has a row for each measure. Its last columns are differences between two systems: the smallest
 // that is significant, and the largest that is not.
 func (d *Discrimination) Table() *evallib.Table {
-	t := evallib.NewTable("Discriminative power", "measure", "share", "told apart", "pairs", "smallest found", "largest missed")
+	t := evallib.NewTable("Discriminative power",
+		"measure", "share", "told apart", "pairs", "smallest found", "largest missed")
 	orNone := func(difference float64) evallib.Cell {
 		if math.IsNaN(difference) {
 			return evallib.Cell{Text: "none"}
 		}
-		return evallib.Cell{Value: difference, Format: "%.4f"}
+		return fixed(difference)
 	}
 	for m, v := range d.verdicts {
 		t.Add(d.measures[m], d.Share(d.measures[m]), v.significant, len(v.p), orNone(v.leastShown), orNone(v.largestMissed))
 	}
-	return finish(t, d.res, d.Method, d.Warnings)
+	method := strings.TrimSuffix(d.Method, wording.SimulatedMethod) // the notes say so
+	return finish(t, d.res, method, d.Warnings)
 }
 
 // String gives the table as text.

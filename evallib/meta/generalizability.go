@@ -74,7 +74,8 @@ func (s Study) Generalizability(res *evallib.Results, measure string) (*Reliabil
 	}
 	a := analyse(scores)
 	if a.ofSystems == 0 && a.residual == 0 {
-		return nil, fmt.Errorf("all systems have the same %s on each %s, so there is no ranking to hold", chosen[0], p.unitName)
+		return nil, fmt.Errorf("all systems have the same %s on each %s, so there is no ranking to hold",
+			chosen[0], p.unitName)
 	}
 	r := &Reliability{res: res, measure: chosen[0], itemName: p.itemName, items: float64(len(p.unitOf)),
 		target: cmp.Or(s.Target, 0.95), Warnings: p.warnings}
@@ -167,7 +168,8 @@ func (r *Reliability) estimate(a analysis, groupsPerUnit float64) {
 	ofGroups := max(0, a.ofGroups-a.residual) / a.systems
 	r.ItemVariance, r.ResidualVariance = ofGroups/groupsPerUnit, a.residual/groupsPerUnit
 	if r.SystemVariance == 0 {
-		r.Warnings = append(r.Warnings, "the systems differ no more than chance would make them, so their variance is taken as 0")
+		r.Warnings = append(r.Warnings,
+			"the systems differ no more than chance would make them, so their variance is taken as 0")
 	}
 	perItem := func(value, low, high float64) signal {
 		scale := a.groups / r.items
@@ -227,7 +229,8 @@ func (r *Reliability) Curves() []evallib.Curve {
 	const steps = 200
 	most := min(max(2*r.items, 1.2*r.ItemsNeededForDependability), 20*r.items)
 	curve := func(name string, s signal) evallib.Curve {
-		c := evallib.Curve{Name: name, XLabel: names.Plural(r.itemName), YLabel: "coefficient for " + r.measure, Baseline: math.NaN()}
+		c := evallib.Curve{Name: name, XLabel: names.Plural(r.itemName),
+			YLabel: "coefficient for " + r.measure, Baseline: math.NaN()}
 		for items := 1.0; items <= most; items += math.Ceil(min(items/4, most/steps)) {
 			c.X, c.Y = append(c.X, items), append(c.Y, coefficient(s.value, items))
 			c.Low, c.High = append(c.Low, coefficient(s.low, items)), append(c.High, coefficient(s.high, items))
@@ -239,7 +242,8 @@ func (r *Reliability) Curves() []evallib.Curve {
 
 // Table has a row for each coefficient, with its interval and the items that it needs.
 func (r *Reliability) Table() *evallib.Table {
-	caption := fmt.Sprintf("Generalizability of %s, and the %s needed for %v", r.measure, names.Plural(r.itemName), r.target)
+	caption := fmt.Sprintf("Generalizability of %s, and the %s needed for %v",
+		r.measure, names.Plural(r.itemName), r.target)
 	t := evallib.NewTable(caption, "coefficient", "value", "low", "high", "needed", "at least", "at most")
 	add := func(name string, s signal) {
 		t.Add(name, coefficient(s.value, r.items), coefficient(s.low, r.items), coefficient(s.high, r.items),

@@ -67,7 +67,8 @@ func (s Study) ByJudgments(gold *retrieval.Gold, runs []*retrieval.System, measu
 		return nil, err
 	}
 	r := &Robustness{stepName: "share of judgments", steps: slices.Clone(s.Shares)}
-	r.Method = fmt.Sprintf("Mean and range of %s of each topic's judgments, from seed %d", names.Count(trials, "random sample"), s.Seed)
+	r.Method = fmt.Sprintf("Mean and range of %s of each topic's judgments, from seed %d",
+		names.Count(trials, "random sample"), s.Seed)
 	if len(r.steps) == 0 {
 		r.steps = []float64{0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9}
 	}
@@ -87,7 +88,8 @@ func (r *Robustness) fill(scorer retrieval.Scorer, gold *retrieval.Gold, runs []
 	}
 	slices.Sort(r.steps)
 	r.steps = slices.Compact(r.steps)
-	r.Method += fmt.Sprintf("; Kendall's τ-b over %s, against the same measure with all judgments", names.Count(len(runs), "system"))
+	r.Method += fmt.Sprintf("; Kendall's τ-b over %s, against the same measure with all judgments",
+		names.Count(len(runs), "system"))
 	for range r.measures {
 		r.shifts = append(r.shifts, make([][]shift, len(r.steps)))
 	}
@@ -118,7 +120,8 @@ func (r *Robustness) record(step int, res *evallib.Results) error {
 			return err
 		}
 		if math.IsNaN(tau) {
-			r.Warnings = withNew(r.Warnings, fmt.Sprintf("τ-b of %s is undefined at %s %v, since one side ranks no system above another",
+			r.Warnings = withNew(r.Warnings, fmt.Sprintf("τ-b of %s is undefined at %s %v, "+
+				"since one side ranks no system above another",
 				measure, r.stepName, r.steps[step]))
 		}
 		own, was := shift{tau: tau}, places(before)
@@ -172,7 +175,8 @@ func (r *Robustness) Tau(measure string, at float64) float64 {
 // Curves gives each measure's τ-b by depth or share. For samples, the band is their range.
 func (r *Robustness) Curves() (curves []evallib.Curve) {
 	for m, measure := range r.measures {
-		c := evallib.Curve{Name: measure, XLabel: r.stepName, YLabel: "τ-b with all judgments", X: slices.Clone(r.steps), Baseline: math.NaN()}
+		c := evallib.Curve{Name: measure, XLabel: r.stepName, YLabel: "τ-b with all judgments",
+			X: slices.Clone(r.steps), Baseline: math.NaN()}
 		for _, shifts := range r.shifts[m] {
 			mean, low, high, _ := summarize(shifts)
 			c.Y = append(c.Y, mean)
@@ -187,7 +191,8 @@ func (r *Robustness) Curves() (curves []evallib.Curve) {
 
 // Table has a row for each measure and depth or share, with the most places that any system falls.
 func (r *Robustness) Table() *evallib.Table {
-	t := evallib.NewTable("The ranking of systems by "+r.stepName, "measure", r.stepName, "τ-b", "lowest", "highest", "largest drop")
+	t := evallib.NewTable("The ranking of systems by "+r.stepName,
+		"measure", r.stepName, "τ-b", "lowest", "highest", "largest drop")
 	for m, measure := range r.measures {
 		for step, shifts := range r.shifts[m] {
 			mean, low, high, drop := summarize(shifts)

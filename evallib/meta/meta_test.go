@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/formula"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/meta"
 	"evalnb/evallib/retrieval"
 	"evalnb/evallib/significance"
@@ -127,6 +129,30 @@ func TestCopiesInAClusterAddNothing(t *testing.T) {
 		near(t, measure+" items for power", float64(needed), float64(3*items), 0)
 	}
 	wantText(t, must(meta.DiscriminativePower(clustered)).Method, "30 clusters")
+}
+
+func TestAMeasureOnRows(t *testing.T) {
+	const items = 400
+	random := rand.New(rand.NewPCG(3, 4))
+	e := evallib.Evaluation{Task: "test", ItemName: "item",
+		Measures: []evallib.Measure{{Name: "r", Pooling: task.Formula(formula.Pearson, nil, "gold", "own")}}}
+	gold := make([]float64, items)
+	for i := range gold {
+		gold[i], e.Items = random.NormFloat64(), append(e.Items, fmt.Sprint(i))
+	}
+	for s, signal := range []float64{0, 0, 5} {
+		counts := evallib.Counts{"gold": gold}
+		for _, value := range gold {
+			counts["own"] = append(counts["own"], signal*value+random.NormFloat64())
+		}
+		e.Systems = append(e.Systems, evallib.SystemCounts{Name: fmt.Sprint("s", s), Counts: counts})
+	}
+	res := must(evallib.NewResults(e))
+	// Each r of pure noise has the variance 1/n, and power 0.8 takes 2.8 standard errors of their difference.
+	detectable := must(significance.Power{}.Detectable(res.Scores("s0", "r"), res.Scores("s1", "r")))
+	near(t, "the least difference", detectable, 2.8*math.Sqrt(2.0/items), 0.03)
+	near(t, "the residual", must(meta.Generalizability(res.Select("s0", "s1"), "r")).ResidualVariance, 1, 0.3)
+	near(t, "the swap rate", must(meta.Study{Trials: 50}.SwapRate(res.Select("s0", "s2"))).Rate("r", 25), 0, 0)
 }
 
 func TestWhatCannotBeAnswered(t *testing.T) {

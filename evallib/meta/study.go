@@ -38,7 +38,8 @@ type Study struct {
 
 	// Trials is the number of random draws; 0 means 1,000 for SwapRate, and 10 for ByJudgments.
 	Trials int
-	// Sizes are the numbers of items, or of clusters, in each of SwapRate's two sets. By default they go up to half of all.
+	// Sizes are the numbers of items, or of clusters, in each of SwapRate's two sets.
+	// By default they go up to half of all.
 	Sizes []int
 
 	// Target is the coefficient that Generalizability calls stable; 0 means 0.95.
@@ -124,5 +125,7 @@ func finish(t *evallib.Table, res *evallib.Results, method string, warnings []st
 	t.Warn(warnings...)
 	return t
 }
+
+func fixed(v float64) evallib.Cell { return evallib.Cell{Value: v, Format: "%.4f"} }
 
 func whole(n float64) evallib.Cell { return evallib.Cell{Value: n, Format: "%.0f"} }

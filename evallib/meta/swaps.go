@@ -80,7 +80,8 @@ func (w *Swaps) add(p *panel, s Study, trials int) error {
 		if len(w.sizes) == 0 {
 			w.sizes = usualSizes(p.units() / 2)
 		}
-		w.Method = fmt.Sprintf("%s; %s of two sets with no %s in common, seed %d. A pair that either set ties is not swapped",
+		w.Method = fmt.Sprintf("%s; %s of two sets with no %s in common, seed %d. "+
+			"A pair that either set ties is not swapped, and a set that ties all has no τ-b",
 			p.describe(), names.Count(trials, "draw"), p.unitName, s.Seed)
 	}
 	for _, size := range w.sizes {
@@ -98,15 +99,23 @@ func (w *Swaps) add(p *panel, s Study, trials int) error {
 	if slices.ContainsFunc(tallies, func(t tally) bool { return t.undefined > 0 }) {
 		w.Warnings = append(w.Warnings, p.measure.Name+" is undefined on some of the sets; those pairs are not counted")
 	}
-	if slices.ContainsFunc(tallies, func(t tally) bool { return t.ranked < float64(trials) }) {
-		w.Warnings = append(w.Warnings, p.measure.Name+" ranks no system above another on some of the sets; the mean τ-b leaves those out")
+	const manyTied, fewUnranked = 0.2, 0.01
+	if slices.ContainsFunc(tallies, func(t tally) bool { return t.tied > manyTied*t.pairs }) {
+		w.Warnings = append(w.Warnings, p.measure.Name+" ties over a fifth of the pairs at some sizes, "+
+			"which lowers its swap rate; compare the mean τ-b")
+	}
+	if slices.ContainsFunc(tallies, func(t tally) bool { return t.ranked < (1-fewUnranked)*float64(trials) }) {
+		w.Warnings = append(w.Warnings, p.measure.Name+" ranks no system above another on some of the sets")
 	}
 	return nil
 }
 
-// usualSizes are 1, 2, 5, 10, 25, 50, 100, 250 and so on, and then most.
+// usualSizes are 5, 10, 25, 50, 100, 250 and so on, and then most. Smaller sets give mostly ties.
 func usualSizes(most int) []int {
-	sizes := []int{1, 2, 5}
+	sizes := []int{5}
+	if most < 10 {
+		sizes = []int{1, 2, 5}
+	}
 	for decade := 10; decade < most; decade *= 10 {
 		sizes = append(sizes, decade, decade*5/2, decade*5)
 	}
@@ -187,7 +196,8 @@ func (w *Swaps) at(measure string, size int) tally {
 	m := names.Index("measure", measureOf(w.res, measure).Name, w.measures)
 	i := slices.Index(w.sizes, size)
 	if i < 0 {
-		panic(fmt.Errorf("no sets of %d were drawn, only of %v; ask for them with meta.Study{Sizes: []int{%[1]d}}", size, w.sizes))
+		panic(fmt.Errorf("no sets of %d were drawn, only of %v; "+
+			"ask for them with meta.Study{Sizes: []int{%[1]d}}", size, w.sizes))
 	}
 	return w.tallies[m][i]
 }
@@ -207,7 +217,8 @@ func (w *Swaps) Tau(measure string, size int) float64 {
 // Curves gives each measure's swap rate by the size of the sets.
 func (w *Swaps) Curves() (curves []evallib.Curve) {
 	for _, measure := range w.measures {
-		c := evallib.Curve{Name: measure, XLabel: names.Plural(w.unitName) + " in each set", YLabel: "swap rate", Baseline: math.NaN()}
+		c := evallib.Curve{Name: measure, XLabel: names.Plural(w.unitName) + " in each set",
+			YLabel: "swap rate", Baseline: math.NaN()}
 		for _, size := range w.sizes {
 			c.X, c.Y = append(c.X, float64(size)), append(c.Y, w.Rate(measure, size))
 		}
@@ -219,10 +230,11 @@ func (w *Swaps) Curves() (curves []evallib.Curve) {
 // Table has a row for each measure and size.
 func (w *Swaps) Table() *evallib.Table {
 	units := names.Plural(w.unitName)
-	t := evallib.NewTable("How two sets of "+units+" order the pairs of systems", "measure", units, "swapped", "tied", "mean τ-b")
+	t := evallib.NewTable("How two sets of "+units+" order the pairs of systems",
+		"measure", units, "swapped", "tied", "mean τ-b")
 	for m, measure := range w.measures {
 		for i, own := range w.tallies[m] {
-			t.Add(measure, w.sizes[i], own.swapped/own.pairs, own.tied/own.pairs, own.taus/own.ranked)
+			t.Add(measure, w.sizes[i], fixed(own.swapped/own.pairs), fixed(own.tied/own.pairs), own.taus/own.ranked)
 		}
 	}
 	return finish(t, w.res, w.Method, w.Warnings)

@@ -52,7 +52,9 @@ func (o Overlap) RankBiasedOverlap(reference *System, runs ...*System) (*evallib
 		return nil, err
 	}
 	o.Persistence = cmp.Or(o.Persistence, 0.9)
-	ties := [...]string{"ordered by document id", "averaged over their orders", "averaged and corrected", "of equal rank"}[o.Ties]
+	ties := [...]string{
+		"ordered by document id", "averaged over their orders", "averaged and corrected", "of equal rank",
+	}[o.Ties]
 	e := evallib.Evaluation{
 		Task: "overlap", ItemName: "topic", Items: reference.Topics(),
 		Settings: map[string]string{"Persistence": fmt.Sprint(o.Persistence), "Ties": ties},

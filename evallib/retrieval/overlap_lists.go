@@ -26,7 +26,8 @@ type descent struct {
 	part       float64 // what each document of that tie counts for
 }
 
-// A listPair reads two lists side by side. It counts their documents by standing, so that each depth takes constant time.
+// A listPair reads two lists side by side. It counts their documents by standing,
+// so that each depth takes constant time.
 type listPair struct {
 	short, long descent
 	ties        OverlapTies

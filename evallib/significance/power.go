@@ -110,7 +110,8 @@ func (p Power) pilot(a, b evallib.Scores) (x pilot, err error) {
 	case isUndefined(p.Difference) || math.IsInf(p.Difference, 0):
 		return x, fmt.Errorf("the Difference is %v; give a number such as 0.02", p.Difference)
 	case p.Level >= 0.5 || p.Power <= p.Level:
-		return x, fmt.Errorf("the Level is %v and the Power %v; the level must be below both 0.5 and the power", p.Level, p.Power)
+		return x, fmt.Errorf("the Level is %v and the Power %v; the level must be below both 0.5 and the power",
+			p.Level, p.Power)
 	}
 	if x.pairing, err = pair(a, b, p.CommonItems); err != nil {
 		return x, err
@@ -125,7 +126,8 @@ func (p Power) pilot(a, b evallib.Scores) (x pilot, err error) {
 	x.Difference = math.Abs(cmp.Or(p.Difference, x.difference()))
 	standardError := x.errorOfDifference()
 	if !(standardError > x.tolerance()) {
-		return x, fmt.Errorf("the %s doesn't vary over the %s, or is undefined without one of them, so they can't tell the power",
+		return x, fmt.Errorf("the %s doesn't vary over the %s, or is undefined without one of them, "+
+			"so they can't tell the power",
 			x.label(), x.a.items())
 	}
 	x.deviation = standardError * math.Sqrt(float64(x.units))
