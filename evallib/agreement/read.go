@@ -122,7 +122,7 @@ func (t *reading) rate(item, coder int32, column *tabular.Column, row tabular.Ro
 	label, known := column.Value(row), len(t.labels.names)
 	t.add(item, coder, label, row.Line)
 	isNew := len(t.labels.names) > known
-	if isNew && (label[0] == '[' || t.file.Layout.ListSeparator != "") {
+	if isNew && (tabular.MayBeList(label) || t.file.Layout.ListSeparator != "") {
 		if values, isList := column.List(row); isList {
 			t.lists[known] = values
 		}

@@ -102,7 +102,7 @@ func (l *labelling) readLabels(t *tabular.Table) error {
 	var lists [][]string
 	for i, row := range t.Rows {
 		l.labels[i] = label.Value(row)
-		if !isJoined && !strings.HasPrefix(l.labels[i], "[") {
+		if !isJoined && !tabular.MayBeList(l.labels[i]) {
 			continue
 		}
 		values, isList := label.List(row)

@@ -25,6 +25,11 @@ var tupleOrSet = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\(\)|\(` + element + `(?:,|` + more + `+)\)|\{` + element + more + `*\})$`)
 })
 
+// MayBeList is a quick test that spares most fields the work of [Column.List].
+func MayBeList(field string) bool {
+	return field != "" && (field[0] == '[' || field[0] == '(' || field[0] == '{' || field == "set()")
+}
+
 // asList turns the tuple ('a', 'b') and the set {'a', 'b'} into a list, and leaves any other field as it is.
 func asList(field string) string {
 	if field == "set()" {
