@@ -69,7 +69,7 @@ func (k *kernel) withWidgets(parent request, cell string, o output.Output) outpu
 }
 
 func (k *kernel) showFrame(parent request, p *livePanel, frame output.Bundle) {
-	p.frame = frameHTML(frame)
+	p.frame = frameHTML(p.Describe(p.setting), frame)
 	k.sendComm(parent, p.frameID(), object{"method": "update", "state": object{"value": p.frame}})
 }
 

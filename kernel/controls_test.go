@@ -39,7 +39,8 @@ func TestControlsRedraw(t *testing.T) {
 	c.contains(c.slide(comms, 0.31), "at 0.3 a false")
 	c.contains(c.published(c.move(comms["DropdownModel"], object{"index": 1})), "at 0.3 &lt;b&gt; false")
 	c.published(c.move(comms["DropdownModel"], object{"index": 7}))
-	c.contains(c.published(c.move(comms["CheckboxModel"], object{"value": true})), "at 0.3 &lt;b&gt; true")
+	c.contains(c.published(c.move(comms["CheckboxModel"], object{"value": true})),
+		"x: 0.3, s: &lt;b&gt;, b: yes", "at 0.3 &lt;b&gt; true")
 
 	reload := c.send(c.shell, "comm_msg", object{"comm_id": "m", "data": object{"method": "request_states"}})
 	c.contains(c.published(reload), "update_states", "value:0.3", "at 0.3 &lt;b&gt; true")

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"html"
 	"maps"
 	"strconv"
 
@@ -26,6 +27,7 @@ const (
 	frameStyle = `<style>
 .jp-OutputArea-child:has(.evalnb-frame) + .jp-OutputArea-child { display: none }
 .evalnb-frame { line-height: normal; overflow-x: auto; padding: 0 }
+.evalnb-setting { font-size: 0.85em; color: var(--jp-ui-font-color2, grey) }
 .evalnb-frame img { max-width: 100%; background: #fff }
 .evalnb-panel .widget-html-content { min-width: 0 }
 .evalnb-panel .widget-label { width: auto; min-width: 8em }
@@ -133,6 +135,8 @@ func (p *livePanel) view() output.Bundle {
 	return view
 }
 
-func frameHTML(frame output.Bundle) string {
-	return frameStyle + `<div class="evalnb-frame jp-RenderedHTMLCommon">` + frame.HTML() + "</div>"
+// frameHTML names the frame's setting, since the controls move on while the kernel is busy or gone.
+func frameHTML(setting string, frame output.Bundle) string {
+	return frameStyle + `<div class="evalnb-setting">` + html.EscapeString(setting) + "</div>" +
+		`<div class="evalnb-frame jp-RenderedHTMLCommon">` + frame.HTML() + "</div>"
 }

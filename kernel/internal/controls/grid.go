@@ -59,19 +59,23 @@ func (p Panel) nextToThin(counts []int) int {
 }
 
 // keep picks n positions: a slider's evenly from end to end, and otherwise the first.
-// The start takes the place of the one nearest to it.
+// The start takes the place of the one nearest to it, but spares a slider's ends if it can.
 func (c Control) keep(n int) []int {
 	kept := make([]int, n)
 	nearest := 0
 	distance := func(position int) int { return max(position-c.Start, c.Start-position) }
+	isSpread := c.Kind == Slider && !c.Ranked && n > 1
 	for i := range kept {
 		kept[i] = i
-		if c.Kind == Slider && !c.Ranked && n > 1 {
+		if isSpread {
 			kept[i] = i * (c.Positions - 1) / (n - 1)
 		}
 		if distance(kept[i]) < distance(kept[nearest]) {
 			nearest = i
 		}
+	}
+	if isSpread && n > 2 && kept[nearest] != c.Start {
+		nearest = min(max(nearest, 1), n-2)
 	}
 	kept[nearest] = c.Start
 	return kept

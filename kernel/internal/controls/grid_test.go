@@ -28,6 +28,10 @@ func TestThinningKeepsTheLimitAndTheStart(t *testing.T) {
 			if !rises || !slices.Contains(kept, c.Start) || kept[len(kept)-1] >= c.Positions {
 				t.Fatalf("%+v keeps %v", c, kept)
 			}
+			hasEnds := kept[0] == 0 && kept[len(kept)-1] == c.Positions-1
+			if c.Kind == Slider && len(kept) > 2 && !hasEnds {
+				t.Fatalf("%+v loses an end in %v", c, kept)
+			}
 		}
 	}
 }
