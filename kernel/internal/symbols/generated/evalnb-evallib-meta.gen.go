@@ -87,7 +87,7 @@ func init() {
 				"Study.Scorer":                            "Scorer scores the runs for both.",
 				"Study.Shares":                            "Shares are those of ByJudgments; by default 0.05, 0.1, 0.2, 0.3, 0.5, 0.7 and 0.9.",
 				"Study.Shuffles":                          "Shuffles and Test are those of a significance.Comparer.",
-				"Study.Sizes":                             "Sizes are the numbers of items, or of clusters, in each of SwapRate's two sets. By default they go up to half of all.",
+				"Study.Sizes":                             "Sizes are the numbers of items, or of clusters, in each of SwapRate's two sets.\nBy default they go up to half of all.",
 				"Study.SwapRate":                          "SwapRate is the package's [SwapRate] with these settings.",
 				"Study.Target":                            "Target is the coefficient that Generalizability calls stable; 0 means 0.95.",
 				"Study.Trials":                            "Trials is the number of random draws; 0 means 1,000 for SwapRate, and 10 for ByJudgments.",
