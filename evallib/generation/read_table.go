@@ -37,7 +37,8 @@ func beginWithHeader(lines []string) bool {
 			hasItem := row.Find(itemRole.Headings...) >= 0
 			hasText := namesText(row)
 			isUnlikeText := !strings.Contains(line, " ") || separator == "\t"
-			beginsWithID := hasDigit(row.Fields[0]) && !(hasText && areReferences(row))
+			holdsReferences := hasText && areReferences(row)
+			beginsWithID := hasDigit(row.Fields[0]) && !holdsReferences
 			mayBeHeader := i == 0 && len(row.Fields) > 1 && isUnlikeText && !beginsWithID
 			if hasItem && hasText || mayBeHeader && (hasItem || hasText) {
 				return true

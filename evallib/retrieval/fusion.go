@@ -75,16 +75,16 @@ func (f Fusion) check() error {
 	case f.Depth < 0:
 		return fmt.Errorf("the Depth is %d; give a rank, or 0 for all", f.Depth)
 	case !(f.K >= 0) || math.IsInf(f.K, 0):
-		return fmt.Errorf("K is %v; give a number above 0, such as 60", f.K)
+		return fmt.Errorf("Fusion.K is %v; give a number above 0, such as 60", f.K)
 	case f.K != 0 && f.Method != ReciprocalRank:
-		return errors.New("K is a setting of retrieval.ReciprocalRank alone; leave it out")
+		return errors.New("Fusion.K is a setting of retrieval.ReciprocalRank alone; leave it out")
 	}
 	return nil
 }
 
 func checkRuns(runs []*System) error {
 	if len(runs) == 0 {
-		return errors.New("there are no runs; give some, as in runs[0], runs[1] or runs...")
+		return errors.New("there are no runs; give some, as in runs... or runs[0], runs[1]")
 	}
 	if slices.ContainsFunc(runs, func(s *System) bool { return s == nil || s.set == nil }) {
 		return errors.New("a run is empty; make it with a Load, Read or New function")

@@ -87,7 +87,7 @@ func MapLength(m unsafe.Pointer) int
 type Iterator struct {
 	Key, Element unsafe.Pointer // of the present entry
 	descriptor   unsafe.Pointer
-	state        unsafe.Pointer
+	_            unsafe.Pointer // the run-time's own state
 }
 
 // Next moves an iterator, which begins as zero, to the map's next entry. It reports whether there is one.
