@@ -198,10 +198,17 @@ func (k *kernel) move(r request, m commMessage) *livePanel {
 			continue
 		}
 		p.setting[i], p.isOutdated = position, true
+		state := positionState(c, position)
+		number, isNumber := m.Data.State["value"].(float64)
+		isBetweenSteps := isNumber && !c.IsAt(position, number)
+		if isNumber && !isBetweenSteps {
+			// A drag gives numbers such as 0.30000000000000004. Correcting one would pull the handle back to it.
+			state["value"] = number
+		}
 		// Other windows follow the echo, and a number typed between two steps becomes the one that is drawn.
-		k.sendComm(r, m.ID, object{"method": "echo_update", "state": positionState(c, position)})
-		if typed, ok := m.Data.State["value"].(float64); ok && c.Number(position) != typed {
-			k.sendComm(r, m.ID, object{"method": "update", "state": positionState(c, position)})
+		k.sendComm(r, m.ID, object{"method": "echo_update", "state": state})
+		if isBetweenSteps {
+			k.sendComm(r, m.ID, object{"method": "update", "state": state})
 		}
 	}
 	return p

@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -36,7 +38,10 @@ func TestControlsRedraw(t *testing.T) {
 		display.Slider("x", 0, 1, 0.1).At(0.5), display.Choice("s", "a", "<b>"), display.Checkbox("b"))`
 	comms, first := c.explore(code)
 	c.contains(first, "x: 0.5, s: a, b: no", "jupyterlab_widgets", "[update_display_data]at 0.5 a false")
-	c.contains(c.slide(comms, 0.31), "at 0.3 a false")
+	dragged := c.slide(comms, 0.30000000000000004)
+	c.contains(dragged, "at 0.3 a false", "value:0.30000000000000004")
+	c.equal(strings.Contains(dragged, "value:0.3]"), false)
+	c.contains(c.slide(comms, 0.31), "at 0.3 a false", "method:update state:map[value:0.3]")
 	c.contains(c.published(c.move(comms["DropdownModel"], object{"index": 1})), "at 0.3 &lt;b&gt; false")
 	c.published(c.move(comms["DropdownModel"], object{"index": 7}))
 	c.contains(c.published(c.move(comms["CheckboxModel"], object{"value": true})),
@@ -51,6 +56,16 @@ func TestControlsRedraw(t *testing.T) {
 	c.equal(c.slide(comms, 1), "[]")
 	c.run("%reset")
 	c.contains(c.slide(again, 1), "run their cell again")
+}
+
+func TestBrowseNamesTheSystemOfEachExplanation(t *testing.T) {
+	c := start(t)
+	path := filepath.Join(t.TempDir(), "scores.csv")
+	if err := os.WriteFile(path, []byte("system,item,score\n<a,1,0\n<a,2,1\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	_, first := c.explore(fmt.Sprintf("display.Browse(scores.Load(%q))", path))
+	c.contains(first, "<a\nThe scores of")
 }
 
 func TestControlsOutliveFaults(t *testing.T) {

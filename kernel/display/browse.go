@@ -99,8 +99,12 @@ func (b *browser) page(order itemOrder, row int) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		texts = append(texts, explained.Data["text/plain"])
-		columns.WriteString(`<div style="flex:1 1 0;min-width:0;overflow-x:auto">` + explained.HTML() + "</div>")
+		text, column := explained.Data["text/plain"], explained.HTML()
+		if namesSystem := strings.HasPrefix(text, system); !namesSystem {
+			text, column = system+"\n"+text, "<div><b>"+output.EscapeHTML(system)+"</b></div>"+column
+		}
+		texts = append(texts, text)
+		columns.WriteString(`<div style="flex:1 1 0;min-width:0;overflow-x:auto">` + column + "</div>")
 	}
 	return browsedPage{
 		html: heading.HTML() + `<div style="display:flex;gap:1.5em">` + columns.String() + "</div>",

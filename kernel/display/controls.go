@@ -88,7 +88,7 @@ func (c Control) positionOf(value reflect.Value) int {
 		return slices.Index([]bool{false, true}, value.Bool())
 	case kind == controls.Slider && (value.CanInt() || value.CanUint() || value.CanFloat()):
 		number := value.Convert(reflect.TypeFor[float64]()).Float()
-		if position := c.spec.Nearest(number); math.Abs(c.spec.Number(position)-number) <= c.spec.Step*1e-6 {
+		if position := c.spec.Nearest(number); c.spec.IsAt(position, number) {
 			return position
 		}
 	}

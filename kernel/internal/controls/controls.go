@@ -50,6 +50,11 @@ func (c Control) Nearest(number float64) int {
 	return int(min(max(steps, 0), float64(c.Positions-1)))
 }
 
+// IsAt reports whether a number is a slider's at a position, but for rounding.
+func (c Control) IsAt(position int, number float64) bool {
+	return math.Abs(c.Number(position)-number) <= c.Step*1e-6
+}
+
 // Text is the value at a position, as a reader sees it.
 func (c Control) Text(position int) string {
 	switch c.Kind {
