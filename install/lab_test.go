@@ -226,6 +226,7 @@ func eventually(condition func() bool) bool {
 }
 
 func TestAHangUpLeavesNoServerAndNoToken(t *testing.T) {
+	testenv.HeedHangUps(t)
 	// A terminal hangs up on the whole group of processes, and kill on one.
 	for name, sign := range map[string]int{"terminal": -1, "kill": 1} {
 		t.Run(name, func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAHangUpSavesTheOutputsUnlessItIsIgnored(t *testing.T) {
+	testenv.HeedHangUps(t)
 	const waiting = "os.WriteFile(`started`, nil, 0o600)\n" +
 		"for { if _, err := os.Stat(`go on`); err == nil { break }; time.Sleep(10 * time.Millisecond) }"
 	for _, ignored := range []bool{false, true} {
