@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 )
 
 // A Room is the memory that one limit leaves.
@@ -100,11 +101,22 @@ func Fits(bytes float64) (Room, bool) {
 	if ok {
 		granted.Store(bytes, true)
 	}
+	if ok && bytes >= large {
+		largeGrants.Add(1)
+	}
 	return room, ok
 }
 
 // granted holds the sizes that have fitted.
 var granted sync.Map
+
+// large is the size from which a value's own weighing also leaves room for the small ones around it.
+const large = 32 << 20
+
+var largeGrants atomic.Int64
+
+// LargeGrants counts the large values that [Fits] has allowed.
+func LargeGrants() int64 { return largeGrants.Load() }
 
 // FitsInPieces is Fits for many small values.
 func FitsInPieces(bytes float64) (Room, bool) { return fits(bytes, 1) }

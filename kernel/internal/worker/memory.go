@@ -53,6 +53,7 @@ func watchMemory(stop context.CancelCauseFunc) (end func()) {
 		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
 		for checked := memory.Used(); ; {
+			grants := memory.LargeGrants()
 			select {
 			case <-ctx.Done():
 				return
@@ -64,11 +65,16 @@ func watchMemory(stop context.CancelCauseFunc) (end func()) {
 				continue
 			}
 			// The margin is what the cell may take before the next check has ended.
-			if room, fits := memory.FitsInPieces(float64(used / 8)); !fits {
+			room, fits := memory.FitsInPieces(float64(used / 8))
+			switch {
+			case fits:
+				checked = memory.Used()
+			case memory.LargeGrants() != grants:
+				// Large values made during a collection outlive it, garbage or not, and each was weighed. Look again.
+			default:
 				stop(outOfMemory{memory.Used(), room})
 				return
 			}
-			checked = memory.Used()
 		}
 	}()
 	return end
