@@ -138,6 +138,12 @@ func (r *Results) withContext(t *Table, scores ...Scores) *Table {
 			t.rows[i] = append(row, Cell{Text: a.Value(r.scores[0][0].row(row[0].Text))})
 		}
 	}
+	// A system or an attribute may have the name of another column, and a look-up by heading must find each.
+	for c := range t.columns {
+		for slices.Contains(t.columns[:c], t.columns[c]) {
+			t.columns[c] += "′"
+		}
+	}
 	var said []diag.Diagnostic
 	for _, s := range scores {
 		said = append(said, s.diagnostics()...)

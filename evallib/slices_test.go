@@ -181,6 +181,7 @@ func TestItemsAreRankedByWhatTheyCost(t *testing.T) {
 	wantEqual(t, "lower is better", column(res.Worst("b", "errors", 2), "sentence"), []string{"s6", "s1"})
 
 	wantEqual(t, "differences", res.Disagreements("a", "b", "errors", 2).Column("difference"), []float64{10, -3})
+	wantEqual(t, "a system named as a column", res.Rename("a", "difference").Disagreements("difference", "b", "errors", 1).Column("difference′"), []float64{10})
 	differing := res.Disagreements("a", "b", "f1", 0)
 	wantEqual(t, "differing", column(differing, "sentence"), []string{"s1", "s6", "s2", "s3"})
 	wantEqual(t, "effect", differing.Value("s1", "effect"), (24.0/40-30.0/39-(34.0/40-20.0/39))/2)

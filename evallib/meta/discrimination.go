@@ -69,6 +69,9 @@ func sumUp(pairs []significance.Pair) verdicts {
 		if pair.Significant {
 			v.significant++
 		}
+		if math.IsNaN(size) {
+			continue
+		}
 		if pair.Significant && !(v.leastShown < size) {
 			v.leastShown = size
 		}
