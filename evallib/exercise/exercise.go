@@ -1,5 +1,7 @@
 // Package exercise checks a student's answer in a notebook. A wrong answer is no
 // error: the notebook runs on, and the check says "Not yet".
+//
+// [Course] checks the exercises of the course, and a [Key] one of your own.
 package exercise
 
 import (
@@ -16,8 +18,9 @@ const tolerance = 0.0005
 
 // A Verdict is the outcome of a check, and shows itself.
 type Verdict struct {
-	Correct bool
-	Message string
+	Correct  bool
+	Message  string
+	Exercise string // such as "5.3", from [Course] or a [Key]
 }
 
 // Check compares a number with the right one, to within 0.0005. It doesn't reveal the right one.
@@ -43,7 +46,7 @@ func CheckAll(answers, want []float64) Verdict {
 			return Verdict{Message: fmt.Sprintf("Not yet: value %d of %d is %s, and should be %s.", i+1, len(want), number(answers[i]), number(want[i]))}
 		}
 	}
-	return Verdict{true, "Correct: every value is right."}
+	return correct("every value is right")
 }
 
 // Sealed checks a number, a word or a truth value against a code made by [Seal], so that
@@ -81,7 +84,9 @@ func agree(answer, want float64) bool {
 
 func number(v float64) string { return fmt.Sprintf("%.6g", v) }
 
-func correct(answer string) Verdict { return Verdict{true, "Correct: " + answer + "."} }
+func correct(answer string) Verdict {
+	return Verdict{Correct: true, Message: "Correct: " + answer + "."}
+}
 
 func notYet(answer string) Verdict {
 	return Verdict{Message: "Not yet: " + answer + " is not the answer."}

@@ -18,23 +18,41 @@ func init() {
 			return map[string]reflect.Value{
 				"Check":    reflect.ValueOf(exercise.Check),
 				"CheckAll": reflect.ValueOf(exercise.CheckAll),
+				"Course":   reflect.ValueOf(exercise.Course),
 				"Seal":     reflect.ValueOf(exercise.Seal),
 				"Sealed":   reflect.ValueOf(exercise.Sealed),
 			}
 		},
 		Types: func() map[string]reflect.Type {
 			return map[string]reflect.Type{
+				"Key":     reflect.TypeFor[exercise.Key](),
+				"Mistake": reflect.TypeFor[exercise.Mistake](),
 				"Verdict": reflect.TypeFor[exercise.Verdict](),
 			}
 		},
 		Docs: func() map[string]string {
 			return map[string]string{
-				"":                   "Package exercise checks a student's answer in a notebook. A wrong answer is no\nerror: the notebook runs on, and the check says \"Not yet\".",
+				"":                   "Package exercise checks a student's answer in a notebook. A wrong answer is no\nerror: the notebook runs on, and the check says \"Not yet\".\n\n[Course] checks the exercises of the course, and a [Key] one of your own.",
 				"Check":              "Check compares a number with the right one, to within 0.0005. It doesn't reveal the right one.",
 				"CheckAll":           "CheckAll compares several numbers, such as a function's results on several inputs,\neach as [Check] does. It shows the first that is wrong beside the right one.",
+				"Course":             "Course checks the answer to an exercise of the course, such as \"5.3\", as [Key.Check] does.\nThe check has its own data, so changing the lesson's changes nothing.",
+				"Key":                "A Key holds all that is needed to check one exercise. Only Want, or else Judge, must be set.\n\n\texercise.Key{\n\t\tExercise: \"A1\",\n\t\tWant:     3.0 / 8,\n\t\tStart:    -1,\n\t\tMistakes: []exercise.Mistake{{Answer: 0.5, Hint: \"That is the precision.\"}},\n\t}.Check(recall)",
+				"Key.Also":           "Also lists other right answers, such as a synonym.",
+				"Key.Check":          "Check gives the verdict on an answer. It tells apart an untouched cell, a known mistake, a near miss,\na percentage and a division of whole numbers. It doesn't reveal a right value. For a function it shows\nthe first input on which the result is wrong, or on which it panics.\n\nA key that can't check anything, such as a function without Inputs, panics.",
+				"Key.Exercise":       "Exercise names the exercise in the verdict.",
+				"Key.Inputs":         "Inputs are the lists of arguments on which a function is compared with Want.\nEach call gets its own copy of them, though not of what a pointer points to.",
+				"Key.Judge":          "Judge takes the place of Want where many answers are right. It is a function from the answer\nto a string, which says what is wrong, or is empty if nothing is.",
+				"Key.Mistakes":       "Mistakes are the wrong answers that have a hint.",
+				"Key.Start":          "Start is the answer that the untouched cell holds. For a number, choose -1 rather than 0,\nwhich is what dividing whole numbers gives.",
+				"Key.Tolerance":      "Tolerance is how far a number may be off. Zero means 0.0005, and 0.000001 for the result of a function.",
+				"Key.Want":           "Want is the right answer: a number, a word, a truth value, a list or map of those, or a function.\nA whole number serves for a float64. In a word, case, spaces and the marks _ - . @ don't matter.",
+				"Mistake":            "A Mistake is a wrong answer that students are known to give.",
+				"Mistake.Answer":     "a value or a function, as [Key.Want] is",
+				"Mistake.Hint":       "a sentence that says what went wrong",
 				"Seal":               "Seal gives the code for the right answer, for a lecturer to put in a call of [Sealed].\nIt stops a glance, not a student who tries every value.",
 				"Sealed":             "Sealed checks a number, a word or a truth value against a code made by [Seal], so that\nthe cell doesn't give the answer away. Numbers must agree to three decimals; case doesn't matter.",
 				"Verdict":            "A Verdict is the outcome of a check, and shows itself.",
+				"Verdict.Exercise":   "such as \"5.3\", from [Course] or a [Key]",
 				"Verdict.MIMEBundle": "MIMEBundle shows the message, tinted by the outcome.",
 				"Verdict.String":     "String gives the message.",
 			}
