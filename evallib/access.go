@@ -19,6 +19,9 @@ func init() {
 			return kept.Trial, slices.Clone(kept.items)
 		},
 		Join:         (*Table).join,
+		Follow:       (*Table).follow,
+		NotesOf:      func(r private.Remarks) []string { return remarks(r).notes() },
+		DataName:     (*Results).dataName,
 		Formula:      formulaPooling,
 		Parameters:   Pooling.parameters,
 		OfRows:       Pooling.ofRows,

@@ -49,6 +49,7 @@ func (r *Results) ItemTable() *Table {
 	}
 	t.Note(r.Notes()...)
 	t.Warn(r.Warnings()...)
+	t.follow(r.remarks())
 	return t
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
 )
@@ -63,7 +64,7 @@ func LoadTable(path string) (*Table, error) { return Layout{}.LoadTable(path) }
 func (l Layout) LoadTable(path string) (*Table, error) {
 	spec := tabular.Spec{Roles: []tabular.Role{{Name: "Item", Headings: tabular.IDHeadings(), Optional: true}}}
 	call := textfile.Call{Loader: l, Method: "LoadTable", Arguments: fmt.Sprintf("%q", path)}
-	table := NewTable(path)
+	table := NewTable(diag.FileName(path))
 	source, err := call.Load(path, func(f *textfile.File) error {
 		read, err := tabular.Read(f, spec)
 		if err == nil {

@@ -239,6 +239,7 @@ func (r *Results) Table() *Table {
 	}
 	t.Note(r.tableNotes()...)
 	t.Warn(r.Warnings()...)
+	t.follow(r.remarks())
 	return t
 }
 
@@ -252,18 +253,7 @@ func (r *Results) valueCells(m int) []Cell {
 	return cells
 }
 
-func (r *Results) tableNotes() []string {
-	var lowerIsBetter []string
-	for _, measure := range r.e.Measures {
-		if measure.LowerIsBetter {
-			lowerIsBetter = append(lowerIsBetter, measure.Name)
-		}
-	}
-	if lowerIsBetter == nil {
-		return r.Notes()
-	}
-	return append([]string{"Lower is better for " + names.List(lowerIsBetter, len(lowerIsBetter)) + "."}, r.Notes()...)
-}
+func (r *Results) tableNotes() []string { return remarks(r.remarks()).notes() }
 
 // shown turns a table of many measures and few systems on its side.
 func (r *Results) shown() *Table {

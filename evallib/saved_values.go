@@ -103,5 +103,8 @@ func (s *savedTable) table() *Table {
 			return Cell{c.Text, float64(c.Value), c.Format, c.Best, c.Mark, c.Indent, c.Tone}
 		})
 	})
-	return &Table{s.Caption, s.Columns, rows, slices.Clone(s.Notes), slices.Clone(s.Warnings)}
+	return &Table{
+		caption: s.Caption, columns: s.Columns, rows: rows,
+		notes: slices.Clone(s.Notes), warnings: slices.Clone(s.Warnings),
+	}
 }

@@ -3,9 +3,11 @@ package evallib
 import (
 	"fmt"
 	"math"
+	"os"
 	"slices"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/view"
 	"evalnb/internal/atomicfile"
 )
 
@@ -18,6 +20,12 @@ type Table struct {
 	columns         []string
 	rows            [][]Cell
 	notes, warnings []string
+
+	label     string // for LaTeX's \ref
+	spansPage bool   // of a two-column paper
+
+	remarks      remarks
+	systemColumn string // the heading over the systems that the remarks name
 }
 
 // NewTable starts a table with these column headings.
@@ -95,7 +103,7 @@ func (t *Table) Column(column string) []float64 {
 }
 
 // Save writes the whole table in the format that path ends in: .csv, .md, .tex, .html or .txt.
-// A further .gz, .bz2 or .zst compresses it.
+// A further .gz, .bz2 or .zst compresses it. A .tex file has the warnings only as comments, so they are printed too.
 func (t *Table) Save(path string) error {
 	var content string
 	switch atomicfile.Format(path) {
@@ -112,7 +120,15 @@ func (t *Table) Save(path string) error {
 	default:
 		return fmt.Errorf("cannot tell a format from %s: end it in .csv, .md, .tex, .html or .txt", path)
 	}
-	return atomicfile.SaveBytes(path, []byte(content))
+	if err := atomicfile.SaveBytes(path, []byte(content)); err != nil {
+		return err
+	}
+	if atomicfile.Format(path) == ".tex" {
+		for _, warning := range t.shownWarnings() {
+			fmt.Fprintf(os.Stderr, "Warning: %s: %s\n", path, view.Clean(warning))
+		}
+	}
+	return nil
 }
 
 func (t *Table) transposed(corner string) *Table {
@@ -144,4 +160,9 @@ func (t *Table) columnsWhere(test func(Cell) bool) []bool {
 
 func (t *Table) numericColumns() []bool {
 	return t.columnsWhere(func(c Cell) bool { return c.Format != "" })
+}
+
+// markedColumns are those of numbers in which some have a mark.
+func (t *Table) markedColumns() []bool {
+	return t.columnsWhere(func(c Cell) bool { return c.Format != "" && c.Mark != "" })
 }

@@ -36,11 +36,16 @@ func (t *Table) bundle(rows int) map[string][]byte {
 		notes = append(notes, "Long texts are cut at the …")
 	}
 	cut.notes = append(notes, t.notes...)
-	if more := len(t.warnings) - warningsShown; more > 1 {
-		rest := fmt.Sprintf("%d more; Warnings() lists them all", more)
-		cut.warnings = append(slices.Clone(t.warnings[:warningsShown]), rest)
-	}
+	cut.warnings = t.shownWarnings()
 	return view.Bundle(cut.String(), cut.html())
+}
+
+func (t *Table) shownWarnings() []string {
+	more := len(t.warnings) - warningsShown
+	if more <= 1 {
+		return t.warnings
+	}
+	return append(slices.Clone(t.warnings[:warningsShown]), fmt.Sprintf("%d more; Warnings() lists them all", more))
 }
 
 // topLeft copies the first rows and columns.

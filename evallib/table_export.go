@@ -93,44 +93,6 @@ func (c Cell) markdown() string {
 	return c.indentation("&emsp;") + text
 }
 
-// LaTeX gives a table environment for \usepackage{booktabs}, with the notes and
-// warnings in its caption; best values are bold.
-func (t *Table) LaTeX() string {
-	var b strings.Builder
-	b.WriteString("\\begin{table}\n\\centering\n")
-	sentences := slices.DeleteFunc(append([]string{t.caption}, t.footer()...), func(s string) bool { return s == "" })
-	if len(sentences) > 0 {
-		caption := strings.Join(mapSlice(sentences, func(s string) string { return strings.TrimSuffix(s, ".") }), ". ")
-		b.WriteString(`\caption{` + view.LaTeX(caption) + ".}\n")
-	}
-	b.WriteString(`\begin{tabular}{` + strings.Join(t.alignments("l", "r"), "") + "}\n\\toprule\n")
-	writeRow := func(cells []string) { b.WriteString(strings.Join(cells, " & ") + " \\\\\n") }
-	writeRow(mapSlice(t.columns, view.LaTeX))
-	b.WriteString("\\midrule\n")
-	for _, row := range t.rows {
-		writeRow(mapSlice(row, Cell.latex))
-	}
-	b.WriteString("\\bottomrule\n\\end{tabular}\n\\end{table}\n")
-	if view.NeedsUnicodeEngine(b.String()) {
-		return "% Some letters here need XeLaTeX or LuaLaTeX, and a font that has them.\n" + b.String()
-	}
-	return b.String()
-}
-
-func (c Cell) latex() string {
-	text := c.String()
-	if c.Format != "" {
-		text = strings.ReplaceAll(text, "-", "−")
-	}
-	if text = view.LaTeX(text); c.Best {
-		text = `\textbf{` + text + `}`
-	}
-	if c.Mark != "" {
-		text += `\textsuperscript{` + view.LaTeX(c.Mark) + `}`
-	}
-	return c.indentation(`\quad `) + text
-}
-
 func (t *Table) alignments(left, right string) []string {
 	return mapSlice(t.numericColumns(), func(numeric bool) string {
 		if numeric {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -119,7 +120,7 @@ func TestLaTeXCompilesToTheLabels(t *testing.T) {
 	for _, label := range latin {
 		wantContains(t, text, spelt(label))
 	}
-	wantContains(t, awkwardTable(awkwardLabels).LaTeX(), "% Some letters here need XeLaTeX", "東京", `\textbf{\ensuremath{-}0.12}\textsuperscript{\dag{}}`)
+	wantContains(t, awkwardTable(awkwardLabels).LaTeX(), "% Some letters here need XeLaTeX", "東京", `\textbf{\ensuremath{-}0.12} &\textsuperscript{\dag{}}`)
 }
 
 func TestLongTablesAreCutOnlyWhenShown(t *testing.T) {
@@ -153,4 +154,20 @@ func ExampleTable() {
 	// 東京          50  0.3100*
 	// baseline       5  0.2000
 	// * best
+}
+
+func TestSavingLaTeXShowsTheWarningsThatItsCaptionLacks(t *testing.T) {
+	table := evallib.NewTable("Is it better?", "n")
+	table.Warn("two\nlines")
+	printed := must(os.Create(filepath.Join(t.TempDir(), "stderr")))
+	stderr, path := os.Stderr, filepath.Join(t.TempDir(), "table.tex")
+	os.Stderr = printed
+	err := table.Save(path)
+	os.Stderr = stderr
+	if err := errors.Join(err, printed.Close()); err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "printed", string(must(os.ReadFile(printed.Name()))), "Warning: "+path+": two lines\n")
+	wantContains(t, string(must(os.ReadFile(path))), "% Warning: two lines\n\\begin{table}", `\caption{Is it better?}`)
+	wantContains(t, panicOf(func() { table.Labelled(`a}\input{b`) }), "can have only")
 }

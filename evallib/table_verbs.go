@@ -29,6 +29,7 @@ func (t *Table) Keep(columns ...string) *Table {
 	kept := t.copied()
 	kept.columns = pick(t.columns, at)
 	kept.rows = mapSlice(t.rows, func(row []Cell) []Cell { return pick(row, at) })
+	kept.forgetAbsentMeasures()
 	return kept
 }
 
@@ -84,6 +85,7 @@ func (t *Table) Head(n int) *Table {
 	}
 	head := *t
 	head.rows = t.rows[:min(n, len(t.rows))]
+	head.forgetAbsentSystems()
 	return head.copied()
 }
 
@@ -93,6 +95,10 @@ func (t *Table) Rename(old, new string) *Table {
 	renamed := t.copied()
 	if c := slices.Index(t.columns, old); c >= 0 {
 		renamed.columns[c] = new
+		if old == t.systemColumn {
+			renamed.systemColumn = new
+		}
+		renamed.reword(t.remarks.withMeasureRenamed(old, new))
 		return renamed
 	}
 	known, found := slices.Clone(t.columns), false
@@ -107,6 +113,9 @@ func (t *Table) Rename(old, new string) *Table {
 	}
 	if !found {
 		panic(names.Unknown("heading", old, known))
+	}
+	if t.columns[0] == t.systemColumn {
+		renamed.reword(t.remarks.withSystemRenamed(old, new))
 	}
 	return renamed
 }
@@ -133,9 +142,36 @@ func (t *Table) Digits(decimals int) *Table {
 // fixedDecimals finds the verb in a format such as "%+.4f".
 var fixedDecimals = regexp.MustCompile(`%(\+?)\.\d+f`)
 
-// Titled gives a table with another caption.
+// Titled gives a table with another caption. In LaTeX the notes follow it; [Table.Noted] replaces those.
 func (t *Table) Titled(caption string) *Table {
 	titled := t.copied()
 	titled.caption = caption
 	return titled
+}
+
+// Noted gives a table with these notes in place of its own, or with none. Its warnings stay.
+func (t *Table) Noted(notes ...string) *Table {
+	noted := t.copied()
+	noted.notes = slices.Clone(notes)
+	return noted
+}
+
+// Labelled gives a table that a LaTeX paper can refer to: Labelled("tab:main") for \ref{tab:main}.
+func (t *Table) Labelled(label string) *Table {
+	if !plainLabel.MatchString(label) {
+		panic(fmt.Errorf(`the label %q can have only the letters a to z, digits and : - _ . /, as in "tab:main"`, label))
+	}
+	labelled := t.copied()
+	labelled.label = label
+	return labelled
+}
+
+// plainLabel has nothing that LaTeX could take for a command, since a label can't be escaped.
+var plainLabel = regexp.MustCompile(`^[A-Za-z0-9:_./-]*$`)
+
+// ForPage gives a table that spans both columns of a LaTeX paper, as table*.
+func (t *Table) ForPage() *Table {
+	wide := t.copied()
+	wide.spansPage = true
+	return wide
 }

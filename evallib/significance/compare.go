@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/progress"
 	"evalnb/evallib/significance/internal/signflip"
 )
@@ -92,6 +93,8 @@ func (c Comparer) compare(whole *evallib.Results, parts []part, measures []strin
 		return nil, fmt.Errorf("no measure can be compared: %w", errors.Join(leftOut...))
 	}
 	comparison.Method = o.mark(c.describe(comparison.families, len(parts)))
+	comparison.origin, comparison.data = o, task.DataName(whole)
+	comparison.briefMethod = c.describeBriefly(comparison.families, len(parts))
 	return comparison, nil
 }
 
@@ -361,21 +364,23 @@ func (t *Test) brief() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s, %v, %s", cmp.Or(t.Name, "your test"), t.Alternative, t.settings), ", ")
 }
 
-func (c Comparer) describe(families []*family, parts int) string {
-	distinct := func(of func(*family) string) string {
-		var all []string
-		for _, f := range families {
-			if !slices.Contains(all, of(f)) {
-				all = append(all, of(f))
-			}
+// distinctOf joins the different things that the families say.
+func distinctOf(families []*family, of func(*family) string) string {
+	var all []string
+	for _, f := range families {
+		if !slices.Contains(all, of(f)) {
+			all = append(all, of(f))
 		}
-		return strings.Join(all, " or ")
 	}
-	scope := distinct(func(f *family) string { return counted(f.pairs.len(), "pair") })
+	return strings.Join(all, " or ")
+}
+
+func (c Comparer) describe(families []*family, parts int) string {
+	scope := distinctOf(families, func(f *family) string { return counted(f.pairs.len(), "pair") })
 	if c.Baseline != "" {
 		scope += " with " + c.Baseline
 	}
-	items := distinct(func(f *family) string { return f.items })
+	items := distinctOf(families, func(f *family) string { return f.items })
 	if parts > 1 {
 		scope, items = scope+" in each slice, all as one family", "each of "+counted(parts, "slice")
 	}
@@ -383,7 +388,7 @@ func (c Comparer) describe(families []*family, parts int) string {
 	if c.Correction == Tukey {
 		correction = "it allows for all pairs of a measure"
 	}
-	test := capital(distinct(func(f *family) string { return f.test })) + ", on " + items
+	test := capital(distinctOf(families, func(f *family) string { return f.test })) + ", on " + items
 	var linearised []string
 	var misfits, mostShuffles int
 	for _, f := range families {

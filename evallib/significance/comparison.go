@@ -11,7 +11,7 @@ import (
 )
 
 // A Comparison holds the tests between systems under each measure. It shows as one
-// table; [Comparison.PairTable] has the details.
+// table; [Comparison.PairTable] has the details, and [Comparison.CompactTable] is for a paper.
 type Comparison struct {
 	Baseline string  // "" if all pairs were tested
 	Level    float64 // a pair differs if its adjusted p is at most this
@@ -23,6 +23,9 @@ type Comparison struct {
 
 	families []*family
 	notes    []string
+	origin   origin
+
+	data, briefMethod string // for the compact table's caption
 }
 
 // A Pair is the test of system A against system B under one measure.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/private"
+	"evalnb/evallib/internal/task"
 )
 
 // Beyond manySystems, a list of those that one beats is too long for a cell.
@@ -20,24 +22,14 @@ type column struct {
 
 // Table has a row per system, ordered by the first measure. Beside each value are the
 // system's groups, or its test against the baseline. With over 26 groups it shows which systems
-// each one beats, or among over 45 systems how many. Save it for a paper with Table().Save.
+// each one beats, or among over 45 systems how many. [Comparison.CompactTable] is narrower.
 func (c *Comparison) Table() *evallib.Table {
-	const letters = 26
-	var systems []string
+	systems := c.rankedSystems()
 	row := map[string]int{}
-	for _, f := range c.families {
-		for _, system := range f.systems {
-			if row[system] == 0 {
-				systems = append(systems, system)
-				row[system] = len(systems)
-			}
-		}
+	for i, system := range systems {
+		row[system] = i + 1
 	}
-	groups, lettered := make([][][]int, len(c.families)), true
-	for i := 0; i < len(groups) && lettered; i++ {
-		groups[i] = c.families[i].groups(letters + 1)
-		lettered = len(groups[i]) <= letters
-	}
+	groups, lettered := c.letterGroups()
 	var columns []column
 	note := "Systems that share a letter in a column can't be told apart; those that share none differ significantly."
 	switch {
@@ -80,7 +72,34 @@ func (c *Comparison) Table() *evallib.Table {
 	t.Note(note)
 	t.Note(c.notes...)
 	t.Warn(c.Warnings...)
+	task.Follow(t, private.Remarks{Diagnostics: c.origin})
 	return t
+}
+
+// rankedSystems are in the order of the first measure that compared them.
+func (c *Comparison) rankedSystems() (systems []string) {
+	isListed := map[string]bool{}
+	for _, f := range c.families {
+		for _, system := range f.systems {
+			if !isListed[system] {
+				systems, isListed[system] = append(systems, system), true
+			}
+		}
+	}
+	return systems
+}
+
+// letterGroups gives each family's groups, unless one has more than there are letters.
+func (c *Comparison) letterGroups() (groups [][][]int, ok bool) {
+	const letters = 26
+	for _, f := range c.families {
+		own := f.groups(letters + 1)
+		if len(own) > letters {
+			return nil, false
+		}
+		groups = append(groups, own)
+	}
+	return groups, true
 }
 
 func (f *family) valueColumn() column {

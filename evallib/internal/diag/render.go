@@ -43,13 +43,26 @@ func (d Diagnostic) String() string {
 }
 
 func (d Diagnostic) subject() string {
-	switch {
-	case d.File == "":
+	if d.File == "" {
 		return strings.TrimSpace(d.System + " " + d.Measure)
-	case d.Line > 0:
-		return fmt.Sprint(d.File, ":", d.Line)
 	}
-	return d.File
+	place, owner := d.File, ""
+	if d.Severity == Note { // it goes into captions, whose readers don't have the folder
+		place = FileName(d.File)
+		if !strings.Contains(place, d.System) {
+			owner = " of " + d.System
+		}
+	}
+	if d.Line > 0 {
+		place = fmt.Sprint(place, ":", d.Line)
+	}
+	return place + owner
+}
+
+// FileName is the last part of a path, whichever operating system it was written on.
+func FileName(path string) string {
+	path = strings.TrimRight(path, `/\`)
+	return path[strings.LastIndexAny(path, `/\`)+1:]
 }
 
 func message(subjects []string, inFile bool, text, severity string) string {

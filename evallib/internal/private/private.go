@@ -22,6 +22,11 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	// Join gives the items' values in each column of a table that has a row for each id.
 	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
 
+	// Follow tells a table which of its notes and warnings its verbs must keep true.
+	Follow   func(t *Table, r Remarks)
+	NotesOf  func(r Remarks) []string
+	DataName func(r *Results) string
+
 	Formula      func(name string, parameters []float64, counts []string) Pooling
 	Parameters   func(p Pooling) []float64 // of a formula
 	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
@@ -35,6 +40,13 @@ type Extras[Counts, Table any] struct {
 	Checksums   []func() string // the SHA-256 of each input, which may take a while
 	Attributes  []Attribute
 	Details     []Detail[Counts, Table] // one for each system
+}
+
+// Remarks are what a table with a column "system" says of its systems and measures by name.
+type Remarks struct {
+	Diagnostics   []diag.Diagnostic
+	Baseline      string
+	LowerIsBetter []string // measures
 }
 
 // An Attribute describes each item, for slicing. Its value is "" where it is unknown.

@@ -55,6 +55,15 @@ func DiagnosticsOf(scores ...evallib.Scores) []diag.Diagnostic {
 	return diag.About(all, systems...)
 }
 
+// NotesOf words the notes among a table's remarks.
+func NotesOf(r private.Remarks) []string { return core.NotesOf(r) }
+
+// Follow makes a table's Head, Keep and Rename word again the notes and warnings that came from these remarks.
+func Follow(t *evallib.Table, r private.Remarks) { core.Follow(t, r) }
+
+// DataName names the results' data for a caption. It is "" for data that came from no file.
+func DataName(res *evallib.Results) string { return core.DataName(res) }
+
 // Join gives the items' values in each column of a table that has a row for each id, as Results.Annotate finds them.
 func Join(t *evallib.Table, itemName string, items []string) (columns []string, values [][]string, said []diag.Diagnostic, err error) {
 	return core.Join(t, itemName, items)
