@@ -73,22 +73,32 @@ func archive(out, target string) (name string, sum []byte, err error) {
 	return name, hash.Sum(nil), err
 }
 
-// assemble fills dir with the program, the manual and the JupyterHub configuration.
+// assemble fills dir with the program, the manual, the JupyterHub configuration and the licences.
 func assemble(dir, system, arch string) error {
 	if err := os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")); err != nil {
 		return fmt.Errorf("run this in the project's top folder: %w", err)
 	}
 	for _, path := range []string{"README.md", "install/jupyterhub_config.py"} {
-		content, err := os.ReadFile(path)
-		target := filepath.Join(dir, path)
-		if err := errors.Join(err, os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, content, 0o644)); err != nil {
+		if err := copyFile(path, filepath.Join(dir, path)); err != nil {
 			return err
 		}
 	}
+	env := append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	if err := copyLicences(filepath.Join(dir, "licences"), ".", env); err != nil {
+		return err
+	}
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-trimpath", "-o", dir+string(filepath.Separator), ".")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	build.Env = env
 	build.Stderr = os.Stderr
 	return build.Run()
+}
+
+func copyFile(from, to string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.WriteFile(to, content, 0o644))
 }
 
 func writeTar(w io.Writer, dir string) error {

@@ -48,13 +48,3 @@ func Named(name string) (Package, bool) {
 
 // Preloaded reports whether a cell may import the path.
 func Preloaded(path string) bool { return generated.Packages[path] != nil }
-
-// Doc returns the doc comment of a name in our library, or "". The name is
-// "Func", "Type", "Type.Method", "Type.Field", or "" for the package itself.
-func Doc(path, name string) string {
-	p := generated.Packages[path]
-	if p == nil || p.Docs == nil {
-		return ""
-	}
-	return p.Docs()[name]
-}

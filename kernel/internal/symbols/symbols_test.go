@@ -65,12 +65,21 @@ func TestConstantsAreThisPlatforms(t *testing.T) {
 	}
 }
 
-func TestOnlyOurLibraryHasDocs(t *testing.T) {
-	if doc := Doc("evalnb/evallib/progress", ""); !strings.HasPrefix(doc, "Package progress") {
-		t.Errorf("the doc of progress is %q", doc)
+func TestEveryPackageHasDocs(t *testing.T) {
+	for _, p := range Packages() {
+		if doc := Doc(p.Path, ""); !strings.Contains(doc, "Package "+p.Name) {
+			t.Errorf("the doc of %s is %q", p.Path, doc)
+		}
+		credit := Credit(p.Path)
+		if p.Library() != (credit == "") {
+			t.Errorf("the credit of %s is %q", p.Path, credit)
+		}
+		if _, copyright, _ := strings.Cut(credit, "Copyright"); !p.Library() && (copyright == "" || !strings.Contains(Notices(), copyright)) {
+			t.Errorf("the notices lack the licence for %q", credit)
+		}
 	}
-	if doc := Doc("fmt", "Println"); doc != "" {
-		t.Errorf("the doc of fmt.Println is %q", doc)
+	if doc := Doc("encoding/csv", "Reader.Comma"); !strings.Contains(doc, "field delimiter") {
+		t.Errorf("the doc of csv.Reader.Comma is %q", doc)
 	}
 }
 

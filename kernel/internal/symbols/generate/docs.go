@@ -48,7 +48,7 @@ func (d docIndex) addSpecs(decl *ast.GenDecl) {
 		switch spec := spec.(type) {
 		case *ast.ValueSpec:
 			for _, name := range spec.Names {
-				d.add("", name, cmp.Or(spec.Doc, spec.Comment, decl.Doc))
+				d.add("", name, valueComment(spec, decl))
 			}
 		case *ast.TypeSpec:
 			d.add("", spec.Name, cmp.Or(spec.Doc, decl.Doc))
@@ -60,6 +60,15 @@ func (d docIndex) addSpecs(decl *ast.GenDecl) {
 			}
 		}
 	}
+}
+
+// valueComment prefers a constant's or a variable's own comment to its group's, unless it is
+// just an address, as those of math.Pi and math.E are.
+func valueComment(spec *ast.ValueSpec, group *ast.GenDecl) *ast.CommentGroup {
+	if strings.HasPrefix(spec.Comment.Text(), "https://") {
+		return cmp.Or(spec.Doc, group.Doc)
+	}
+	return cmp.Or(spec.Doc, spec.Comment, group.Doc)
 }
 
 func (d docIndex) addMembers(typeName string, members *ast.FieldList) {

@@ -43,9 +43,12 @@ func generate() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{}
+	files, err := foreignDocs(loaded)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range loaded {
-		base := strings.ReplaceAll(strings.TrimPrefix(p.PkgPath, "gonum.org/v1/"), "/", "-")
+		base := baseName(p.PkgPath)
 		if files[base+sourceSuffix], err = source(p, base+typesSuffix); err != nil {
 			return nil, fmt.Errorf("%s: %w", p.PkgPath, err)
 		}
@@ -59,10 +62,15 @@ func generate() (map[string][]byte, error) {
 	return files, nil
 }
 
+// baseName starts the names of a package's files.
+func baseName(path string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(path, "gonum.org/v1/"), "/", "-")
+}
+
 // present lists the generated files in dir.
 func present(dir string) ([]string, error) {
 	var names []string
-	for _, pattern := range []string{"*" + sourceSuffix, filepath.Join("types", "*")} {
+	for _, pattern := range []string{"*" + sourceSuffix, filepath.Join("types", "*"), filepath.Join(docsFolder, "*")} {
 		paths, err := filepath.Glob(filepath.Join(dir, pattern))
 		if err != nil {
 			return nil, err
@@ -86,11 +94,12 @@ func write(dir string, files map[string][]byte) error {
 			}
 		}
 	}
-	if err := os.MkdirAll(filepath.Join(dir, "types"), 0o755); err != nil {
-		return err
-	}
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, content, 0o644); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,7 @@ func platformConstant(c *types.Const) bool {
 // they are on Linux, so that the output is the same on any machine.
 func loadPackages() ([]*packages.Package, error) {
 	config := &packages.Config{
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedModule,
 		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64"),
 	}
 	loaded, err := packages.Load(config, append(slices.Sorted(maps.Keys(foreign)), library...)...)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -43,6 +44,8 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 			if diff := cmp.Diff(visibleAPI(t, stored), visibleAPI(t, fresh)); diff != "" {
 				t.Errorf("%s is stale; %s\n%s", name, advice, diff)
 			}
+		case filepath.Dir(name) == docsFolder && !fromSameRelease(stored, fresh):
+			// A patch release of Go may reword a comment.
 		case !bytes.Equal(stored, fresh):
 			t.Errorf("%s is stale; %s", name, advice)
 		}
@@ -50,6 +53,15 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 			t.Errorf("%s holds the name of a source file", name)
 		}
 	}
+}
+
+// fromSameRelease is false for the docs of the standard library in two releases of Go.
+func fromSameRelease(stored, fresh []byte) bool {
+	var a, b docsFile
+	if json.Unmarshal(stored, &a) != nil || json.Unmarshal(fresh, &b) != nil {
+		return true
+	}
+	return a.Source != goSource || a.Version == b.Version
 }
 
 // visibleAPI describes all that a cell can see of export data. Unexported

@@ -1,6 +1,7 @@
 // Package generated holds what "go generate ./kernel/internal/symbols" writes:
-// for each preloaded package a Go file with its values and doc comments, and
-// its export data under types/. Only this file is written by hand.
+// for each preloaded package a Go file with its values, and its export data
+// under types/. Our library's doc comments are in the Go files. Those of the other
+// packages are under docs/, with their authors' licences. Only this file is written by hand.
 package generated
 
 import (
@@ -33,6 +34,11 @@ type Constant struct {
 //
 //go:embed types
 var ExportData embed.FS
+
+// ForeignDocs holds NOTICES.txt and, for each package that is not ours, a JSON file named like its export data.
+//
+//go:embed docs
+var ForeignDocs embed.FS
 
 // Packages has an entry for each generated file, by import path.
 var Packages = map[string]*Package{}
