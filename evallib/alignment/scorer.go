@@ -36,8 +36,15 @@ type Scorer struct {
 
 // Measures lists the measures that [Evaluate] knows, for words and for sentences.
 func Measures() *evallib.Table {
-	return slices.Concat(wordCatalog(), sentenceCatalog()).Table("alignment")
+	return listed().Table("alignment")
 }
+
+// listed has every measure, whatever the data.
+func listed() task.Catalog {
+	return slices.Concat(wordCatalog(), sentenceCatalog())
+}
+
+func init() { task.Document("alignment", "Measures", listed) }
 
 // Evaluate scores each system against the gold, with counts pooled over all items.
 //

@@ -11,13 +11,20 @@ import (
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	labels := []string{"a label"}
-	table := catalog(labelSet{all: labels, averaged: labels}, 1).Usually(Scorer{}.usual(false, false)...).Table("classification")
+	table := listed().Usually(Scorer{}.usual(false, false)...).Table("classification")
 	table.Note("precision, recall, f1, fbeta and fallout need Scorer.Positive, and each fbeta needs Scorer.Beta.",
 		"With several labels an item, accuracy asks for exactly the gold's labels.",
 		"auc and the measures under it need scores; log_loss, brier and ece need probabilities.")
 	return table
 }
+
+// listed has every measure, whatever the data.
+func listed() task.Catalog {
+	labels := []string{"a label"}
+	return catalog(labelSet{all: labels, averaged: labels}, 1)
+}
+
+func init() { task.Document("classification", "Measures", listed) }
 
 // A labelSet has the labels of an evaluation.
 type labelSet struct {

@@ -47,9 +47,12 @@ func Associations() *evallib.Table {
 	for _, a := range associations() {
 		t.Add(a.name, a.aliases, a.formula)
 	}
-	t.Note("f is the pair's frequency, f1 and f2 are its words', and E = f1·f2 / N. O11, O12, O21 and O22 are the cells of the contingency table.")
+	t.Note(notation)
 	return t
 }
+
+const notation = "f is the pair's frequency, f1 and f2 are its words', and E = f1·f2 / N. " +
+	"O11, O12, O21 and O22 are the cells of the contingency table."
 
 func findAssociation(name string) (association, error) {
 	all := associations()

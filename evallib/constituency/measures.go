@@ -10,6 +10,8 @@ import (
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return Scorer{}.catalog().Table("constituency") }
 
+func init() { task.Document("constituency", "Measures", Scorer{}.catalog) }
+
 func (s Scorer) catalog() task.Catalog {
 	brackets := func(prefix, of, matched, system, gold string) task.Catalog {
 		return task.PRF(prefix, of, evallib.Ratio(matched, system).OrZero(), evallib.Ratio(matched, gold).OrZero())

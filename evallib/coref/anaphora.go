@@ -36,6 +36,8 @@ type Resolver struct {
 // AnaphoraMeasures lists the measures that [EvaluateAnaphora] knows.
 func AnaphoraMeasures() *evallib.Table { return anaphoraCatalog().Table("anaphora resolution") }
 
+func init() { task.Document("coref", "AnaphoraMeasures", anaphoraCatalog) }
+
 func anaphoraCatalog() task.Catalog {
 	precision, recall := evallib.Ratio("correct", "attempted"), evallib.Ratio("correct", "anaphors")
 	falseAnaphors := evallib.Measure{Name: "false_anaphors", Unit: "expressions", Pooling: evallib.Sum("false_anaphors"), LowerIsBetter: true}

@@ -13,6 +13,8 @@ import (
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return catalog().Table("coreference") }
 
+func init() { task.Document("coref", "Measures", catalog) }
+
 func catalog() task.Catalog {
 	ratio := func(numerator, denominator string) evallib.Pooling {
 		return evallib.Ratio(numerator, denominator).OrZero()

@@ -10,6 +10,8 @@ import (
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return Scorer{}.catalog().Table("dependency") }
 
+func init() { task.Document("dependency", "Measures", Scorer{}.catalog) }
+
 func (c criterion) name() string {
 	return [...]string{"Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas", "UAS", "LA", "LAS", "CLAS", "MLAS", "BLEX"}[c]
 }

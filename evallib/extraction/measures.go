@@ -45,6 +45,8 @@ func Measures() *evallib.Table {
 	return table
 }
 
+func init() { task.Document("extraction", "Measures", Scorer{}.catalog) }
+
 func (s Scorer) fillCatalog() task.Catalog {
 	precision, recall := evallib.Ratio("credit", "actual"), evallib.Ratio("credit", "possible")
 	lower := func(d task.Definition) task.Definition { d.LowerIsBetter = true; return d }

@@ -42,6 +42,8 @@ func (s Scorer) catalog() (all task.Catalog) {
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return Scorer{}.catalog().Table("generation") }
 
+func init() { task.Document("generation", "Measures", Scorer{}.catalog) }
+
 func define(name, meaning string, pooling evallib.Pooling, aliases ...string) task.Definition {
 	return task.Definition{Measure: evallib.Measure{Name: name, Aliases: aliases, Pooling: pooling}, Meaning: meaning}
 }

@@ -71,8 +71,15 @@ type sentence struct {
 
 // Measures lists the measures that [Evaluate] knows. Each [Mapping] adds three of its own.
 func Measures() *evallib.Table {
-	return carroll{matcher: matcher{Hierarchy: RASPHierarchy()}}.catalog(false).Table("gramrel")
+	return listed().Table("gramrel")
 }
+
+// listed has every measure, whatever the data.
+func listed() task.Catalog {
+	return carroll{matcher: matcher{Hierarchy: RASPHierarchy()}}.catalog(false)
+}
+
+func init() { task.Document("gramrel", "Measures", listed) }
 
 // Evaluate scores each system by Carroll's original scheme. With no measures named it gives precision, recall and f1.
 func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {

@@ -37,8 +37,15 @@ func (s scoring) measures() []string {
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	return catalog([]string{untyped}).Table("named entities")
+	return listed().Table("named entities")
 }
+
+// listed has every measure, whatever the data.
+func listed() task.Catalog {
+	return catalog([]string{untyped})
+}
+
+func init() { task.Document("ner", "Measures", listed) }
 
 // catalog needs the types in play, for the averages over types.
 func catalog(types []string) task.Catalog {

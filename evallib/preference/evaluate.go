@@ -40,6 +40,8 @@ func catalog() task.Catalog {
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return catalog().Table("preference") }
 
+func init() { task.Document("preference", "Measures", catalog) }
+
 // Evaluate scores each system by its battles with one baseline, as AlpacaEval does. The items are the
 // prompts, so the results have paired tests, intervals, slices and plots like those of any task.
 //

@@ -67,11 +67,18 @@ func allTypes() []Type { return []Type{Factoid, List, Definition} }
 
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table {
-	table := catalog(map[Type]bool{Factoid: true, List: true, Definition: true}, false).Table("qa")
+	table := listed().Table("qa")
 	table.Note("Of those, only the ones for the gold's types of question are computed. " +
 		"A gold in SQuAD's format gets exact_match and token_f1 instead.")
 	return table
 }
+
+// listed has every measure, whatever the data.
+func listed() task.Catalog {
+	return catalog(map[Type]bool{Factoid: true, List: true, Definition: true}, false)
+}
+
+func init() { task.Document("qa", "Measures", listed) }
 
 // checkTypes refuses a measure of a type of question that the gold lacks.
 func checkTypes(measures []evallib.Measure, has map[Type]bool) error {

@@ -46,6 +46,8 @@ func catalog() task.Catalog {
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return catalog().Table("regression") }
 
+func init() { task.Document("regression", "Measures", catalog) }
+
 // Evaluate scores each system against the gold, by the measures named or else by all six. Items pair
 // by id, or by position if a side has no ids. An item without a prediction is left out, with a warning.
 //

@@ -42,6 +42,8 @@ func catalog() task.Catalog {
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return catalog().Table("temporal") }
 
+func init() { task.Document("temporal", "Measures", catalog) }
+
 // Evaluate compares each system with the gold as [Compare] does, and pools the counts of all documents.
 // A document that a system lacks, or annotates inconsistently, earns nothing. An inconsistent gold is an error.
 func Evaluate(gold *Gold, systems []*System, measures ...string) (*evallib.Results, error) {

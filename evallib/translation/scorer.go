@@ -46,6 +46,8 @@ func catalog() task.Catalog {
 // Measures lists the measures that [Evaluate] knows.
 func Measures() *evallib.Table { return catalog().Table("translation") }
 
+func init() { task.Document("translation", "Measures", catalog) }
+
 // Evaluate scores each system against the human translation. In each translation, a word's weight in a text is
 //
 //	ln((P in the text − P in the other texts) × share of texts without it / P in all texts)

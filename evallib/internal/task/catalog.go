@@ -33,10 +33,7 @@ func (c Catalog) Select(wanted []string) ([]evallib.Measure, error) {
 		}
 	}
 	for _, name := range wanted {
-		i := slices.IndexFunc(c, func(d Definition) bool { return d.Name == name })
-		if i < 0 {
-			i = slices.IndexFunc(c, func(d Definition) bool { return d.answersTo(name) })
-		}
+		i := c.index(name)
 		if i < 0 {
 			return nil, names.Unknown("measure", name, c.names())
 		}
@@ -45,6 +42,14 @@ func (c Catalog) Select(wanted []string) ([]evallib.Measure, error) {
 		}
 	}
 	return measures, nil
+}
+
+// index prefers a measure's exact name to another's alias. It is -1 for an unknown name.
+func (c Catalog) index(name string) int {
+	if i := slices.IndexFunc(c, func(d Definition) bool { return d.Name == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(c, func(d Definition) bool { return d.answersTo(name) })
 }
 
 // Reserves reports whether a measure that doesn't yield answers to the name.
