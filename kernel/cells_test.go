@@ -142,4 +142,7 @@ func TestMagics(t *testing.T) {
 	c.equal(c.call("complete_request", object{"code": "%ti", "cursor_pos": 3}).reply["matches"], "[%time]")
 	c.equal(c.call("is_complete_request", object{"code": "%who"}).reply["status"], "complete")
 	c.contains(c.run("?%who").reply["payload"], "source:page", "lists the variables")
+	c.contains(c.run("?P@30").reply["payload"], "k is 30")
+	c.contains(c.run("chrf++?").reply["payload"], "a measure of generation")
+	c.contains(c.run("?").reply["payload"], "The rules of a cell")
 }

@@ -118,11 +118,8 @@ func bundleContent(b output.Bundle) object {
 	return object{"data": data, "metadata": metadata}
 }
 
-func (k *kernel) page(ctx context.Context, name string) []object {
-	text, found := k.worker.Inspect(ctx, name, len(name))
-	if !found {
-		text = "Nothing is known about " + name + "."
-	}
+func (k *kernel) page(ctx context.Context, query string) []object {
+	text := k.worker.Help(ctx, query)
 	return []object{{"source": "page", "data": object{"text/plain": text}, "start": 0}}
 }
 

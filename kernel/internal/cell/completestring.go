@@ -23,10 +23,7 @@ func (w *workspace) completeString(code string, quote, cursor int) Completion {
 	if unquoted, err := strconv.Unquote(`"` + prefix + `"`); err == nil && !raw {
 		prefix = unquoted
 	}
-	rest := code[cursor:]
-	if i := strings.IndexAny(rest, code[quote:quote+1]+"\n"); i >= 0 && rest[i] != '\n' {
-		rest = rest[i+1:]
-	}
+	rest := code[stringEnd(code, quote, cursor):]
 
 	var matches []Match
 	isPath := true
@@ -68,14 +65,12 @@ func (u *unit) namesFor(path []ast.Node) (matches []Match, isPath bool) {
 		return nil, true
 	}
 	callee, ok := u.info.Uses[calleeName(call)].(*types.Func)
-	if !ok || callee.Pkg() == nil || !strings.HasPrefix(callee.Pkg().Path(), "evalnb/") || callee.Signature().Params().Len() == 0 {
+	if !ok || callee.Pkg() == nil || !strings.HasPrefix(callee.Pkg().Path(), "evalnb/") {
 		return nil, true
 	}
-	parameters := callee.Signature().Params()
-	index := slices.IndexFunc(call.Args, func(e ast.Expr) bool { return e == path[0] })
 	results := u.liveResults(call)
 	var names []string
-	switch parameter := strings.ToLower(parameters.At(min(index, parameters.Len()-1)).Name()); {
+	switch parameter := parameterAt(callee, call, path[0]); {
 	case strings.Contains(parameter, "measure") && results == nil:
 		return taskMeasures(callee.Pkg().Path()), false
 	case strings.Contains(parameter, "measure"):
@@ -93,6 +88,16 @@ func (u *unit) namesFor(path []ast.Node) (matches []Match, isPath bool) {
 		matches = append(matches, Match{Text: name, Kind: "text"})
 	}
 	return matches, false
+}
+
+// parameterAt returns, in lower case, the name of the parameter that takes an argument; or "".
+func parameterAt(callee *types.Func, call *ast.CallExpr, argument ast.Node) string {
+	parameters := callee.Signature().Params()
+	index := slices.IndexFunc(call.Args, func(e ast.Expr) bool { return e == argument })
+	if index < 0 || parameters.Len() == 0 {
+		return ""
+	}
+	return strings.ToLower(parameters.At(min(index, parameters.Len()-1)).Name())
 }
 
 // liveResults returns the value of a variable that is a call's receiver or

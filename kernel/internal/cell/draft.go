@@ -95,6 +95,7 @@ func (d *draft) finish(ctx context.Context) []source.Problem {
 	if len(d.problems) > 0 {
 		return d.explainAll()
 	}
+	d.warnOfShadows(d.entry.Body)
 	d.markAddressed()
 	var shown ast.Expr
 	if last, ok := d.last.(*ast.ExprStmt); ok {
@@ -115,6 +116,7 @@ func (d *draft) finish(ctx context.Context) []source.Problem {
 	for _, name := range d.declared.names {
 		if d.funcs[name] != nil {
 			d.recordUses(name)
+			d.warnOfShadows(d.funcs[name].Body)
 		}
 	}
 	d.notePredeclared()

@@ -1,7 +1,6 @@
 package cell
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -11,7 +10,6 @@ import (
 
 	"evalnb/kernel/internal/cell/hint"
 	"evalnb/kernel/internal/cell/source"
-	"evalnb/kernel/internal/symbols"
 )
 
 // explainAll returns the problems of the last check in the user's terms.
@@ -30,31 +28,31 @@ func (u *unit) explainAll() []source.Problem {
 func (u *unit) explain(err types.Error) source.Problem {
 	problem := source.Problem{Place: u.parser.Place(err.Pos), Message: u.plainMessage(err.Msg)}
 	path := u.pathTo(err.Pos)
-	var name *ast.Ident
-	if len(path) > 1 {
-		name, _ = path[0].(*ast.Ident)
+	isUnknown := strings.Contains(problem.Message, "undefined") || strings.HasPrefix(problem.Message, "unknown field")
+	if len(path) < 2 || !isUnknown {
+		if problem.Hint = u.adviseOnSlip(err, path); problem.Hint == "" {
+			problem.Hint = hint.Check(problem, nil)
+		}
+		return problem
 	}
+	if b := u.scope.names[u.bindingName(path)]; b != nil && b.problem != nil {
+		problem.Message, problem.Hint = problem.Message+": "+b.problem.Message, b.problem.Hint
+		return problem
+	}
+
 	var candidates []string
-	if name != nil && (strings.Contains(problem.Message, "undefined") || strings.HasPrefix(problem.Message, "unknown field")) {
-		if b := u.scope.names[u.bindingName(path)]; b != nil && b.problem != nil {
-			problem.Message, problem.Hint = problem.Message+": "+b.problem.Message, b.problem.Hint
-			return problem
-		}
-		if problem.Hint = u.declaredLater(name, path); problem.Hint != "" {
-			return problem
-		}
-		if failed := u.scope.lastFailed; !isSelected(path) && slices.Contains(failed.names, name.Name) {
-			problem.Hint = fmt.Sprintf("cell %d failed before it declared %s; mend that cell and run it again", failed.number, name.Name)
-			return problem
-		}
+	if isSelected(path) || strings.HasPrefix(problem.Message, "unknown field") {
 		for _, object := range u.choicesAt(path) {
 			candidates = append(candidates, unmark(object.Name()))
 		}
-		if !isSelected(path) && !strings.HasPrefix(problem.Message, "unknown field") {
-			candidates = append(candidates, u.scope.visibleNames()...)
-		}
+		problem.Hint = u.adviseOnRange(err, u.nodesAround(err.Pos))
+	} else {
+		candidates = u.candidatesFor(path)
+		problem.Hint = u.adviseOnUnknown(path)
 	}
-	problem.Hint = hint.Check(problem, candidates)
+	if problem.Hint == "" {
+		problem.Hint = hint.Check(problem, candidates)
+	}
 	return problem
 }
 
@@ -76,22 +74,6 @@ func (u *unit) bindingName(path []ast.Node) string {
 	}
 	if named := namedType(u.info.TypeOf(path[1].(*ast.SelectorExpr).X)); named != nil && declaredInCell(named.Obj()) {
 		return named.Obj().Name() + "." + name
-	}
-	return ""
-}
-
-// declaredLater advises on a name that the cell's statements declare further down.
-func (u *unit) declaredLater(name *ast.Ident, path []ast.Node) string {
-	entry, ok := path[len(path)-1].(*ast.FuncDecl)
-	if !ok || entry.Name.Name != entryName || isSelected(path) {
-		return ""
-	}
-	for _, statement := range entry.Body.List {
-		for _, declared := range declaredBy(statement) {
-			if declared.Name == name.Name && statement.End() > name.Pos() {
-				return name.Name + " can be used only after the statement that declares it"
-			}
-		}
 	}
 	return ""
 }
@@ -123,18 +105,4 @@ func (u *unit) pathTo(pos token.Pos) []ast.Node {
 		})
 	}
 	return path
-}
-
-// visibleNames lists the live top-level names and the preloaded packages.
-func (s *scope) visibleNames() []string {
-	var names []string
-	for name, b := range s.names {
-		if b.usable() && b.receiver == "" {
-			names = append(names, name)
-		}
-	}
-	for _, p := range symbols.Packages() {
-		names = append(names, p.Name)
-	}
-	return distinct(names)
 }

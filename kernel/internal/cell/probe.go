@@ -89,8 +89,9 @@ func typed(code string, cursor int) (string, int) {
 
 // wordAround returns the bounds of the letters and digits next to the cursor.
 func wordAround(code string, cursor int) (start, end int) {
-	inWord := func(r rune) bool {
-		return r == '_' || r != utf8.RuneError && (unicode.IsLetter(r) || unicode.IsDigit(r))
-	}
 	return len(strings.TrimRightFunc(code[:cursor], inWord)), len(code) - len(strings.TrimLeftFunc(code[cursor:], inWord))
+}
+
+func inWord(r rune) bool {
+	return r == '_' || r != utf8.RuneError && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }

@@ -142,10 +142,9 @@ func (u *unit) division(left ast.Expr, op token.Token, at token.Pos, right, whol
 	if x != nil && y != nil && (result == nil || constant.Compare(constant.BinaryOp(result, token.MUL, y), token.EQL, x)) {
 		return nil
 	}
-	text := func(e ast.Expr) string { return u.plainMessage(types.ExprString(e)) }
 	return &quotient{byConstant: y != nil, warning: source.Problem{
 		Place:   u.parser.Place(at),
-		Message: "warning: " + text(left) + " " + op.String() + " " + text(right) + " divides integers, so the remainder is dropped",
-		Hint:    "for a fraction, write float64(" + text(ast.Unparen(left)) + ") / float64(" + text(ast.Unparen(right)) + ")",
+		Message: "warning: " + u.text(left) + " " + op.String() + " " + u.text(right) + " divides integers, so the remainder is dropped",
+		Hint:    "for a fraction, write float64(" + u.text(ast.Unparen(left)) + ") / float64(" + u.text(ast.Unparen(right)) + ")",
 	}}
 }

@@ -118,6 +118,8 @@ func (c *child) handle(j job) (r *reply) {
 		r.Completion = c.complete(j.Code, j.Cursor)
 	case opInspect:
 		r.Text, r.Found = c.inspect(j.Code, j.Cursor)
+	case opHelp:
+		r.Text = c.help(j.Code)
 	case opIsComplete:
 		r.Status, r.Indent = isComplete(j.Code)
 	case opNames:

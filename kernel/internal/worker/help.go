@@ -34,12 +34,13 @@ func helpPage() output.Bundle {
 	return output.Bundle{Data: map[string]string{"text/markdown": page, "text/plain": page}}
 }
 
+// Before the question mark, a slash could start a comment, which is Go.
 var helpPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:\?+\s*([\pL\d_.%]+)|([\pL\d_.%]+)\?+)\s*$`)
+	return regexp.MustCompile(`^\s*(?:\?+[ \t]*(.*?)|([^\s/?]+)\?+)\s*$`)
 })
 
-// HelpQuery recognises "?name" and "name?", which are never Go.
-func HelpQuery(code string) (name string, ok bool) {
+// HelpQuery recognises "?query" and "query?", which are never Go.
+func HelpQuery(code string) (query string, ok bool) {
 	if !strings.Contains(code, "?") {
 		return "", false
 	}
@@ -48,4 +49,14 @@ func HelpQuery(code string) (name string, ok bool) {
 		return "", false
 	}
 	return match[1] + match[2], true
+}
+
+func (c *child) help(query string) string {
+	if query == "" || query == "help" {
+		return helpPage().Data["text/plain"]
+	}
+	if m, found := findMagic(strings.TrimLeft(query, "%")); found && query[0] == '%' {
+		return m.String()
+	}
+	return c.session.Help(query)
 }

@@ -20,6 +20,8 @@ import (
 
 type magic struct{ name, usage, help string }
 
+func (m magic) String() string { return m.usage + " " + m.help + "." }
+
 var magics = []magic{
 	{"help", "%help", "shows the packages, the rules of a cell and the magics"},
 	{"who", "%who", "lists the variables, constants, functions and types declared so far"},
@@ -215,6 +217,9 @@ func (c *child) complete(code string, cursor int) cell.Completion {
 	if files, ok := completeIncluded(code, cursor); ok {
 		return files
 	}
+	if _, ok := HelpQuery(code); ok {
+		code = strings.ReplaceAll(code, "?", " ")
+	}
 	start, end, ok := magicAt(code, cursor)
 	if !ok {
 		_, rest := cutMagics(code)
@@ -230,9 +235,12 @@ func (c *child) complete(code string, cursor int) cell.Completion {
 }
 
 func (c *child) inspect(code string, cursor int) (text string, found bool) {
+	if query, ok := HelpQuery(code); ok && query != "" {
+		return c.help(query), true
+	}
 	if start, end, ok := magicAt(code, cursor); ok {
 		m, found := findMagic(code[start+1 : end])
-		return m.usage + " " + m.help + ".", found
+		return m.String(), found
 	}
 	_, rest := cutMagics(code)
 	return c.session.Inspect(rest, cursor)

@@ -33,6 +33,7 @@ const (
 	opRun        operation = "run"
 	opComplete   operation = "complete"
 	opInspect    operation = "inspect"
+	opHelp       operation = "help"
 	opIsComplete operation = "is-complete"
 	opNames      operation = "names"
 	opDraw       operation = "draw"

@@ -162,6 +162,11 @@ func (w *Worker) Inspect(ctx context.Context, code string, cursor int) (text str
 	return r.Text, r.Found
 }
 
+// Help answers the query of a cell that [HelpQuery] has recognised.
+func (w *Worker) Help(ctx context.Context, query string) string {
+	return w.query(ctx, request{Op: opHelp, Code: query}).Text
+}
+
 // IsComplete says whether a console should run the code or ask for more.
 func (w *Worker) IsComplete(ctx context.Context, code string) (status, indent string) {
 	if r := w.query(ctx, request{Op: opIsComplete, Code: code}); r.Status != "" {

@@ -3,7 +3,9 @@
 package hint
 
 import (
+	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"evalnb/kernel/internal/cell/source"
@@ -61,14 +63,11 @@ func Check(problem source.Problem, candidates []string) string {
 	}
 	if match := regexp.MustCompile(unknownName).FindStringSubmatch(problem.Message); match != nil && problem.Place.Cell != nil {
 		qualifier, name := match[1]+match[3], match[2]+match[4]+match[5]
-		if advice := unknown(name, qualifier != "" || match[5] != "", candidates); advice != "" {
+		if qualifier == "" && match[5] == "" {
+			return unknownAlone(name, problem, candidates)
+		}
+		if advice := unknownMember(name, candidates); advice != "" {
 			return advice
-		}
-		if qualifier == "" && regexp.MustCompile(`^([\pL\d_]+, *)*`+name+`(, *[\pL\d_]+)* *=[^=]`).MatchString(lineOf(problem)) {
-			return assign
-		}
-		if _, after := problem.Place.Around(); qualifier == "" && regexp.MustCompile(`^`+name+`\.\p{Lu}`).MatchString(after) {
-			return "no variable or preloaded package has this name; %help lists the packages"
 		}
 	}
 	if match := regexp.MustCompile(wrongType).FindStringSubmatch(problem.Message); match != nil {
@@ -80,6 +79,35 @@ func Check(problem source.Problem, candidates []string) string {
 		}
 	}
 	return apply(checkMessages, problem.Message)
+}
+
+// unknownAlone advises on an undefined name that follows no dot. In a notebook the likeliest cause
+// is a cell that hasn't been run, so every guess leaves room for that.
+func unknownAlone(name string, problem source.Problem, candidates []string) string {
+	_, after := problem.Place.Around()
+	after = strings.TrimSpace(strings.TrimPrefix(after, name))
+	habits := foreignWords
+	if strings.HasPrefix(after, "(") {
+		habits = slices.Concat(foreignFunctions, foreignWords)
+	}
+	orAbove := "\nif a cell above declares " + name + ", run that cell first"
+	best, distance := nearest(name, candidates)
+	if advice := lookUp(habits, name); advice != "" && (best == "" || distance > 0) {
+		return advice
+	}
+	if best != "" && distance == 0 && types.Universe.Lookup(best) != nil {
+		return "did you mean " + best + "?"
+	}
+	if best != "" {
+		return "did you mean " + best + "?" + orAbove
+	}
+	if advice := apply(unknownLines(name), lineOf(problem)); advice != "" {
+		return advice + orAbove
+	}
+	if regexp.MustCompile(`^\.\p{Lu}`).MatchString(after) {
+		return "no variable or preloaded package has this name; %help lists the packages" + orAbove
+	}
+	return "no cell that has run declares this name; if one above does, run it first (after a restart, all of them)"
 }
 
 const wrongType = `^cannot use (.{1,40}) \(\w+ of (?:\w+ )?type (\S+)\) as (\S+) value`

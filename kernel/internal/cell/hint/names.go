@@ -5,15 +5,30 @@ import (
 	"strings"
 )
 
-// foreignNames says what Go has in place of a name from Python or R. A key lists several.
-var foreignNames = []rule{
-	{"None NULL null", "write nil"},
+// foreignWords says what Go has in place of a name from Python or R. A key lists several.
+var foreignWords = []rule{
+	{"None NULL null", "write nil; a number can't be nil, so a missing one is math.NaN()"},
+	{"next", "go on to the loop's next round with continue"},
 	{"NA NaN nan", "write math.NaN(), and test with math.IsNaN(x)"},
-	{"float double", "the type of fractions is float64"},
+	{"Inf inf", "write math.Inf(1)"},
+	{"pi", "write math.Pi"},
+	{"float double numeric", "the type of fractions is float64"},
+	{"integer", "the type of whole numbers is int"},
 	{"str", "the type of text is string; fmt.Sprint(x) makes text of any value"},
-	{"boolean", "the type is bool"},
+	{"boolean logical", "the type is bool"},
+	{"as", "convert with float64(n), int(x) or fmt.Sprint(x), and read a number from text with strconv.ParseFloat(s, 64)"},
+	{"is", "test for a missing number with math.IsNaN(x)"},
+	{"np pd plt numpy pandas", noImport},
+	{"help", forHelp},
+	{"self this", "a method names its receiver: func (r Row) Score() float64 { return r.Hits }"},
+	{"pass", "a block may be empty: { }"},
+	{"unsafe", "unsafe is not available in a cell"},
+}
+
+// foreignFunctions does the same for a name that is called. Uncalled, sum or mean is more likely a variable.
+var foreignFunctions = []rule{
 	{"length nrow nchar", "write len(xs)"},
-	{"sum", "add up a []float64 with floats.Sum(xs)"},
+	{"sum", adding},
 	{"mean", "write stat.Mean(xs, nil)"},
 	{"sd std", "write stat.StdDev(xs, nil)"},
 	{"abs", "write math.Abs(x)"},
@@ -23,7 +38,7 @@ var foreignNames = []rule{
 	{"log2", "write math.Log2(x)"},
 	{"pow", power},
 	{"round", `write math.Round(x), or print with fmt.Printf("%.3f", x)`},
-	{"sorted", "sort a slice in place with slices.Sort(xs)"},
+	{"sorted sort", "sort a slice in place with slices.Sort(xs)"},
 	{"enumerate zip seq seq_along", loops},
 	{"list tuple", lists},
 	{"dict", `a map names its types: map[string]float64{"a": 0.5}`},
@@ -31,17 +46,26 @@ var foreignNames = []rule{
 	{"cat printf", "print with fmt.Println or fmt.Printf"},
 	{"paste paste0 sprintf format", format},
 	{"open", "open a file with os.Open(path), or read it whole with os.ReadFile(path)"},
-	{"library require np pd plt numpy pandas", noImport},
-	{"help", "put the cursor on a name and press Shift-Tab, or run %help"},
-	{"self this", "a method names its receiver: func (r Row) Score() float64 { return r.Hits }"},
-	{"pass", "a block may be empty: { }"},
-	{"unsafe", "unsafe is not available in a cell"},
+	{"library require", noImport},
+	{"class typeof", showType},
+	{"summary", "a value shows itself as a cell's last line; ?name lists what else it can do"},
+	{"ifelse", noConditional},
+	{"rep", "write slices.Repeat(xs, n), or make([]float64, n) for zeros"},
+	{"rev reversed", "reverse a slice in place with slices.Reverse(xs)"},
+	{"head", "the first n elements are xs[:n]"},
+	{"which", "find a position with slices.Index(xs, x)"},
+	{"Counter table", "count in a map: counts := map[string]int{}, then counts[word]++ in a loop"},
+	{"cumsum", "write floats.CumSum(make([]float64, len(xs)), xs)"},
+	{"sapply lapply filter", "loop with for _, x := range xs { ys = append(ys, …) }"},
+	{"floor", "write math.Floor(x)"},
+	{"ceil ceiling", "write math.Ceil(x)"},
+	{"plot", "draw with plots.Line(xs, ys); ?plots lists the other figures"},
 }
 
 // foreignMembers does the same for what follows a dot.
 var foreignMembers = []rule{
 	{"append push extend", "write xs = append(xs, x)"},
-	{"length size shape", "write len(xs)"},
+	{"len length size shape", "write len(xs)"},
 	{"keys", "write slices.Sorted(maps.Keys(m)), or loop with for key := range m"},
 	{"items values", "loop with for key, value := range m"},
 	{"get", "write m[key]; a missing key gives zero"},
@@ -56,23 +80,31 @@ var foreignMembers = []rule{
 	{"endswith", "write strings.HasSuffix(s, suffix)"},
 	{"format", format},
 	{"mean", "write stat.Mean(xs, nil)"},
-	{"sum", "add up a []float64 with floats.Sum(xs)"},
+	{"sum", adding},
+	{"count", "count in a loop: for _, x := range xs { if x == wanted { n++ } }"},
+	{"index", "write slices.Index(xs, x), which is -1 if there is none"},
+	{"copy", "write slices.Clone(xs) or maps.Clone(m)"},
 }
 
-// unknown advises on a name that isn't declared.
-func unknown(name string, isMember bool, candidates []string) string {
-	best, distance := nearest(name, candidates)
-	if best != "" && distance == 0 {
-		return "did you mean " + best + "?"
-	}
-	table := foreignNames
-	if isMember {
-		table = foreignMembers
-	}
-	for _, r := range table {
+// InPlaceOf says what Go has in place of a name from Python or R, or "".
+func InPlaceOf(name string) string {
+	return lookUp(slices.Concat(foreignWords, foreignFunctions), name)
+}
+
+func lookUp(habits []rule, name string) string {
+	for _, r := range habits {
 		if slices.Contains(strings.Fields(r.pattern), name) {
 			return r.advice
 		}
+	}
+	return ""
+}
+
+// unknownMember advises on a field or method that isn't there.
+func unknownMember(name string, candidates []string) string {
+	best, distance := nearest(name, candidates)
+	if advice := lookUp(foreignMembers, name); advice != "" && (best == "" || distance > 0) {
+		return advice
 	}
 	if best != "" {
 		return "did you mean " + best + "?"
@@ -81,22 +113,34 @@ func unknown(name string, isMember bool, candidates []string) string {
 }
 
 // nearest returns the candidate that name is most likely a slip for, or "".
-// Case and underscores count for nothing.
 func nearest(name string, candidates []string) (best string, distance int) {
-	fold := func(s string) []rune { return []rune(strings.ToLower(strings.ReplaceAll(s, "_", ""))) }
+	near := Near(name, candidates)
+	if near == nil {
+		return "", 0
+	}
+	return near[0], edits(fold(name), fold(near[0]))
+}
+
+// Near returns the candidates that name may be a slip for, the likeliest first.
+func Near(name string, candidates []string) (near []string) {
 	typed := fold(name)
-	distance = min(len(typed)/3, 3) + 1
+	most := min(len(typed)/3, 3)
+	distances := map[string]int{}
 	for _, candidate := range candidates {
 		meant := fold(candidate)
-		if candidate == name || max(len(typed)-len(meant), len(meant)-len(typed)) >= distance {
+		if candidate == name || max(len(typed)-len(meant), len(meant)-len(typed)) > most {
 			continue
 		}
-		if d := edits(typed, meant); d < distance {
-			best, distance = candidate, d
+		if distances[candidate] = edits(typed, meant); distances[candidate] <= most {
+			near = append(near, candidate)
 		}
 	}
-	return best, distance
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	return near
 }
+
+// fold drops what counts for nothing in a slip: case and underscores.
+func fold(name string) []rune { return []rune(strings.ToLower(strings.ReplaceAll(name, "_", ""))) }
 
 // edits counts the insertions, deletions, replacements and swaps of neighbours from a to b.
 func edits(a, b []rune) int {
