@@ -141,6 +141,7 @@ func matrixFigure(kind string, rows, columns []string) *Figure {
 		return min(180+22*vg.Length(cells), max(usualWidth, min(90+14*vg.Length(cells), 10*vg.Inch)))
 	}
 	f.width, f.height = side(len(columns)), side(len(rows))
+	f.rowsHeight = 70 + 18*vg.Length(len(rows))
 	return f
 }
 

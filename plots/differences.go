@@ -138,6 +138,7 @@ func differenceFigure(kind string, pairs []pair, first, second, itemName string,
 	f.plot.Y.Min, f.plot.Y.Max = span.rounded()
 	f.plot.Add(layer.Grid{Y: true}, above, below, layer.Rule{Look: layer.Guide()})
 	if len(pairs) > mostNamedItems {
+		f.manyItems = true
 		f.plot.Add(extremeLabels(pairs))
 	}
 

@@ -19,9 +19,12 @@ import (
 type Figure struct {
 	plot          *plot.Plot
 	width, height vg.Length
-	sized         bool    // by the user
-	aspect        float64 // the width of the data over its height; 0 to fill the room
-	sideways      bool    // the values run along the horizontal axis
+	sized         bool      // by the user,
+	fitsHeight    bool      // who may have given only the width
+	rowsHeight    vg.Length // that named rows should have together
+	manyItems     bool      // along the horizontal axis, which is not expected to name them all
+	aspect        float64   // the width of the data over its height; 0 to fill the room
+	sideways      bool      // the values run along the horizontal axis
 
 	kind     string // what sort of figure this is, for the text summary
 	headline string // the finding, above the axes
@@ -90,7 +93,7 @@ func (f *Figure) Err() error {
 	return err
 }
 
-// Warnings lists what the figure leaves out or can't draw, and the warnings of the results
+// Warnings lists what the figure leaves out, shortens or can't draw, and the warnings of the results
 // behind it. A notebook shows them under the figure; a saved file doesn't hold them.
 func (f *Figure) Warnings() []string {
 	drawing, err := f.draw(nil)

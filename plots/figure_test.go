@@ -156,12 +156,12 @@ func TestBundle(t *testing.T) {
 }
 
 func TestWarningsShowInTheNotebookOnly(t *testing.T) {
-	long := strings.Repeat("x", 100)
+	long := strings.Repeat("x", 200)
 	for want, f := range map[string]*Figure{
 		"no font has [U+10FF00]": simple().Title("\U0010FF00"),
 		"different names read":   Bars([]string{long + "1" + long, long + "2" + long}, []float64{1, 2}),
 		"names read the same":    Line([]float64{1}, []float64{1}, []float64{2}).Legend(long+"1"+long, long+"2"+long),
-		"from left to right":     simple().Title("שלום"),
+		"only 4 of its 17 names": Bars(numbered(17), normal(17, 1)).Size(3.2, 1.6),
 		"not drawn: 1 point":     Line([]float64{1, 2, 3}, []float64{1, math.NaN(), 2}),
 		"not drawn: 2 items":     Histogram([]float64{1, math.NaN(), math.NaN()}),
 	} {

@@ -79,7 +79,7 @@ func (f *Figure) shareLegendAndAside() {
 
 func (f *Figure) sizeGrid() {
 	const narrowest, shortest = 2.6 * vg.Inch, 2.5 * vg.Inch
-	largest := vg.Length(sizeLimit.Value()) * vg.Inch
+	largest := largestSize()
 	f.width = min(largest, max(usualWidth, narrowest*vg.Length(f.columns)))
 	if f.columns > 1 {
 		f.width = max(f.width, 7*vg.Inch)
@@ -96,6 +96,15 @@ func (f *Figure) sizeGrid() {
 	f.height = min(largest, rowHeight*vg.Length(rows)+vg.Length(min(len(f.legend), 8)*6))
 }
 
+// columnsInUse has fewer columns than were asked for where the height is free, and they would be too narrow.
+func (f *Figure) columnsInUse() int {
+	const narrowest = 1.55 * vg.Inch
+	if !f.fitsHeight {
+		return f.columns
+	}
+	return max(1, min(f.columns, int(f.width/narrowest)))
+}
+
 func (l *layout) addPanels(figures []*Figure, columns int) error {
 	rows := (len(figures) + columns - 1) / columns
 	room := draw.Crop(l.axes, -margin, margin, 0, 0)
@@ -104,7 +113,8 @@ func (l *layout) addPanels(figures []*Figure, columns int) error {
 		if err != nil {
 			return fmt.Errorf("figure %d: %w", i+1, err)
 		}
-		l.panels, l.confusable = append(l.panels, panel), l.confusable || panel.confusable
+		l.panels = append(l.panels, panel)
+		l.include(panel.misfits)
 	}
 	// Axes of a fixed shape would lose it, and a grid within has none.
 	aligned := func(i int) bool { return figures[i].aspect == 0 && l.panels[i].panels == nil }

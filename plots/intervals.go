@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/progress"
 	"evalnb/evallib/significance"
+	"evalnb/internal/lent"
 	"evalnb/plots/internal/layer"
 )
 
@@ -38,6 +39,7 @@ func Intervals(res *evallib.Results, measure string) *Figure {
 			return failed("Intervals", err)
 		}
 		intervals[i].Name = s.System()
+		intervals[i].Method = lent.PlainMethod(intervals[i]) // the results' own note says what is simulated
 	}
 	return intervalFigure("Intervals", "system", m, intervals, func(system string) layer.Look {
 		if len(scores) > mostNamed {

@@ -47,77 +47,121 @@ func namesOf(entries []entry) []string {
 type legend struct {
 	entries []entry
 	style   text.Style
-	strip   draw.Canvas
-	rows    int
-	widths  []vg.Length // of the columns
-	atSide  bool
+	legendSpacing
+
+	names  []shownName // of the entries
+	rows   int
+	widths []vg.Length // of the columns
+	strip  draw.Canvas
+	atSide bool
+	shrunk bool // its type, for lack of height
 }
 
-const (
-	keyWidth  = vg.Length(22)
-	keyGap    = vg.Length(4)
-	columnGap = vg.Length(12)
-)
+type legendSpacing struct {
+	keyWidth, keyGap, columnGap vg.Length
+	rowSpacing                  vg.Length // in ems
+}
+
+const smallestLegend = 6.5 // points
 
 // placeLegend takes a legend's strip out of room, and returns what is left.
-func placeLegend(entries []entry, style text.Style, room draw.Canvas) (legend, draw.Canvas) {
-	const axisHeight, smallest = 24, 6.5
+func placeLegend(entries []entry, style text.Style, room draw.Canvas, narrow bool) (legend, draw.Canvas) {
+	const fewEntries = 8
 	if len(entries) == 0 {
 		return legend{}, room
 	}
-	size := room.Size()
+	size, many := room.Size(), len(entries) > fewEntries
 	style.XAlign, style.YAlign = text.XLeft, text.YCenter
-	l := arrangeAbove(entries, style, size.X)
-	if l.rows > 2 && len(entries) > 8 && size.X > 4.5*vg.Inch {
-		side := style
-		side.Font.Size = min(style.Font.Size, (size.Y-axisHeight)/vg.Length(len(entries))/rowSpacing)
-		if side.Font.Size >= smallest {
-			l = arrange(entries, side, len(entries), size.X*0.27)
-			l.atSide, l.strip = true, draw.Crop(room, size.X-l.width(), 0, 0, 0)
-			return l, draw.Crop(room, 0, -l.width()-columnGap/2, 0, 0)
+	l := legend{entries: entries, style: style, legendSpacing: legendSpacing{22, 4, 12, 1.4}}
+	if narrow {
+		l.legendSpacing = legendSpacing{17, 3, 7, 1.25}
+		if many {
+			shrink(tickSize-1, &l.style)
 		}
 	}
-	// A tall legend would crowd out the data: first its type shrinks, then its names.
-	for longest := size.X; l.height() > size.Y*0.36 && longest > 40; {
-		if style.Font.Size > smallest {
-			style.Font.Size -= 0.5
-		} else {
-			longest *= 0.9
-		}
-		l = arrangeAbove(arrange(entries, style, 1, longest).entries, style, size.X)
+	wantsSide := many && size.X > 4.5*vg.Inch && l.inFewestRows(size.X, size.X).rows > 2
+	above := l.above(size)
+	if side, fits := l.beside(size); wantsSide && fits && side.cutNames() <= above.cutNames() {
+		side.strip = draw.Crop(room, size.X-side.width(), 0, 0, 0)
+		return side, draw.Crop(room, 0, -side.width()-side.columnGap/2, 0, 0)
 	}
-	l.strip = room
-	return l, draw.Crop(room, 0, 0, 0, -l.height()-keyGap)
+	above.strip = room
+	return above, draw.Crop(room, 0, 0, 0, -above.height()-4)
 }
 
-// arrangeAbove uses the fewest rows that fit a width.
-func arrangeAbove(entries []entry, style text.Style, width vg.Length) legend {
-	for rows := 1; ; rows++ {
-		if l := arrange(entries, style, rows, width-keyWidth-keyGap); l.width() <= width || rows == len(entries) {
-			return l
-		}
+// beside arranges the entries in one column, and reports whether that is legible in the height.
+func (l legend) beside(room vg.Point) (legend, bool) {
+	const axisHeight = 24
+	size := (room.Y - axisHeight) / vg.Length(len(l.entries)) / l.rowSpacing
+	if size < smallestLegend {
+		return l, false
 	}
+	l.atSide, l.shrunk = true, size < min(smallSize, l.style.Font.Size)
+	l.style.Font.Size = min(l.style.Font.Size, size)
+	return l.shortened(room.X * 0.27).inRows(len(l.entries)), true
 }
 
-func arrange(entries []entry, style text.Style, rows int, longestName vg.Length) legend {
-	l := legend{style: style, rows: rows, widths: make([]vg.Length, (len(entries)+rows-1)/rows)}
-	for i, e := range entries {
-		e.name = glyphs.Shorten(style, e.name, longestName)
-		l.entries = append(l.entries, e)
-		l.widths[i/rows] = max(l.widths[i/rows], keyWidth+keyGap+style.Width(e.name))
+// above arranges the entries across the room. A tall legend would crowd out the data: first its type
+// shrinks, then it takes up to half of the height, and only then are its names shortened.
+func (l legend) above(room vg.Point) legend {
+	const shortestName = 40
+	l = l.inFewestRows(room.X, room.X)
+	if l.cutNames() > 0 {
+		l.style.Font.Size = min(l.style.Font.Size, smallSize)
+		l = l.inFewestRows(room.X, room.X)
+	}
+	for l.height() > room.Y*0.36 && l.style.Font.Size > smallestLegend {
+		l.style.Font.Size -= 0.5
+		l = l.inFewestRows(room.X, room.X)
+		l.shrunk = l.style.Font.Size < smallSize
+	}
+	for longest := room.X * 0.9; l.height() > room.Y*0.5 && longest > shortestName; longest *= 0.9 {
+		l = l.inFewestRows(room.X, longest)
 	}
 	return l
 }
 
-const rowSpacing = 1.4
+func (l legend) inFewestRows(width, longestName vg.Length) legend {
+	l = l.shortened(min(longestName, width-l.keyWidth-l.keyGap)).inRows(1)
+	for l.width() > width && l.rows < len(l.entries) {
+		l = l.inRows(l.rows + 1)
+	}
+	return l
+}
 
-func (l legend) rowHeight() vg.Length { return l.style.Font.Size * rowSpacing }
+func (l legend) shortened(longest vg.Length) legend {
+	l.names = make([]shownName, len(l.entries))
+	for i, e := range l.entries {
+		shown, cut := glyphs.Shorten(l.style, e.name, longest)
+		l.names[i] = shownName{e.name, shown, cut}
+	}
+	return l
+}
+
+func (l legend) inRows(rows int) legend {
+	l.rows, l.widths = rows, make([]vg.Length, (len(l.entries)+rows-1)/rows)
+	for i, name := range l.names {
+		l.widths[i/rows] = max(l.widths[i/rows], l.keyWidth+l.keyGap+l.style.Width(name.shown))
+	}
+	return l
+}
+
+func (l legend) cutNames() (n int) {
+	for _, name := range l.names {
+		if name.cut {
+			n++
+		}
+	}
+	return n
+}
+
+func (l legend) rowHeight() vg.Length { return l.style.Font.Size * l.rowSpacing }
 func (l legend) height() vg.Length    { return vg.Length(l.rows) * l.rowHeight() }
 
 func (l legend) width() vg.Length {
-	total := -columnGap
+	total := -l.columnGap
 	for _, width := range l.widths {
-		total += width + columnGap
+		total += width + l.columnGap
 	}
 	return total
 }
@@ -130,12 +174,12 @@ func (l legend) draw(data draw.Canvas) {
 	}
 	for i, e := range l.entries {
 		if i > 0 && i%l.rows == 0 {
-			left += l.widths[i/l.rows-1] + columnGap
+			left += l.widths[i/l.rows-1] + l.columnGap
 		}
 		middle := top - (vg.Length(i%l.rows)+0.5)*l.rowHeight()
 		key := l.strip
-		key.Min, key.Max = vg.Point{X: left, Y: middle - 4}, vg.Point{X: left + keyWidth, Y: middle + 4}
+		key.Min, key.Max = vg.Point{X: left, Y: middle - 4}, vg.Point{X: left + l.keyWidth, Y: middle + 4}
 		e.key.Thumbnail(&key)
-		l.strip.FillText(l.style, vg.Point{X: left + keyWidth + keyGap, Y: middle}, e.name)
+		l.strip.FillText(l.style, vg.Point{X: left + l.keyWidth + l.keyGap, Y: middle}, l.names[i].shown)
 	}
 }

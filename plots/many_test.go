@@ -256,7 +256,8 @@ func TestSaveWarnsOfNamesThatMayBeWrong(t *testing.T) {
 		{f.Legend(names...).Title("later").SmallMultiples(), pairs},
 		{Grid(2, f, f).Legend(names...), pairs},
 		{Grid(2, f.Legend(names...), f.Legend(names...)), pairs},
-		{f.Rename("a", "\u0627\u0628"), "unjoined"},
+		{f.Rename("a", "run \U0010FF00"), "a box is drawn in “run \U0010FF00”"},
+		{Bars(numbered(17), normal(17, 1)).Size(3.2, 1.6), "only 4 of its 17 names"},
 	} {
 		got := printedBySave(t, c.figure)
 		if strings.Count(got, c.want) != 1 || !strings.Contains(got, "figure.svg: ") {

@@ -32,8 +32,7 @@ func (f *Figure) SmallMultiples() *Figure {
 	}
 	if !changed.sized {
 		rows := (len(changed.curves.named) + usualColumns - 1) / usualColumns
-		largest := vg.Length(sizeLimit.Value()) * vg.Inch
-		changed.height = min(largest, max(2.8*vg.Inch, rest+rowHeight*vg.Length(rows)))
+		changed.height = min(largestSize(), max(2.8*vg.Inch, rest+rowHeight*vg.Length(rows)))
 	}
 	return changed
 }
@@ -48,14 +47,20 @@ func (l *layout) addMultiples(set *curveSet) error {
 	}
 	l.xLabel = newBlock(shared.X.Label.TextStyle, shared.X.Label.Text, l.axes.Size().X*0.85, 2)
 	l.yLabel = newBlock(shared.Y.Label.TextStyle, shared.Y.Label.Text, l.axes.Size().Y*0.85, 2)
+	l.checkText("label of the x axis", l.xLabel.cut)
+	l.checkText("label of the y axis", l.yLabel.cut)
 	shared.BackgroundColor = nil
+	typeSize, comfortable := vg.Length(noteSize), vg.Length(55)
+	if l.page.Size().X < narrowWidth {
+		typeSize, comfortable = smallSize, 34
+	}
 	for _, axis := range []*plot.Axis{&shared.X, &shared.Y} {
 		axis.Label.Text, axis.Padding = "", 2
-		axis.Tick.Label.Font.Size = min(axis.Tick.Label.Font.Size, noteSize)
+		axis.Tick.Label.Font.Size = min(axis.Tick.Label.Font.Size, typeSize)
 	}
-	heading := glyphs.Style(noteSize)
+	heading := glyphs.Style(typeSize)
 	heading.Font.Weight = xfont.WeightBold
-	headingHeight := block{heading, "x"}.height()
+	headingHeight := block{style: heading, text: "x"}.height()
 
 	room := draw.Crop(l.axes, l.yLabel.height(), 0, l.xLabel.height(), 0)
 	errNoRoom := fmt.Errorf("%s leave no room for the data; make it larger with Size, or choose some with Highlight",
@@ -74,7 +79,12 @@ func (l *layout) addMultiples(set *curveSet) error {
 	fitVertical(&shared.Y, size.Y, size.X)
 	fitHorizontal(&shared.X, size.X, size.Y)
 
-	var titles, shortened []string
+	l.checkTicks("x", fittedNames{}, overprinted(&shared.X, size.X, false))
+	l.checkTicks("y", fittedNames{}, overprinted(&shared.Y, size.Y, true))
+	l.cramped = l.cramped || size.Y < comfortable
+
+	overhang := min(gapX/2-2, margin) // of a heading, into the gap on each side
+	var titles []shownName
 	for place, i := range set.named {
 		p, tile := shared, tiles.At(room, place%columns, place/columns)
 		replacePlotter(&p, set.slot, set.layersOfOne(i))
@@ -84,15 +94,16 @@ func (l *layout) addMultiples(set *curveSet) error {
 		if place+columns < len(set.named) {
 			p.X.Tick.Marker = unnumbered{p.X.Tick.Marker}
 		}
-		title := set.all[i].title()
-		panel := &layout{plot: &p, page: tile, inner: tile, title: block{heading, glyphs.Shorten(heading, title, size.X)}}
+		title := shownName{full: set.all[i].title()}
+		title.shown, title.cut = glyphs.Shorten(heading, title.full, size.X+2*overhang)
+		panel := &layout{plot: &p, page: tile, inner: draw.Crop(tile, -overhang, overhang, 0, -2)}
+		panel.title = block{style: heading, text: title.shown}
 		panel.title.style.YAlign = text.YTop
-		panel.inner.Max.Y -= 2
 		panel.placeData(draw.Crop(tile, 0, 0, 0, -headingHeight))
 		l.panels = append(l.panels, panel)
-		titles, shortened = append(titles, title), append(shortened, panel.title.text)
+		titles = append(titles, title)
 	}
-	l.confusable = l.confusable || confusable(titles, shortened)
+	l.checkNames("above the panels", titles)
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/significance"
+	"evalnb/internal/lent"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -23,7 +24,7 @@ func NullDistribution(test *significance.Test) *Figure {
 		return failed("NullDistribution", err)
 	}
 	null, bins := test.Null, nullBins(test.Null)
-	f := newFigure("Null distribution", test.Statistic, "share of "+plural(2, shuffleName(test)))
+	f := newFigure("Null distribution", test.Statistic, "share of "+plural(2, lent.DrawName(test)))
 	body, tails := layer.Bars{Color: layer.Grey, Gap: 0.5}, layer.Bars{Color: layer.Vermilion, Gap: 0.5}
 	span := extentOf([]float64{test.Observed})
 	span.add(ticks.Widen(null.Values[0], null.Values[len(null.Values)-1]))
@@ -53,7 +54,7 @@ func NullDistribution(test *significance.Test) *Figure {
 	if test.AtFloor {
 		relation = "<"
 	}
-	f.headline = fmt.Sprintf("p %s %s;  %s of %s at least as extreme", relation, p, ticks.Grouped(test.Extreme), count(test.Shuffles, shuffleName(test)))
+	f.headline = fmt.Sprintf("p %s %s;  %s of %s at least as extreme", relation, p, ticks.Grouped(test.Extreme), count(test.Shuffles, lent.DrawName(test)))
 	f.note, f.warnings = sentences(test.Method), slices.Clone(test.Warnings)
 	f.numbers = func(*Figure) *evallib.Table {
 		t := evallib.NewTable(f.kind, "from", "to", "share", "in a tail")
@@ -77,19 +78,6 @@ func checkNull(test *significance.Test) error {
 		return errors.New("the null distribution needs ascending values, each with a share")
 	}
 	return checkSize("the null distribution", test.Null.Values)
-}
-
-// shuffleName takes the test's own word for one draw from its null distribution.
-func shuffleName(test *significance.Test) string {
-	if test.Exact {
-		return "arrangement"
-	}
-	for _, noun := range []string{"replicate", "sample"} {
-		if mentions(test.Method, noun) {
-			return noun
-		}
-	}
-	return "shuffle"
 }
 
 // A nullBin lies wholly in a tail or outside. The parts of a split bin keep its height, but have their own shares.

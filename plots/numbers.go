@@ -126,9 +126,3 @@ func pValue(p float64) string {
 	}
 	return fmt.Sprintf("%.4f", p)
 }
-
-// mentions reports whether a method counts a noun, as "9,999 samples" does.
-func mentions(method, noun string) bool {
-	before, _, found := strings.Cut(method, " "+noun+"s")
-	return found && strings.TrimRight(before, "0123456789") != before
-}

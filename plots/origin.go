@@ -2,21 +2,20 @@ package plots
 
 import (
 	"slices"
-	"strings"
 
 	"evalnb/evallib"
-	"evalnb/internal/wording"
+	"evalnb/internal/lent"
 )
 
 // ofResults gives a figure the notes and warnings of the results that it draws.
 func (f *Figure) ofResults(res *evallib.Results) *Figure {
-	return f.inherit(printable(res.Notes(), res.Diagnostics()), res.Warnings(), isSimulated(res.Diagnostics()))
+	return f.inherit(printable(res.Diagnostics()), res.Warnings(), isSimulated(res.Diagnostics()))
 }
 
 func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 	var first, notes, warnings []string
 	for _, s := range scores {
-		own := printable(s.Notes(), s.Diagnostics())
+		own := printable(s.Diagnostics())
 		if isSimulated(s.Diagnostics()) {
 			first, own = append(first, own[0]), own[1:]
 		}
@@ -30,13 +29,9 @@ func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 
 // printable leaves out which columns of which file were read. That helps to check results, but a figure goes to readers
 // who don't have the files.
-func printable(notes []string, said []evallib.Diagnostic) []string {
-	for _, d := range said {
-		if d.Kind == "columns" {
-			notes = slices.DeleteFunc(notes, func(note string) bool { return strings.HasSuffix(note, d.Text) })
-		}
-	}
-	return notes
+func printable(said []evallib.Diagnostic) []string {
+	isOfColumns := func(d evallib.Diagnostic) bool { return d.Kind == "columns" }
+	return lent.Notes(slices.DeleteFunc(slices.Clone(said), isOfColumns))
 }
 
 func isSimulated(said []evallib.Diagnostic) bool {
@@ -48,8 +43,7 @@ func isSimulated(said []evallib.Diagnostic) bool {
 func (f *Figure) inherit(notes, warnings []string, simulated bool) *Figure {
 	notes = once(notes)
 	if simulated {
-		method := strings.Replace(f.note, wording.SimulatedMethod, "", 1)
-		f.note, notes = sentences(notes[0], method), notes[1:]
+		f.note, notes = sentences(notes[0], f.note), notes[1:]
 	}
 	f.note = sentences(append([]string{f.note}, notes...)...)
 	f.warnings = once(slices.Concat(f.warnings, warnings))

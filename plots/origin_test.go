@@ -34,6 +34,20 @@ func TestFiguresOfSimulatedDataSaySo(t *testing.T) {
 	}
 }
 
+func TestIntervalsSayOnceThatTheDataIsSimulated(t *testing.T) {
+	f := Intervals(simulated("a", "b"), "map")
+	if want := "The data is simulated. 95% t interval over 20 topics."; f.note != want {
+		t.Errorf("the note is %q, want %q", f.note, want)
+	}
+}
+
+func TestNullDistributionNamesTheDrawsWhateverTheMethodSays(t *testing.T) {
+	res := simulated("a", "b")
+	test := must(significance.Bootstrap{}.Shift(res.Scores("a", "map"), res.Scores("b", "map")))
+	test.Method = "my own caption, on 20 samples"
+	wantTexts(t, NullDistribution(test), "share of replicates")
+}
+
 func TestFiguresShowTheWarningsOfTheirResults(t *testing.T) {
 	gold := must(retrieval.LoadGold(testenv.WriteFile(t, "qrels", "1 0 x 1\n2 0 y 1\n3 0 z 1\n")))
 	run := func(name, text string) *retrieval.System {

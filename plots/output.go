@@ -25,7 +25,8 @@ const (
 
 // Save writes the figure in the format that path ends in: .svg, .pdf, or .png at 300 dots
 // an inch. The same figure gives the same bytes, and a failure leaves an old file as it was.
-// The file holds no warnings, so those about the names in it are printed on standard error.
+// The file holds no warnings, so those about its text are printed on standard error: a name
+// that is left out or shortened, or a label with a character that no font has.
 func (f *Figure) Save(path string) error {
 	drawing, err := f.draw(nil)
 	if err != nil {
@@ -89,7 +90,7 @@ func (f *Figure) forms(all bool) (map[string][]byte, error) {
 }
 
 func (f *Figure) warningsOf(drawing *canvas.Drawing) []string {
-	return slices.Concat(drawing.Warnings(), f.warnings)
+	return slices.Concat(once(drawing.Warnings()), f.warnings)
 }
 
 // draw draws the figure, on a page made longer for any warnings under it.
@@ -97,27 +98,27 @@ func (f *Figure) draw(warnings []string) (drawing *canvas.Drawing, err error) {
 	if f = f.clone(); f.err != nil {
 		return nil, f.err
 	}
-	if err := glyphs.CheckSetting(); err != nil {
+	if err := glyphs.UseSetting(); err != nil {
 		return nil, err
 	}
 	work := progress.Start("drawing", 0)
 	defer work.Finish()
 	footer := warningBlock(warnings, f.width-2*margin)
-	drawing = canvas.New(work.Context(), f.width, f.height+footer.height())
+	drawing = canvas.New(work.Context(), f.width, 0) // the layout gives the height
 	defer func() {
 		if cause := recover(); cause != nil { // gonum's plotters and scales panic on bad data
 			drawing, err = nil, fmt.Errorf("cannot draw the figure: %w", cmp.Or(drawing.Err(), fmt.Errorf("%v", cause)))
 		}
 	}()
 	drawing.Title = f.summary(nil)
-	page := draw.NewCanvas(drawing, drawing.Width, drawing.Height)
-	footer.draw(page, vg.Point{X: margin, Y: footer.height()})
-	l, err := f.layOut(draw.Crop(page, 0, 0, footer.height(), 0))
+	l, err := f.layOutFrom(drawing, footer.height())
 	if err == nil {
-		l.draw(drawing)
-		if l.confusable {
-			drawing.Warn("different names read the same where they are shortened; make the figure larger with Size, or shorten them yourself")
+		drawing.Height = l.page.Max.Y
+		if l.lost > 0 {
+			drawing.Warn(strings.Join(once(l.reasons), "; ") + ". " + f.cure(l.page.Size().Y))
 		}
+		footer.draw(draw.Canvas{Canvas: drawing}, vg.Point{X: margin, Y: footer.height()})
+		l.draw(drawing)
 		err = drawing.Err()
 	}
 	if err != nil {
@@ -132,7 +133,7 @@ func warningBlock(warnings []string, width vg.Length) block {
 	style.Color = layer.Vermilion
 	var lines []string
 	for _, warning := range warnings[:min(len(warnings), mostShown)] {
-		lines = append(lines, glyphs.Wrap(style, "Warning: "+glyphs.Clean(warning), width, linesOfEach))
+		lines = append(lines, newBlock(style, "Warning: "+glyphs.Clean(warning), width, linesOfEach).text)
 	}
 	if len(warnings) > mostShown {
 		lines = append(lines, "And "+count(len(warnings)-mostShown, "more warning")+"; the figure’s Warnings() lists them all.")

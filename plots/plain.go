@@ -205,10 +205,11 @@ func Bars(names []string, values []float64) *Figure {
 
 // rowsFigure has a named row for each thing, and grows with their number.
 func rowsFigure(kind, valueLabel string, names []string) *Figure {
-	const rowHeight, rest, tallest = 14, 80, 9 * 72
+	const rowHeight, rest = 14, 80
 	f := newFigure(kind, valueLabel, "")
 	f.sideways, f.plot.Y.Padding = true, 3
-	f.height = min(tallest, rest+rowHeight*max(3, vg.Length(len(names))))
+	f.rowsHeight = rowHeight * max(3, vg.Length(len(names)))
+	f.height = min(pageHeight, rest+f.rowsHeight)
 	f.nameAxis(&f.plot.Y, names)
 	return f
 }

@@ -27,6 +27,10 @@ func preparePlotters(p *plot.Plot, room vg.Point, drawing *canvas.Drawing) {
 			}
 			continue
 		}
+		if labels, ok := next.(layer.Labels); ok {
+			labels.Warn = drawing.Warn
+			next = labels
+		}
 		if line, ok := next.(*plotter.Line); ok && len(line.XYs) > worthThinning {
 			thinned := *line
 			thinned.XYs, next = visibleOfLine(line.XYs, p, room), &thinned

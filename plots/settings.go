@@ -6,14 +6,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
 
-	"evalnb/internal/limit"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
-
-var sizeLimit = limit.Limit{Variable: "EVALNB_MAX_INCHES", Default: 25}
 
 // Title gives the figure a title. "\n" in it starts a new line.
 func (f *Figure) Title(text string) *Figure {
@@ -27,18 +23,6 @@ func (f *Figure) Title(text string) *Figure {
 func (f *Figure) Note(text string) *Figure {
 	changed := f.change(func(panel *Figure) { panel.note, panel.ownNote = "", true })
 	changed.note = text
-	return changed
-}
-
-// Size sets the width and height in inches. Text does not scale with it, so give the size that
-// the figure will have on the page: Size(3.2, 2.4) fits one of a paper's two columns.
-func (f *Figure) Size(width, height float64) *Figure {
-	changed := f.clone()
-	changed.width, changed.height = vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch
-	changed.sized = true
-	if !(min(width, height) >= 1 && max(width, height) <= float64(sizeLimit.Value())) {
-		changed.fail(fmt.Errorf("Size(%v, %v): give inches, from 1 to %v", width, height, sizeLimit))
-	}
 	return changed
 }
 

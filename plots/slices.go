@@ -38,7 +38,7 @@ func BySlice(slices *evallib.Slices, measure string) *Figure {
 	f.note = sentences("95% intervals, each on its own")
 	f.numbers = func(*Figure) *evallib.Table { return s.table() }
 	said := slices.Whole().Diagnostics()
-	return f.inherit(printable(slices.Whole().Notes(), said), slices.Warnings(), isSimulated(said))
+	return f.inherit(printable(said), slices.Warnings(), isSimulated(said))
 }
 
 // sliced is what BySlice draws.
@@ -115,12 +115,13 @@ func (s *sliced) rows(names []string) *Figure {
 
 // sideBySide has a row for each slice, in which the systems stand close together.
 func (s *sliced) sideBySide() *Figure {
-	const systemHeight, gap, rest, tallest = 8, 14, 110, 9 * 72
+	const systemHeight, gap, rest = 8, 14, 110
 	f := s.rows(s.labels())
 	f.plot.Y.Label.Text = s.Attribute()
 	n := len(s.systems)
 	rowHeight := vg.Length(n*systemHeight + gap)
-	f.height = min(tallest, rest+rowHeight*vg.Length(max(2, len(s.ranges))))
+	f.rowsHeight = rowHeight * vg.Length(max(2, len(s.ranges)))
+	f.height = min(pageHeight, rest+f.rowsHeight)
 	f.plot.Add(layer.Grid{X: true})
 	for i, system := range s.systems {
 		var ranges layer.Ranges

@@ -13,16 +13,13 @@ import (
 )
 
 const (
-	usualWidth  = 6.25 * vg.Inch // a page's width of text
-	usualHeight = 4 * vg.Inch
-	crowdHeight = 5 * vg.Inch // sets many curves further apart
-	columnWidth = 4 * vg.Inch // narrower figures get smaller type
-	margin      = vg.Length(6)
+	margin = vg.Length(6)
 
 	titleSize = 11
 	labelSize = 10
 	tickSize  = 9
 	noteSize  = 8
+	smallSize = 7 // for names that would else be shortened
 )
 
 func newFigure(kind, xLabel, yLabel string) *Figure {
@@ -71,11 +68,13 @@ func (f *Figure) nameAxis(axis *plot.Axis, names []string) {
 type block struct {
 	style text.Style
 	text  string
+	cut   bool // some of the text was lost
 }
 
 func newBlock(style text.Style, txt string, width vg.Length, mostLines int) block {
 	style.XAlign, style.YAlign = text.XLeft, text.YTop
-	return block{style, glyphs.Wrap(style, txt, width, mostLines)}
+	wrapped, cut := glyphs.Wrap(style, txt, width, mostLines)
+	return block{style, wrapped, cut}
 }
 
 // height includes a gap.

@@ -103,6 +103,7 @@ func TestPDFLooksLikeThePNG(t *testing.T) {
 	program := testenv.Program(t, "pdftoppm")
 	figures := map[string]*Figure{
 		"long paths": Grid(1, Line(Steps(1, 600, 1), normal(600, 1), normal(600, 2)).YRange(-30, 30), Differences(evallib.NewScores("a", normal(60, 1)), evallib.NewScores("b", normal(60, 2)))),
+		"scripts":    Bars(manyScripts(), Steps(1, 7, 1)),
 		"image":      Scatter(normal(9000, 1), slices.Sorted(slices.Values(normal(9000, 1)))).YRange(-1, 9),
 	}
 	for name, c := range everyPlaceOfText() {

@@ -170,7 +170,7 @@ func (r *resampling) isFlat() bool {
 func (r *resampling) newTest(name string) *Test {
 	first := r.samples[0]
 	t := &Test{Name: name, Statistic: r.name, Observed: r.observed, Alternative: r.Alternative, Items: first.Len(),
-		Method: method(name, r.Alternative, first.items(), r.how()), settings: r.how(), Warnings: r.warnings}
+		Method: method(name, r.Alternative, first.items(), r.how()), settings: r.how(), drawName: "replicate", Warnings: r.warnings}
 	if few := first.fewToDraw(); few != "" {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("with only %s a bootstrap test rejects too often (at the 5%% level, about 10%% of the time with 10); prefer Randomization", few))
 	}

@@ -23,6 +23,8 @@ type Interval struct {
 	Warnings []string
 
 	Diagnostics []evallib.Diagnostic // what the results said of these systems, as data
+
+	plainMethod string // without what the results add to it
 }
 
 func (i *Interval) headline() string {

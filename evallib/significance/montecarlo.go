@@ -115,7 +115,7 @@ func (m *MonteCarlo) check() (err error) {
 func (m MonteCarlo) newTest(items string) *Test {
 	const name = "Monte Carlo test"
 	how := fmt.Sprintf("%s, seed %d", counted(m.Samples, "sample"), m.Seed)
-	return &Test{Name: name, Alternative: m.Alternative, Method: method(name, m.Alternative, items, how)}
+	return &Test{Name: name, Alternative: m.Alternative, Method: method(name, m.Alternative, items, how), drawName: "sample"}
 }
 
 func (m MonteCarlo) run(t *Test, dataSize float64, cost int, custom bool, newDraw func() func(*resample.Stream) float64) (*Test, error) {

@@ -70,6 +70,7 @@ func (i *Interval) inherit(scores ...evallib.Scores) {
 		return
 	}
 	o := originOf(scores...)
+	i.plainMethod = i.Method
 	i.Method, i.Warnings, i.Diagnostics = o.mark(i.Method), joinWarnings(i.Warnings, o.warnings()), o.diagnostics()
 }
 

@@ -80,6 +80,7 @@ type Test struct {
 
 	inherited []string // the warnings among those
 	settings  string   // shuffles and seed, for the caption of a Comparison
+	drawName  string   // of one draw from Null, if not "shuffle"
 	drawCost  int      // the work of one shuffle, in the steps of roundBudget
 	doubt     string   // the warning, if any, that P is within sampling error of 0.05
 }

@@ -6,10 +6,13 @@ import (
 	"image/png"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"evalnb/plots/internal/glyphs"
 )
 
 func distance(p, from, to vg.Point) float64 {
@@ -95,5 +98,18 @@ func TestPointsThatAreNoNumbersAreRefused(t *testing.T) {
 		if d.Err() == nil {
 			t.Errorf("a line to %v is accepted", x)
 		}
+	}
+}
+
+func TestMarksKeepTheirHeightInEveryFormat(t *testing.T) {
+	d := New(t.Context(), 100, 100)
+	dot := &glyphs.Glyph{Outline: vg.Rectangle{Max: vg.Point{X: 5, Y: 5}}.Path()}
+	raised := mark{pen: d.pen, text: "a", glyphs: []glyphs.Placed{{Glyph: dot, At: vg.Point{X: 10, Y: 30}}}}
+	d.marks = append(d.marks, raised)
+	if svg, err := d.SVG(); err != nil || !strings.Contains(string(svg), `x="10" y="30"`) {
+		t.Errorf("%v: %s", err, svg)
+	}
+	if start := raised.outline()[0].Pos; start != (vg.Point{X: 10, Y: 30}) {
+		t.Errorf("in PNG and PDF it starts at %v", start)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -40,9 +41,10 @@ type Drawing struct {
 	segments int
 	covered  map[spot]bool
 
-	missing, unshaped []rune
-	warnings          []string
-	err               error
+	missing  []rune   // that no font has
+	boxed    []string // the texts that hold them
+	warnings []string
+	err      error
 }
 
 type pen struct {
@@ -77,11 +79,10 @@ func (d *Drawing) Warn(warning string) { d.warnings = append(d.warnings, warning
 // Warnings describes the text that is not drawn as it should be.
 func (d *Drawing) Warnings() []string {
 	warnings := slices.Clone(d.warnings)
-	if len(d.missing) > 0 {
-		warnings = append(warnings, fmt.Sprintf("no font has %U, so a box stands for it; set %s to a font file that does", d.missing, glyphs.FontSetting))
-	}
-	if len(d.unshaped) > 0 {
-		warnings = append(warnings, fmt.Sprintf("letters such as %U are drawn unjoined and from left to right; transliterate those labels", d.unshaped[0]))
+	if len(d.boxed) > 0 {
+		labels := "“" + strings.Join(d.boxed, "”, “") + "”"
+		warnings = append(warnings, fmt.Sprintf("no font has %U, so a box is drawn in %s; install a font that has it, or set %s to its file",
+			d.missing, labels, glyphs.FontSetting))
 	}
 	return warnings
 }
@@ -171,7 +172,6 @@ func (d *Drawing) check(p vg.Point) {
 
 // FillString draws a line of text from a point on its baseline.
 func (d *Drawing) FillString(face font.Face, at vg.Point, text string) {
-	const runesNamed = 5
 	if text == "" || face.Font.Size <= 0 || d.Err() != nil {
 		return
 	}
@@ -180,15 +180,24 @@ func (d *Drawing) FillString(face font.Face, at vg.Point, text string) {
 	m.matrix = m.matrix.times(placing(at, scale, scale))
 	d.check(m.matrix.point(vg.Point{X: glyphs.Em}))
 	m.glyphs, _ = glyphs.Set(face.Face, text)
+	d.noteMissing(m)
+	d.marks = append(d.marks, m)
+}
+
+// noteMissing keeps the first few characters that are drawn as boxes, and the texts that they are in.
+func (d *Drawing) noteMissing(m mark) {
+	const runesNamed, textsNamed = 5, 5
 	for _, g := range m.glyphs {
-		switch {
-		case g.Missing && len(d.missing) < runesNamed && !slices.Contains(d.missing, g.Rune):
+		if !g.Missing {
+			continue
+		}
+		if len(d.missing) < runesNamed && !slices.Contains(d.missing, g.Rune) {
 			d.missing = append(d.missing, g.Rune)
-		case d.unshaped == nil && glyphs.NeedsShaping(g.Rune):
-			d.unshaped = []rune{g.Rune}
+		}
+		if text := strings.TrimSpace(m.text); len(d.boxed) < textsNamed && !slices.Contains(d.boxed, text) {
+			d.boxed = append(d.boxed, text)
 		}
 	}
-	d.marks = append(d.marks, m)
 }
 
 // DrawImage stretches an image over a rectangle.
@@ -206,7 +215,7 @@ func (d *Drawing) DrawImage(over vg.Rectangle, img image.Image) {
 func (m mark) outline() vg.Path {
 	path := m.path
 	for _, g := range m.glyphs {
-		path = append(path, m.matrix.times(placing(vg.Point{X: g.X}, 1, 1)).path(g.Outline)...)
+		path = append(path, m.matrix.times(placing(g.At, 1, 1)).path(g.Outline)...)
 	}
 	return path
 }

@@ -49,7 +49,11 @@ func (d *Drawing) SVG() ([]byte, error) {
 					}
 					ids[g.Glyph], defined[id] = id, true
 				}
-				fmt.Fprintf(&body, `<use xlink:href="#%s" x="%.0f"/>`, ids[g.Glyph], g.X)
+				fmt.Fprintf(&body, `<use xlink:href="#%s" x="%.0f"`, ids[g.Glyph], g.At.X)
+				if g.At.Y != 0 {
+					fmt.Fprintf(&body, ` y="%.0f"`, g.At.Y)
+				}
+				body.WriteString("/>")
 			}
 			body.WriteString("</g>")
 		case m.stroke:

@@ -1,12 +1,16 @@
-// Package glyphs turns text into outlines, so that a figure looks the same in every
-// format and on a machine without our fonts.
+// Package glyphs turns text into outlines, so that a figure looks the same in every format and on a
+// machine without our fonts. go-text/typesetting finds the fonts, and shapes the text as HarfBuzz does.
 package glyphs
 
 import (
+	"fmt"
+	"os"
 	"sync"
-	"unicode"
 
-	"golang.org/x/image/font"
+	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/unicode/norm"
@@ -15,113 +19,190 @@ import (
 	"evalnb/internal/wording"
 )
 
-// Em is the font size in which outlines and advances are given.
+// Em is the font size in which outlines and positions are given.
 const Em = 1000
 
-// A Glyph is the shape of a character, with y upwards from the baseline.
+// A Glyph is a shape of a font, with y upwards from the baseline.
 type Glyph struct {
 	Outline vg.Path
-	Missing bool // no font has the character, so the outline is a box
-
-	advance vg.Length
-	face    *sfnt.Font
-	index   sfnt.GlyphIndex
+	Missing bool // no font has an outline for the character, so this is a box
 }
 
-// A Placed glyph stands X from the start of its line.
+// A Placed glyph stands at a point from the start of its line's baseline.
 type Placed struct {
 	*Glyph
-	Rune rune
-	X    vg.Length
+	Rune rune // the first of the characters that it shows
+	At   vg.Point
 }
 
-type key struct {
-	face *sfnt.Font
-	r    rune
+// Set lays out one line of text. The glyphs are in order from the left, and must not be changed.
+func Set(own *sfnt.Font, text string) (glyphs []Placed, width vg.Length) {
+	shared.Lock()
+	defer shared.Unlock()
+	key := lineKey{own, text}
+	line, known := shared.lines[key]
+	if !known {
+		line = shared.shape(own, []rune(Clean(text)))
+		shared.remember(key, line)
+	}
+	return line.glyphs, line.width
 }
 
-var known sync.Map // key → *Glyph
+// UseSetting reads the fonts of [FontSetting], if it has changed, and reports one that can't be used.
+func UseSetting() error {
+	shared.Lock()
+	defer shared.Unlock()
+	setting := os.Getenv(FontSetting)
+	if setting == shared.setting {
+		return nil
+	}
+	chosen, err := readChosen(setting)
+	if err != nil {
+		return fmt.Errorf("%s: %w", FontSetting, err)
+	}
+	shared.setting, shared.chosen = setting, chosen
+	clear(shared.lines)
+	clear(shared.outlines)
+	return nil
+}
 
-// Set lays out one line of text.
-func Set(face *sfnt.Font, text string) (line []Placed, width vg.Length) {
-	var buffer sfnt.Buffer
-	for _, r := range Clean(text) {
-		if unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
-			continue
-		}
-		g := lookUp(face, r)
-		if n := len(line); n > 0 && g.face == face && line[n-1].face == face {
-			if kern, err := face.Kern(&buffer, line[n-1].index, g.index, fixed.I(Em), font.HintingNone); err == nil {
-				width += length(kern)
+// Clean composes accents, turns line breaks and tabs into spaces and spells out other control characters.
+func Clean(text string) string {
+	return wording.Clean(norm.NFC.String(text))
+}
+
+// A typesetter holds the fonts and what was made of them. The library's types are not safe for concurrent use.
+type typesetter struct {
+	sync.Mutex
+	segmenter shaping.Segmenter
+	shaper    shaping.HarfbuzzShaper
+
+	own     map[*sfnt.Font]*font.Face
+	setting string
+	chosen  []*font.Face // the fonts of that setting
+
+	outlines   map[glyphKey]*Glyph
+	lines      map[lineKey]shapedLine // laying out a figure measures each text many times
+	remembered int                    // bytes of text in lines
+}
+
+type glyphKey struct {
+	face *font.Face
+	id   font.GID
+}
+
+type lineKey struct {
+	own  *sfnt.Font
+	text string
+}
+
+type shapedLine struct {
+	glyphs []Placed
+	width  vg.Length
+}
+
+var shared = typesetter{
+	own:      map[*sfnt.Font]*font.Face{},
+	outlines: map[glyphKey]*Glyph{},
+	lines:    map[lineKey]shapedLine{},
+}
+
+func (t *typesetter) remember(key lineKey, line shapedLine) {
+	const most = 200_000 // about 7 MB of glyphs
+	t.remembered += len(key.text)
+	if t.remembered > most {
+		clear(t.lines)
+		t.remembered = len(key.text)
+	}
+	t.lines[key] = line
+}
+
+func (t *typesetter) shape(own *sfnt.Font, text []rune) shapedLine {
+	if len(text) == 0 {
+		return shapedLine{}
+	}
+	input := shaping.Input{Text: text, RunEnd: len(text), Size: fixed.I(Em), Direction: di.DirectionLTR}
+	if rightToLeft(text) {
+		input.Direction = di.DirectionRTL
+	}
+	runs := t.segmenter.Split(input, &fontChain{own: t.faceOf(own), chosen: t.chosen})
+	line := shapedLine{glyphs: make([]Placed, 0, len(text))}
+	for _, run := range fromTheLeft(text, runs) {
+		for _, shaped := range t.shaper.ShapeNoExtents(run).Glyphs {
+			glyph, advance := t.glyph(run.Face, shaped.GlyphID), length(shaped.Advance)
+			at := vg.Point{X: line.width + length(shaped.XOffset), Y: length(shaped.YOffset)}
+			if glyph.Missing {
+				at, advance = vg.Point{X: line.width}, boxAdvance
 			}
+			line.glyphs = append(line.glyphs, Placed{glyph, text[shaped.TextIndex()], at})
+			line.width += advance
 		}
-		line = append(line, Placed{g, r, width})
-		width += g.advance
 	}
-	return line, width
+	return line
 }
 
-func lookUp(face *sfnt.Font, r rune) *Glyph {
-	if g, ok := known.Load(key{face, r}); ok {
-		return g.(*Glyph)
+func length(n fixed.Int26_6) vg.Length { return vg.Length(n) / 64 }
+
+// faceOf panics on a font that it can't read, as gonum does: its interface for text has no errors.
+func (t *typesetter) faceOf(own *sfnt.Font) *font.Face {
+	if t.own[own] == nil {
+		face, err := shapeable(own)
+		if err != nil {
+			panic(fmt.Errorf("a font of the plot can't be read: %w", err))
+		}
+		t.own[own] = face
 	}
-	g := find(face, r)
-	if !g.Missing { // a font may yet be set for it
-		known.Store(key{face, r}, g)
-	}
-	return g
+	return t.own[own]
 }
 
-// load gives nil if the font has no outline for r.
-func load(face *sfnt.Font, r rune) *Glyph {
-	var buffer sfnt.Buffer
-	index, err := face.GlyphIndex(&buffer, r)
-	if err != nil || index == 0 {
-		return nil
+func (t *typesetter) glyph(face *font.Face, id font.GID) *Glyph {
+	key := glyphKey{face, id}
+	if t.outlines[key] == nil {
+		t.outlines[key] = load(face, id)
 	}
-	advance, err := face.GlyphAdvance(&buffer, index, fixed.I(Em), font.HintingNone)
-	if err != nil {
-		return nil
+	return t.outlines[key]
+}
+
+func load(face *font.Face, id font.GID) *Glyph {
+	const notInFont = 0
+	if id == font.EmptyGlyph {
+		return &Glyph{}
 	}
-	segments, err := face.LoadGlyph(&buffer, index, fixed.I(Em), nil)
-	if err != nil {
-		return nil
+	outline, found := face.GlyphDataOutline(id)
+	if id == notInFont || !found || len(outline.Segments) == 0 && isPicture(face, id) {
+		return box()
 	}
-	g := &Glyph{advance: length(advance), face: face, index: index}
-	for _, s := range segments {
-		at := func(i int) vg.Point { return vg.Point{X: length(s.Args[i].X), Y: -length(s.Args[i].Y)} }
+	g, scale := &Glyph{}, Em/vg.Length(face.Upem())
+	for _, s := range outline.Segments {
+		at := func(i int) vg.Point {
+			return vg.Point{X: vg.Length(s.Args[i].X), Y: vg.Length(s.Args[i].Y)}.Scale(scale)
+		}
 		switch s.Op {
-		case sfnt.SegmentOpMoveTo:
+		case opentype.SegmentOpMoveTo:
 			g.Outline.Move(at(0))
-		case sfnt.SegmentOpLineTo:
+		case opentype.SegmentOpLineTo:
 			g.Outline.Line(at(0))
-		case sfnt.SegmentOpQuadTo:
+		case opentype.SegmentOpQuadTo:
 			g.Outline.QuadTo(at(0), at(1))
-		case sfnt.SegmentOpCubeTo:
+		case opentype.SegmentOpCubeTo:
 			g.Outline.CubeTo(at(0), at(1), at(2))
 		}
 	}
 	return g
 }
 
-func length(n fixed.Int26_6) vg.Length { return vg.Length(n) / 64 }
+// isPicture tells a coloured emoji, whose outline may be empty, from a space.
+func isPicture(face *font.Face, id font.GID) bool {
+	_, isOutline := face.GlyphData(id).(font.GlyphOutline)
+	return !isOutline
+}
 
-var box = sync.OnceValue(func() *Glyph {
+const boxAdvance = 750
+
+func box() *Glyph {
 	ring := func(x0, y0, x1, y1 vg.Length) vg.Path {
 		return vg.Rectangle{Min: vg.Point{X: x0, Y: y0}, Max: vg.Point{X: x1, Y: y1}}.Path()
 	}
 	// The inner ring runs the other way round, which makes it a hole.
-	return &Glyph{Missing: true, advance: 750, Outline: append(ring(80, 0, 670, 720), ring(610, 60, 140, 660)...)}
-})
-
-// NeedsShaping reports whether r is of a script that is wrong when set glyph by glyph from the left.
-func NeedsShaping(r rune) bool {
-	return unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana,
-		unicode.Devanagari, unicode.Bengali, unicode.Gurmukhi, unicode.Gujarati, unicode.Oriya, unicode.Tamil,
-		unicode.Telugu, unicode.Kannada, unicode.Malayalam, unicode.Sinhala, unicode.Tibetan, unicode.Myanmar, unicode.Khmer)
-}
-
-// Clean composes accents, turns line breaks and tabs into spaces and spells out other control characters.
-func Clean(text string) string {
-	return wording.Clean(norm.NFC.String(text))
+	return &Glyph{Missing: true, Outline: append(ring(80, 0, 670, 720), ring(610, 60, 140, 660)...)}
 }

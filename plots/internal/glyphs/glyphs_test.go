@@ -1,8 +1,6 @@
 package glyphs
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -28,27 +26,20 @@ func TestCJKComesFromASystemFont(t *testing.T) {
 }
 
 func TestFontSetting(t *testing.T) {
-	const gopher = "\uF800" // only the Go fonts have it
-	defer known.Clear()
+	const gopher = "\uF800"                // only the Go fonts have it
+	t.Cleanup(func() { _ = UseSetting() }) // after the variable is restored
 	if line, _ := Set(primary(), gopher); !line[0].Missing || len(line[0].Outline) == 0 {
 		t.Error("a character without a font has no box")
 	}
-	// Not in t.TempDir: the font stays open, and Windows can't remove an open file.
-	folder, err := os.MkdirTemp("", "font")
-	if err != nil {
+	t.Setenv(FontSetting, testenv.WriteFile(t, "go.ttf", string(goregular.TTF)))
+	if err := UseSetting(); err != nil {
 		t.Fatal(err)
 	}
-	defer os.RemoveAll(folder)
-	path := filepath.Join(folder, "go.ttf")
-	if err := os.WriteFile(path, goregular.TTF, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv(FontSetting, path)
-	if line, _ := Set(primary(), gopher); line[0].Missing || CheckSetting() != nil {
+	if line, _ := Set(primary(), gopher); line[0].Missing {
 		t.Error("the font that was set is not used")
 	}
 	t.Setenv(FontSetting, testenv.WriteFile(t, "not.ttf", "no font at all"))
-	if err := CheckSetting(); err == nil || !strings.Contains(err.Error(), "not.ttf is not a TrueType") {
+	if err := UseSetting(); err == nil || !strings.Contains(err.Error(), "not.ttf is not a TrueType") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -61,17 +52,22 @@ func TestAccentsAreComposed(t *testing.T) {
 
 func TestWrappedTextFits(t *testing.T) {
 	style := Style(10)
-	if got := Shorten(style, "a very long name of run 17", 60); !strings.HasPrefix(got, "a v") || !strings.HasSuffix(got, " 17") {
+	if got, cut := Shorten(style, "a very long name of run 17", 60); !cut || !strings.HasPrefix(got, "a v") || !strings.HasSuffix(got, " 17") {
 		t.Errorf("got %q", got)
 	}
 	sentence := strings.Repeat("系统的评价", 4)
-	if got := Wrap(style, sentence, 100, 3); strings.ReplaceAll(got, "\n", "") != sentence {
+	if got, cut := Wrap(style, sentence, 100, 3); cut || strings.ReplaceAll(got, "\n", "") != sentence {
 		t.Errorf("text without spaces was cut: %q", got)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("iW \n\a&é")), 0, 200, -1).Draw(t, "text")
 		width, most := vg.Length(rapid.IntRange(12, 300).Draw(t, "width")), rapid.IntRange(1, 4).Draw(t, "lines")
-		if wrapped := Wrap(style, text, width, most); style.Width(wrapped) > width || strings.Count(wrapped, "\n") >= most {
+		wrapped, cut := Wrap(style, text, width, most)
+		visible := strings.NewReplacer(" ", "", "\n", "", "\a", `\x07`)
+		if !cut && visible.Replace(wrapped) != visible.Replace(text) {
+			t.Fatalf("%q lost text without saying so", wrapped)
+		}
+		if style.Width(wrapped) > width || strings.Count(wrapped, "\n") >= most {
 			t.Fatalf("%q doesn't fit", wrapped)
 		}
 	})

@@ -2,7 +2,6 @@ package glyphs
 
 import (
 	"image/color"
-	"sort"
 	"strings"
 
 	_ "gonum.org/v1/plot" // fills font.DefaultCache
@@ -56,48 +55,4 @@ func (h Handler) Draw(c vg.Canvas, txt string, style text.Style, at vg.Point) {
 		above := vg.Length(len(lines))*vg.Length(1+style.YAlign) - vg.Length(i+1)
 		c.FillString(face, vg.Point{X: width * vg.Length(style.XAlign), Y: above*height + baseline*style.Font.Size}, line)
 	}
-}
-
-// Shorten fits a name on one line of a width. It cuts the middle, since names often differ at the end.
-func Shorten(style text.Style, name string, width vg.Length) string {
-	const longest = 400
-	runes := []rune(Clean(name))
-	if len(runes) <= longest && style.Width(string(runes)) <= width {
-		return string(runes)
-	}
-	cut := func(keep int) string { return string(runes[:keep/2]) + "…" + string(runes[len(runes)-(keep+1)/2:]) }
-	return cut(sort.Search(min(len(runes)-1, longest), func(keep int) bool { return style.Width(cut(keep+1)) > width }))
-}
-
-// breakWord cuts a word that is wider than a line, as a sentence of Chinese or Japanese may be.
-func breakWord(style text.Style, word string, width vg.Length) (head, tail string) {
-	const longest = 400
-	runes := []rune(Clean(word))
-	fits := sort.Search(min(len(runes), longest), func(n int) bool { return style.Width(string(runes[:n+1])) > width })
-	if fits == 0 {
-		return word, ""
-	}
-	return string(runes[:fits]), string(runes[fits:])
-}
-
-// Wrap breaks text, at spaces where it can, into at most so many lines of a width, and shortens what is left over.
-func Wrap(style text.Style, txt string, width vg.Length, most int) string {
-	var lines []string
-	for _, paragraph := range style.Handler.Lines(txt) {
-		words := strings.Split(paragraph, " ")
-		for len(words) > 0 && len(lines) < most {
-			n := 1
-			for n < len(words) && (len(lines) == most-1 || style.Width(strings.Join(words[:n+1], " ")) <= width) {
-				n++
-			}
-			if n == 1 && len(lines) < most-1 {
-				if head, tail := breakWord(style, words[0], width); tail != "" {
-					lines, words[0] = append(lines, head), tail
-					continue
-				}
-			}
-			lines, words = append(lines, Shorten(style, strings.Join(words[:n], " "), width)), words[n:]
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -19,33 +19,52 @@ type Cells struct {
 	Text          func(row, column int) string
 }
 
-// Plot draws the cells, with their text if it can be legible.
+// Legible is the least size of type, in points, that reads well in print.
+const Legible = 6
+
+const mostShapes = 3600 // more cells are drawn as an image
+
+// TextSize gives the size of the cells' type, when the data has some room. It is 0 if they have no text there.
+func (m Cells) TextSize(p *plot.Plot, room vg.Point) vg.Length {
+	const padding, smallest = 2.5, 4.5
+	if m.Rows*m.Columns > mostShapes {
+		return 0
+	}
+	width := room.X/vg.Length(p.X.Max-p.X.Min) - padding
+	style := glyphs.Style(min(10, 0.7*room.Y/vg.Length(p.Y.Max-p.Y.Min)))
+	for i := range m.Rows * m.Columns {
+		if needed := style.Width(m.Text(i/m.Columns, i%m.Columns)); needed > max(0, width) {
+			style.Font.Size *= max(0, width) / needed
+		}
+	}
+	if style.Font.Size < smallest {
+		return 0
+	}
+	return style.Font.Size
+}
+
+// Plot draws the cells, with their text if it can be read.
 func (m Cells) Plot(c draw.Canvas, p *plot.Plot) {
-	const mostShapes, gap, smallest = 3600, 0.5, 4.5
+	const gap = 0.5
 	f := frame{c, p}
 	if m.Rows*m.Columns > mostShapes {
 		m.paint(f)
 		return
 	}
-	style := glyphs.Style(p.X.Tick.Label.Font.Size)
+	style := glyphs.Style(m.TextSize(p, c.Size()))
 	style.XAlign, style.YAlign = text.XCenter, text.YCenter
 	size := f.at(1, 0).Sub(f.at(0, 1))
-	style.Font.Size = min(10, size.Y*0.7)
-	for i := range m.Rows * m.Columns {
-		if width := style.Width(m.Text(i/m.Columns, i%m.Columns)); width > size.X-3 {
-			style.Font.Size *= max(0, size.X-3) / width
-		}
-	}
 	half := size.Scale(0.5).Sub(vg.Point{X: gap, Y: gap})
 	for i := range m.Rows * m.Columns {
 		row, column := i/m.Columns, i%m.Columns
 		centre, fill := f.at(float64(column), float64(row)), m.Color(row, column)
 		c.SetColor(fill)
 		c.Fill(f.box(centre.Sub(half), centre.Add(half)))
-		if style.Color = Black; color.GrayModel.Convert(fill).(color.Gray).Y < 135 {
+		style.Color = Black
+		if fill.A > 0 && color.GrayModel.Convert(fill).(color.Gray).Y < 135 {
 			style.Color = White
 		}
-		if style.Font.Size >= smallest && f.holds(centre) {
+		if style.Font.Size > 0 && f.holds(centre) {
 			c.FillText(style, centre, m.Text(row, column))
 		}
 	}

@@ -1,7 +1,9 @@
 package layer
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -17,17 +19,18 @@ type Label struct {
 }
 
 // Labels are written beside their points, the first with first choice of place.
-// They never cover each other; one that finds no room is left out.
+// They never cover each other; one that finds no room is left out, with a warning.
 type Labels struct {
 	Labels   []Label
-	X, Y     []float64 // points to keep clear of
-	Diagonal bool      // better clear of that too
+	X, Y     []float64            // points to keep clear of
+	Diagonal bool                 // better clear of that too
+	Warn     func(warning string) // is told of labels that are shortened or left out
 }
 
 // Plot draws the labels, with a leader to any that had to move away.
 func (l Labels) Plot(c draw.Canvas, p *plot.Plot) {
 	f := frame{c, p}
-	style := glyphs.Style(p.X.Tick.Label.Font.Size - 1)
+	style := glyphs.Style(max(Legible, p.X.Tick.Label.Font.Size-1))
 	room := placer{within: draw.Crop(c, -p.Y.Padding/2, 4, -p.X.Padding/2, 4).Rectangle}
 	if len(l.X) <= MostPoints {
 		room.points = f.points(l.X, l.Y)
@@ -36,15 +39,21 @@ func (l Labels) Plot(c draw.Canvas, p *plot.Plot) {
 		value := p.X.Min + along*(p.X.Max-p.X.Min)
 		room.guide = append(room.guide, f.at(value, value))
 	}
+	var shortened, leftOut []string
 	for _, label := range l.Labels {
-		at, text := f.at(label.X, label.Y), glyphs.Shorten(style, label.Text, c.Size().X*0.4)
+		at := f.at(label.X, label.Y)
 		if !f.holds(at) {
 			continue
 		}
+		text, cut := glyphs.Shorten(style, label.Text, c.Size().X*0.55)
 		reach := room.reachOf(at)
 		box, found := room.place(at, style.Rectangle(text).Size(), reach)
 		if !found {
+			leftOut = append(leftOut, text)
 			continue
+		}
+		if cut {
+			shortened = append(shortened, text)
 		}
 		if gap := nearest(box, at).Sub(at); norm(gap) > reach+nearGap+1 {
 			f.stroke(Look{Color: Dark, Width: 0.4}, at.Add(gap.Scale((reach+3)/norm(gap))), at.Add(gap))
@@ -52,6 +61,15 @@ func (l Labels) Plot(c draw.Canvas, p *plot.Plot) {
 		c.SetColor(Fade(White, 0.75))
 		c.Fill(box.Path())
 		c.FillText(style, box.Min, text)
+	}
+	l.report("left out", leftOut)
+	l.report("shortened", shortened)
+}
+
+func (l Labels) report(fate string, texts []string) {
+	if len(texts) > 0 && l.Warn != nil {
+		l.Warn(fmt.Sprintf("labels of points are %s for lack of room: “%s”. Make the figure larger with Size",
+			fate, strings.Join(texts, "”, “")))
 	}
 }
 
