@@ -139,6 +139,10 @@ func clone(v reflect.Value) reflect.Value {
 	case isList(v):
 		if v.Kind() == reflect.Slice {
 			c.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
+			reflect.Copy(c, v)
+		}
+		if isPlain(v.Type().Elem()) {
+			break
 		}
 		for i := range v.Len() {
 			c.Index(i).Set(clone(v.Index(i)))
@@ -156,6 +160,10 @@ func clone(v reflect.Value) reflect.Value {
 		c.Set(clone(v.Elem()))
 	}
 	return c
+}
+
+func isPlain(t reflect.Type) bool {
+	return isNumber(reflect.Zero(t)) || t.Kind() == reflect.Bool || t.Kind() == reflect.String
 }
 
 // field gives a field of an addressable struct, even one with a lower-case name, as a cell's types often have.
