@@ -24,3 +24,14 @@ func Course(exercise string, answer any) Verdict {
 	}
 	panic(fmt.Errorf("the course has no exercise %q; give the number in its heading, such as \"5.3\"", exercise))
 }
+
+// must gives the result of a call on a key's own data, which fails only if it is interrupted.
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+// unusable is a Judge's reason when the library refuses an answer.
+func unusable(err error) string { return fmt.Sprintf("it can't be scored: %v.", err) }

@@ -18,7 +18,7 @@ func lesson4() []Key {
 		Start:    blank,
 		Mistakes: []Mistake{
 			{2, "That is E. Put it into the formula for t."},
-			{3, "That is MI. Put E into the formula for t."},
+			{3, "That is MI, and also what 14 / 4 gives in Go, which divides whole numbers."},
 			{14 / math.Sqrt2, "Divide by the root of f, not of E."},
 			{14.0 / 16, "Divide by the square root of f."},
 			{16 - 2.0/4, "Put f - E in brackets."},
