@@ -33,6 +33,19 @@ func TestRealData(t *testing.T) {
 	}
 }
 
+// The tour says which lines to put in for one's own files.
+func TestTheTourOnOwnFiles(t *testing.T) {
+	folder := filepath.ToSlash(testenv.Shared(t, "data", "retrieval", "robust03"))
+	tryChange(t, testenv.Binary(t), t.TempDir(), "00", fmt.Sprintf(`- res := retrieval.Evaluate(
++ gold = retrieval.LoadGold(%q)\nruns = retrieval.LoadSystems(%q)\nres := retrieval.Evaluate(
+- res.Scores("reranker", "map"), res.Scores("reranker", "P_10")
++ res.Scores("uic0301", "map"), res.Scores("uic0301", "P_10")
+- res.Scores("feedback", "map"), res.Scores("stemming", "map")
++ res.Scores("uic0301", "map"), res.Scores("uwmtCR0", "map")
+shows: 2 systems on 100 topics
+lacks: simulated`, folder+"/qrels.txt.gz", folder+"/runs/u*"))
+}
+
 func makeMirror(t *testing.T) string {
 	t.Helper()
 	read := func(path string) string {
