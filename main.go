@@ -35,6 +35,7 @@ func rootCommand() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(labCommand(), courseCommand(), installCommand(), uninstallCommand(), runCommand(), kernelCommand(), workerCommand())
+	root.AddCommand(reportCommand())
 	for _, command := range root.Commands() {
 		if slices.Contains([]string{"lab", "install", "run"}, command.Name()) {
 			command.PersistentPreRunE = func(*cobra.Command, []string) error { return checkCells() }

@@ -18,6 +18,7 @@ func init() {
 			kept := r.kept[r.systemIndex(system)]
 			return kept.Trial, slices.Clone(kept.items)
 		},
+		Describe:     (*Results).describe,
 		Join:         (*Table).join,
 		Follow:       (*Table).follow,
 		NotesOf:      func(r private.Remarks) []string { return remarks(r).notes() },
@@ -28,4 +29,12 @@ func init() {
 		Standardize:  Pooling.standardize,
 		RenameCounts: Pooling.renameCounts,
 	}
+}
+
+func (r *Results) describe() Evaluation {
+	inputs := slices.Clone(r.e.Inputs)
+	for i := range inputs {
+		inputs[i].SHA256 = r.checksums[i]()
+	}
+	return Evaluation{Task: r.e.Task, ItemName: r.e.ItemName, Items: r.e.Items, Settings: r.e.Settings, Inputs: inputs}
 }

@@ -28,6 +28,8 @@ type Runner struct {
 	PNGOnly    bool      // store a figure as PNG, without its SVG and PDF
 	HideCode   bool      // leave the code out of a web page
 	Echo       io.Writer // if not nil, gets the text of each output as it comes
+
+	curesAsFlags bool // see wording.CuresAsFlags
 }
 
 // Run runs the notebook at in, in its own folder, and writes it to out, which
@@ -124,7 +126,10 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string, forPage bo
 		if _, asksForHelp := worker.HelpQuery(code); asksForHelp {
 			code = "" // Jupyter's pager is no part of a notebook
 		}
-		failure := w.Run(ctx, worker.Cell{Code: code, Number: count, Output: func(o output.Output) { outputs.record(c, o) }})
+		failure := w.Run(ctx, worker.Cell{
+			Code: code, Number: count, CuresAsFlags: r.curesAsFlags,
+			Output: func(o output.Output) { outputs.record(c, o) },
+		})
 		if forPage {
 			c.drawExplorers(ctx, w, outputs, dir)
 		}

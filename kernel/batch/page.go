@@ -35,6 +35,9 @@ const pageFrame = `<!DOCTYPE html>
 </html>
 `
 
+// removedTag keeps a cell and its outputs out of the page, as it does in Jupyter Book.
+const removedTag = "remove-cell"
+
 // A page is a notebook on its way to HTML. It keeps the first error.
 type page struct {
 	strings.Builder
@@ -48,6 +51,8 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 	p := &page{dir: filepath.Dir(path)}
 	for _, c := range n.cells {
 		switch {
+		case c.hasTag(removedTag):
+			continue
 		case c.kind == "markdown":
 			p.markdown(c.source, child(c.fields, "attachments"))
 		case c.kind == "raw":
@@ -63,19 +68,17 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 	if p.err != nil {
 		return p.err
 	}
-	_, err := fmt.Fprintf(w, pageFrame, version.Number, html.EscapeString(n.title(path)), styleSheet, p.String())
+	_, err := fmt.Fprintf(w, pageFrame, version.Number, html.EscapeString(n.title(path, p.String())), styleSheet, p.String())
 	return err
 }
 
-func (n *notebook) title(path string) string {
+// title is the one in the metadata, or else the first main heading that the page shows.
+func (n *notebook) title(path, body string) string {
 	if title, _ := child(n.fields, "metadata")["title"].(string); title != "" {
 		return title
 	}
-	for _, c := range n.cells {
-		if heading, ok := strings.CutPrefix(strings.TrimSpace(c.source), "# "); ok && c.kind == "markdown" {
-			heading, _, _ = strings.Cut(heading, "\n")
-			return strings.TrimSpace(heading)
-		}
+	if heading := regexp.MustCompile(`(?s)<h1[^<>]*>(.*?)</h1>`).FindStringSubmatch(body); heading != nil {
+		return strings.TrimSpace(html.UnescapeString(regexp.MustCompile(`<[^<>]*>`).ReplaceAllString(heading[1], "")))
 	}
 	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 }

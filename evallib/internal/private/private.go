@@ -19,6 +19,8 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	NewResults func(e Evaluation, extras Extras[Counts, Table]) (*Results, error)
 	// Trial gives a system's [Detail.Trial], and where the results' items are among the trial's.
 	Trial func(r *Results, system string) (trial any, items []int)
+	// Describe gives the task, the items, the settings and the inputs with their checksums.
+	Describe func(r *Results) Evaluation
 	// Join gives the items' values in each column of a table that has a row for each id.
 	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
 

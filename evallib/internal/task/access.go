@@ -38,6 +38,9 @@ func TrialOf[Trial any](res *evallib.Results, system string) (trial Trial, items
 	return trial, items, ok
 }
 
+// Describe gives the task, the items, the settings and the inputs of some results. None of it may be changed.
+func Describe(res *evallib.Results) evallib.Evaluation { return core.Describe(res) }
+
 // DiagnosticsOf gives what concerns these scores when they stand side by side, ready for diag.Render.
 func DiagnosticsOf(scores ...evallib.Scores) []diag.Diagnostic {
 	var all []diag.Diagnostic

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"evalnb/internal/wording"
 )
 
 // A Call is the user's call that opens a file. It holds what was stated, and words the call
@@ -60,6 +62,9 @@ func (c Call) Stated(role string) []string {
 func (c Call) With(changes Settings) string {
 	if c.Loader == nil {
 		return fmt.Sprint("a Loader with ", map[string]any(changes))
+	}
+	if _, hasFlags := whoseFiles[c.Method]; hasFlags && len(changes) > 0 && wording.CuresAsFlags.Load() {
+		return c.flags(changes)
 	}
 	loader := reflect.New(reflect.TypeOf(c.Loader)).Elem()
 	loader.Set(reflect.ValueOf(c.Loader))

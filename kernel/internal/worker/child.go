@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"evalnb/evallib/progress"
+	"evalnb/internal/wording"
 	"evalnb/kernel/internal/cell"
 	"evalnb/kernel/internal/output"
 	"evalnb/kernel/internal/rt"
@@ -108,6 +109,7 @@ func (c *child) handle(j job) (r *reply) {
 	}()
 	switch j.Op {
 	case opRun:
+		wording.CuresAsFlags.Store(j.CuresAsFlags)
 		r.Error = c.supervised(j, c.run)
 		r.Dir, _ = os.Getwd()
 	case opDraw:

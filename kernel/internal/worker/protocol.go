@@ -51,6 +51,8 @@ type request struct {
 	Cursor int    `json:",omitempty"`
 	Answer answer `json:",omitzero"`
 
+	CuresAsFlags bool `json:",omitempty"`
+
 	Panel    string `json:",omitempty"`
 	Setting  []int  `json:",omitempty"`
 	AllForms bool   `json:",omitempty"` // of a figure, and not its SVG alone

@@ -29,6 +29,8 @@ type Worker struct {
 type Cell struct {
 	Code   string
 	Number int
+	// CuresAsFlags sets wording.CuresAsFlags for this cell.
+	CuresAsFlags bool
 	// Output also gets what the cell's goroutines print later, until the next cell starts.
 	Output func(output.Output)
 	// Input returns the user's answer, io.EOF, or why there can be none. It must return when ctx ends.
@@ -75,7 +77,7 @@ func (w *Worker) Run(ctx context.Context, c Cell) *cell.Error {
 		w.out.add(output.Notice(obituary("had died since the last cell", w.lost)))
 		w.lost = ""
 	}
-	r := w.exchange(ctx, request{Op: opRun, Code: c.Code, Number: c.Number}, c)
+	r := w.exchange(ctx, request{Op: opRun, Code: c.Code, Number: c.Number, CuresAsFlags: c.CuresAsFlags}, c)
 	if r == nil {
 		cause := w.process.cause
 		w.process = nil

@@ -1,0 +1,139 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evalnb/evallib"
+	"evalnb/evallib/internal/private"
+	"evalnb/evallib/internal/view"
+)
+
+// Method says in words how the systems were scored and tested, and lists each file with its checksum.
+func (r *Report) Method() evallib.View {
+	var page view.Page
+	add := func(topic string, sentences []string) {
+		if text := strings.Join(sentences, " "); text != "" {
+			page.Raw(topic+". "+view.Clean(text),
+				`<div style="margin:0.6em 0;max-width:60em;overflow-wrap:anywhere"><b>`+topic+".</b> "+view.HTML(text)+"</div>")
+		}
+	}
+	add("Scoring", r.scoring())
+	add("Tests", r.testing())
+	add("Files", r.reading())
+	if files := r.fileTable(); files.Len() > 0 {
+		page.Add(files)
+	}
+	return &page
+}
+
+func (r *Report) scoring() []string {
+	version := r.Results.Provenance().Cell(0, "value").Text
+	sentences := []string{"Computed by evalnb " + version + "."}
+	switch pooling := r.main().measure.Pooling; {
+	case pooling.IsMean():
+		sentences = append(sentences, fmt.Sprintf("A system's %s is the mean over the %s.", r.Measure, r.itemsName()))
+	case pooling.IsSum():
+		sentences = append(sentences, fmt.Sprintf("A system's %s is the total over the %s.", r.Measure, r.itemsName()))
+	case !pooling.IsGeometricMean():
+		sentences = append(sentences, fmt.Sprintf("A system's %s is computed from all the %s together.", r.Measure, r.itemsName()))
+	}
+	return append(sentences, r.settingsInWords()...)
+}
+
+func (r *Report) testing() (sentences []string) {
+	main, tested := r.main(), 0
+	add := func(text string) {
+		if !slices.Contains(sentences, text) {
+			sentences = append(sentences, text)
+		}
+	}
+	for _, s := range r.standings {
+		if s.allPairs != nil {
+			add(s.allPairs.Method + ".")
+			tested++
+		}
+		if s.withBaseline != nil {
+			add("Against the baseline: " + lowerFirst(s.withBaseline.Method) + ".")
+		}
+		if s != main && s.untested != nil {
+			add(fmt.Sprintf("There is no test of %s, since %v.", s.measure.Name, s.untested))
+		}
+	}
+	if main.allPairs != nil && len(main.ranked) > 2 {
+		add("The best system is picked by the data, so its tests are corrected over all pairs.")
+		if main.withBaseline != nil {
+			add("A pair with the baseline takes its verdict from the tests against the baseline.")
+		}
+	}
+	if tested > 1 {
+		add("Nothing is corrected for the number of measures, so the finding rests on " + r.Measure + " alone.")
+	}
+	if len(r.Results.Systems()) == 1 && r.intervalInWords() != "" {
+		add("None. Interval: " + r.interval.Method + ".")
+	}
+	return sentences
+}
+
+func lowerFirst(text string) string { return strings.ToLower(text[:1]) + text[1:] }
+
+// reading says how the files were read, once for all that were read alike.
+func (r *Report) reading() (sentences []string) {
+	var layouts []string
+	files := map[string][]string{}
+	paths := r.shortPaths()
+	for i, input := range r.about.Inputs {
+		layout := r.about.Settings[private.LayoutSetting(input.Role)]
+		if layout == "" || slices.Contains(files[layout], paths[i]) {
+			continue
+		}
+		if files[layout] == nil {
+			layouts = append(layouts, layout)
+		}
+		files[layout] = append(files[layout], paths[i])
+	}
+	for _, layout := range layouts {
+		which := list(files[layout])
+		if n := len(files[layout]); n > 3 && len(layouts) <= 2 && n >= len(paths)-1 {
+			which = fmt.Sprintf("%s and %d more", files[layout][0], n-1)
+		}
+		sentences = append(sentences, fmt.Sprintf("Read from %s: %s.", which, layout))
+	}
+	return sentences
+}
+
+func (r *Report) fileTable() *evallib.Table {
+	t := evallib.NewTable("", "role", "file", "SHA-256")
+	for i, path := range r.shortPaths() {
+		if input := r.about.Inputs[i]; input.SHA256 != "" {
+			t.Add(input.Role, path, input.SHA256)
+		}
+	}
+	return t
+}
+
+// shortPaths gives each input's file name, with as many of its folders as tell it from the others.
+func (r *Report) shortPaths() []string {
+	sharing := map[string][]string{} // the different paths that end in a name
+	for _, input := range r.about.Inputs {
+		if name := filepath.Base(input.Name); !slices.Contains(sharing[name], input.Name) {
+			sharing[name] = append(sharing[name], input.Name)
+		}
+	}
+	var short []string
+	for _, input := range r.about.Inputs {
+		parts := strings.Split(filepath.ToSlash(input.Name), "/")
+		from := len(parts) - 1
+		isShared := func(other string) bool {
+			return other != input.Name && strings.HasSuffix("/"+filepath.ToSlash(other), "/"+strings.Join(parts[from:], "/"))
+		}
+		for from > 0 && slices.ContainsFunc(sharing[filepath.Base(input.Name)], isShared) {
+			from--
+		}
+		short = append(short, cmp.Or(strings.Join(parts[from:], "/"), input.Name))
+	}
+	return short
+}

@@ -1,0 +1,194 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"evalnb/evallib"
+	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/view"
+)
+
+// The marks beside a score.
+const (
+	rivalMark  = "≈"
+	betterMark = "△"
+	worseMark  = "▽"
+)
+
+// Scores shows the systems' values, best first and with their marks explained, and then each one's
+// difference from the baseline, or else from the best.
+func (r *Report) Scores() evallib.View {
+	var page view.Page
+	page.Add(r.scoreTable())
+	if r.Comparison != nil {
+		page.Add(r.differenceTable())
+	}
+	return &page
+}
+
+// order sorts the systems by their own values under the main measure, which are what the tables show.
+func (r *Report) order() (systems []string) {
+	if r.main().measure.Descriptive {
+		return r.Results.Systems()
+	}
+	var all []evallib.Scores
+	for _, system := range r.Results.Systems() {
+		all = append(all, r.Results.Scores(system, r.Measure))
+	}
+	for _, scores := range bestFirst(all) {
+		systems = append(systems, scores.System())
+	}
+	return systems
+}
+
+func (r *Report) scoreTable() *evallib.Table {
+	measures := append([]string{r.Measure}, without(r.Results.Measures(), []string{r.Measure})...)
+	marks := map[string]map[string]string{}
+	for _, s := range r.standings {
+		marks[s.measure.Name] = s.marks()
+	}
+	var columns []map[string]evallib.Cell
+	for _, measure := range measures {
+		columns = append(columns, valueCells(r.Results, measure))
+	}
+	t := evallib.NewTable("", append([]string{"system"}, measures...)...)
+	for _, system := range r.order() {
+		row := []any{system}
+		if system == r.main().baseline {
+			row[0] = system + " (baseline)"
+		}
+		for m, measure := range measures {
+			cell := columns[m][system]
+			cell.Mark = marks[measure][system]
+			row = append(row, cell)
+		}
+		t.Add(row...)
+	}
+	if key := r.key(marks); key != "" {
+		t.Note(key)
+	}
+	t.Note(r.notes(func(kind string) bool { return !isAboutTheData(kind) && kind != diag.Columns })...)
+	return t
+}
+
+// valueCells gives each system's value, with the best marked.
+func valueCells(results *evallib.Results, measure string) map[string]evallib.Cell {
+	var all []evallib.Scores
+	for _, system := range results.Systems() {
+		all = append(all, results.Scores(system, measure))
+	}
+	best := bestFirst(all)[0]
+	hasBest := len(all) > 1 && !best.Measure().Descriptive && isFinite(best.Value())
+	cells := map[string]evallib.Cell{}
+	for _, scores := range all {
+		cell := valueCell(scores)
+		cell.Best = hasBest && isTie(cell.Value, best.Value())
+		cells[scores.System()] = cell
+	}
+	return cells
+}
+
+func valueCell(s evallib.Scores) evallib.Cell {
+	cell := numberCell(s.Value())
+	if s.Measure().Pooling.IsSum() && cell.Value == math.Trunc(cell.Value) {
+		cell.Format = "%.0f"
+	}
+	return cell
+}
+
+// numberCell writes a number as any table does.
+func numberCell(v float64) evallib.Cell {
+	t := evallib.NewTable("", "v")
+	t.Add(v)
+	return t.Cell(0, "v")
+}
+
+func number(v float64) string { return numberCell(v).String() }
+
+// marks gives each system's marks under the measure.
+func (s *standing) marks() map[string]string {
+	marks := map[string]string{}
+	add := func(systems []string, mark string) {
+		for _, system := range systems {
+			marks[system] += mark
+		}
+	}
+	rivals, _ := s.followers()
+	better, _, worse := s.againstBaseline()
+	add(rivals, rivalMark)
+	add(better, betterMark)
+	add(worse, worseMark)
+	return marks
+}
+
+// key explains the marks that the table has, and says which measures can have none.
+func (r *Report) key(marks map[string]map[string]string) string {
+	var used string
+	var tested, lower, key []string
+	for _, s := range r.standings {
+		for _, mark := range marks[s.measure.Name] {
+			used += mark
+		}
+		if s.comparison() != nil {
+			tested = append(tested, s.measure.Name)
+		}
+	}
+	for _, measure := range r.Results.Measures() {
+		if r.Results.Scores(r.Results.Systems()[0], measure).Measure().LowerIsBetter {
+			lower = append(lower, measure)
+		}
+	}
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			key = append(key, fmt.Sprintf(format, args...))
+		}
+	}
+	add(len(r.main().ranked) > 1, "Sorted by %s; the best of each column is bold.", r.Measure)
+	add(lower != nil, "Lower is better for %s.", list(lower))
+	add(strings.Contains(used, rivalMark), "%s can't be told apart from the best.", rivalMark)
+	add(strings.Contains(used, betterMark), "%s significantly better than the baseline.", betterMark)
+	add(strings.Contains(used, worseMark), "%s significantly worse than the baseline.", worseMark)
+	add(tested != nil && len(tested) < len(r.Results.Measures()), "Only %s %s tested.", list(tested), isOrAre(tested))
+	for _, s := range r.standings {
+		add(s.common > 0, "Each %s is on the system's own %s; the marks are for those that all scored, on which the best is %s.",
+			s.measure.Name, r.itemsName(), list(s.leaders))
+	}
+	return strings.Join(key, " ")
+}
+
+// differenceTable has the pairs that the finding speaks of.
+func (r *Report) differenceTable() *evallib.Table {
+	pairs := r.Comparison.PairTable(r.Measure)
+	fixed, other := "B", "A" // the columns of the reference and of each other system
+	reference := r.Comparison.Baseline
+	caption := fmt.Sprintf("Each system's %s minus that of the baseline, %s", r.Measure, reference)
+	whose := "the system"
+	if reference == "" {
+		fixed, other, reference = "A", "B", r.Comparison.Systems(r.Measure)[0]
+		caption = fmt.Sprintf("The %s of the best system, %s, minus each other's", r.Measure, reference)
+		whose = reference
+	}
+	shown := []string{"A − B", "adjusted p", "p", "low", "high", "wins", "ties", "losses"}
+	headings := []string{"system", "difference", "corrected p", "p", "low", "high", "wins", "ties", "losses"}
+	t := evallib.NewTable(caption, headings...)
+	for i := range pairs.Len() {
+		if pairs.Cell(i, fixed).Text != reference {
+			continue
+		}
+		row := []any{pairs.Cell(i, other)}
+		for _, column := range shown {
+			row = append(row, pairs.Cell(i, column))
+		}
+		t.Add(row...)
+	}
+	t.Note("Low and high: " + strings.Join(pairs.Notes(), " "))
+	isCounted := func(n float64) bool { return n > 0 }
+	if !slices.ContainsFunc(slices.Concat(t.Column("wins"), t.Column("ties"), t.Column("losses")), isCounted) {
+		return t.Keep(headings[:len(headings)-3]...)
+	}
+	t.Note(fmt.Sprintf("Wins are the %s on which %s does better.", r.itemsName(), whose))
+	return t
+}

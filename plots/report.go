@@ -1,0 +1,83 @@
+package plots
+
+import (
+	"errors"
+	"slices"
+
+	"evalnb/evallib"
+	"evalnb/evallib/ner"
+	"evalnb/evallib/report"
+)
+
+// Report gives the figures of a report: the systems' intervals, the task's own curves, where the best
+// system gains and loses, and the slices. They don't repeat the warnings that the report shows.
+//
+//	figures := plots.Report(rep)
+//	for _, figure := range figures {
+//		display.Show(figure)
+//	}
+//	figures[0].Save("intervals.pdf")
+func Report(rep *report.Report) []*Figure {
+	if rep == nil || rep.Results == nil {
+		return []*Figure{failed("Report", errors.New("there is no report; get one from report.Make"))}
+	}
+	res := rep.Results
+	scores, err := scoresOf(res, rep.Measure)
+	if err != nil {
+		return []*Figure{failed("Report", err)}
+	}
+	best := bestFirst(scores)[0].System()
+
+	// Each figure knows which results it can draw, so all are tried, and those that refuse are left out.
+	figures := []*Figure{Intervals(res, rep.Measure), InterpolatedPR(res), PrecisionAtRank(res, 0), ROC(res), Calibration(res)}
+	const mostTypes = 20
+	if confusions, err := ner.ConfusionMatrix(res, best); err == nil && confusions.Len() <= mostTypes {
+		figures = append(figures, ConfusionMatrix(confusions))
+	}
+	figures = append(figures, comparisonFigures(rep)...)
+	for _, by := range rep.Slices {
+		figures = append(figures, BySlice(by, rep.Measure))
+	}
+	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f.err != nil })
+
+	said := slices.Clone(rep.Warnings)
+	if rep.Comparison != nil {
+		said = append(said, rep.Comparison.Warnings...)
+	}
+	for _, system := range res.Systems() { // the same causes, worded for one system
+		said = append(said, res.Select(system).Warnings()...)
+		for _, measure := range res.Measures() {
+			said = append(said, res.Scores(system, measure).Warnings()...)
+		}
+	}
+	for _, f := range figures {
+		f.warnings = slices.DeleteFunc(slices.Clone(f.warnings), func(warning string) bool { return slices.Contains(said, warning) })
+		said = append(said, f.warnings...)
+	}
+	return figures
+}
+
+// comparisonFigures shows which pairs differ, and the best system against the baseline or else the runner-up.
+func comparisonFigures(rep *report.Report) (figures []*Figure) {
+	c := rep.Comparison
+	if c == nil {
+		return nil
+	}
+	const mostInMatrix = 20
+	systems := c.Systems(rep.Measure)
+	if c.Baseline == "" && len(systems) > 2 && len(systems) <= mostInMatrix {
+		figures = append(figures, SignificanceMatrix(c, rep.Measure))
+	}
+	a, b := systems[0], systems[1]
+	if c.Baseline == a {
+		a, b = b, a
+	} else if c.Baseline != "" {
+		b = c.Baseline
+	}
+	// Under a pooled measure such as F, an item's own score says little of its weight.
+	pair, _, err := evallib.AlignCommon(rep.Results.Scores(a, rep.Measure), rep.Results.Scores(b, rep.Measure))
+	if err == nil && pair[0].Measure().Pooling.IsMean() {
+		figures = append(figures, Differences(pair[0], pair[1]))
+	}
+	return figures
+}
