@@ -56,6 +56,7 @@ func reportCommand() *cobra.Command {
 	flags.StringVar(&report.Title, "title", "", "head the report with this `text`")
 	flags.StringArrayVar(&report.Measures, "measures", nil, "compute and test the measures in this `list`; the finding rests on the first")
 	flags.StringVar(&report.Baseline, "baseline", "", "also test each system against the one with this `name`")
+	flags.StringArrayVar(&report.Rename, "rename", nil, "give a system another name, as `old=new`")
 	flags.StringArrayVar(&report.Read, "read", nil, "state a column or the layout, as `[whose:]name=value`; whose is gold, systems or a file")
 	flags.StringArrayVar(&report.Set, "set", nil, "change how the task scores, as `name=value`")
 	flags.StringArrayVar(&report.References, "reference", nil, "add this `file` to the references of generation")

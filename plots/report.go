@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"evalnb/evallib"
-	"evalnb/evallib/ner"
 	"evalnb/evallib/report"
 )
 
@@ -29,14 +28,22 @@ func Report(rep *report.Report) []*Figure {
 	best := bestFirst(scores)[0].System()
 
 	// Each figure knows which results it can draw, so all are tried, and those that refuse are left out.
-	figures := []*Figure{Intervals(res, rep.Measure), InterpolatedPR(res), PrecisionAtRank(res, 0), ROC(res), Calibration(res)}
-	const mostTypes = 20
-	if confusions, err := ner.ConfusionMatrix(res, best); err == nil && confusions.Len() <= mostTypes {
-		figures = append(figures, ConfusionMatrix(confusions))
+	figures := []*Figure{
+		Intervals(res, rep.Measure).Title("Each system's " + rep.Measure + ", with its interval"),
+		InterpolatedPR(res).Title("Precision against recall"),
+		PrecisionAtRank(res, 0).Title("Precision at each rank"),
+		ROC(res).Title("ROC curves"),
+		Calibration(res).Title("How often the probabilities came true"),
+	}
+	if rep.Confusions != nil {
+		figures = append(figures, ConfusionMatrix(rep.Confusions).Title(rep.Confusions.Caption()))
+	}
+	if counts := res.Counts(best); counts["squared_error"] != nil { // regression keeps both sides' values
+		figures = append(figures, Scatter(counts["gold"], counts["system"]).XLabel("gold").YLabel(best).Title("Values against the gold's"))
 	}
 	figures = append(figures, comparisonFigures(rep)...)
 	for _, by := range rep.Slices {
-		figures = append(figures, BySlice(by, rep.Measure))
+		figures = append(figures, BySlice(by, rep.Measure).Title(rep.Measure+" by "+by.Attribute()))
 	}
 	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f.err != nil })
 
@@ -65,7 +72,7 @@ func comparisonFigures(rep *report.Report) (figures []*Figure) {
 	}
 	const mostInMatrix = 20
 	systems := c.Systems(rep.Measure)
-	if c.Baseline == "" && len(systems) > 2 && len(systems) <= mostInMatrix {
+	if c.Baseline == "" && len(systems) > 3 && len(systems) <= mostInMatrix {
 		figures = append(figures, SignificanceMatrix(c, rep.Measure))
 	}
 	a, b := systems[0], systems[1]
@@ -75,9 +82,11 @@ func comparisonFigures(rep *report.Report) (figures []*Figure) {
 		b = c.Baseline
 	}
 	// Under a pooled measure such as F, an item's own score says little of its weight.
+	// Of items that are right or wrong, the report's wins and losses say all.
 	pair, _, err := evallib.AlignCommon(rep.Results.Scores(a, rep.Measure), rep.Results.Scores(b, rep.Measure))
-	if err == nil && pair[0].Measure().Pooling.IsMean() {
-		figures = append(figures, Differences(pair[0], pair[1]))
+	isGraded := func(v float64) bool { return v != 0 && v != 1 }
+	if err == nil && pair[0].Measure().Pooling.IsMean() && slices.ContainsFunc(pair[0].Values(), isGraded) {
+		figures = append(figures, Differences(pair[0], pair[1]).Title("The difference on each "+pair[0].ItemName()))
 	}
 	return figures
 }

@@ -7,6 +7,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/wording"
 )
 
 // A Base is the number that a file gives to the first word or sentence. The zero Base is told from the file.
@@ -53,7 +54,7 @@ func (s Scorer) bases(gold *Gold, systems []*System, report *task.Report) (ofGol
 	settle := func(c *corpus, system, setting string, set Base) Base {
 		shown, inferred := c.evidence()
 		if set == untold && shown != untold && inferred {
-			report.Add(c.warningOf(system, diag.Setting, "has no word 0, so it was read as counting from 1; confirm that with Scorer{%s: alignment.FromOne}", setting))
+			report.Add(c.warningOf(system, diag.Setting, "has no word 0, so it was read as counting from 1; confirm that with %s", fromOne(setting)))
 		}
 		if set != untold {
 			return set
@@ -66,7 +67,8 @@ func (s Scorer) bases(gold *Gold, systems []*System, report *task.Report) (ofGol
 	}
 	if ofGold == untold {
 		if at := slices.Index(ofSystems, FromZero); at >= 0 {
-			return untold, nil, fmt.Errorf("%s counts from 0, and %s has no 0, so it may count from 1; say which with Scorer{GoldBase: alignment.FromOne} or alignment.FromZero", systems[at].name, gold.origin)
+			return untold, nil, fmt.Errorf("%s counts from 0, and %s has no 0, so it may count from 1; say which with %s or alignment.FromZero",
+				systems[at].name, gold.origin, fromOne("GoldBase"))
 		}
 		ofGold = FromOne
 	}
@@ -77,7 +79,7 @@ func (s Scorer) bases(gold *Gold, systems []*System, report *task.Report) (ofGol
 			ofSystems[i] = ofGold
 		default:
 			ofSystems[i] = FromZero
-			report.Add(system.warningOf(system.name, diag.Setting, "has no 0 but was read as counting from 0; if it counts from 1, use Scorer{SystemBase: alignment.FromOne}"))
+			report.Add(system.warningOf(system.name, diag.Setting, "has no 0 but was read as counting from 0; if it counts from 1, use %s", fromOne("SystemBase")))
 		}
 	}
 	report.Notef("%s", baseNote(ofGold, ofSystems, systems))
@@ -130,4 +132,9 @@ func (c *corpus) fromZero(base Base) (moved corpus, nullLinks int, err error) {
 		}
 	}
 	return moved, nullLinks, nil
+}
+
+// fromOne words the Scorer in which a side counts from 1.
+func fromOne(field string) string {
+	return wording.Set("Scorer{%s}", field, wording.Constant("alignment.FromOne"))
 }

@@ -144,7 +144,7 @@ func (k key) checkLabels(system *System, given []string, report *task.Report) er
 	unknown := slices.DeleteFunc(slices.Clone(given), k.isLabel)
 	if areScores(given) && !slices.ContainsFunc(k.inUse, isFraction) && len(unknown) < len(given) {
 		return fmt.Errorf("%s has probabilities or scores (%s), and the gold has labels (%s); %s",
-			system.name, names.List(unknown, 4), names.List(k.inUse, 4), cureOfScores)
+			system.name, names.List(unknown, 4), names.List(k.inUse, 4), cureOfScores())
 	}
 	isWrongKind := areScores(unknown) != areScores(k.inUse) && len(unknown) > 0
 	hint := k.whyUnknown(system, given, unknown)
@@ -188,7 +188,7 @@ func (k key) whyUnknown(system *System, given, unknown []string) string {
 	case len(unknown) == 0:
 		return ""
 	case areScores(unknown) && !areScores(k.inUse):
-		return "these look like probabilities or scores, and this measure needs labels; " + cureOfScores
+		return "these look like probabilities or scores, and this measure needs labels; " + cureOfScores()
 	case areScores(k.inUse) && !areScores(unknown):
 		return "the gold's look like probabilities or scores, so are the two swapped?"
 	}

@@ -13,6 +13,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/internal/limit"
+	"evalnb/internal/wording"
 )
 
 // An evaluation is what the steps of one call of Evaluate share.
@@ -175,10 +176,10 @@ func needsSingleLabels(measure string) bool {
 func (e *evaluation) checkMeasure(name string) error {
 	switch {
 	case e.Positive == "" && slices.Contains([]string{"precision", "recall", "f1", "fbeta", "fallout"}, name):
-		return fmt.Errorf("%s is about one label: name it, as in Scorer{Positive: %q}, "+
-			"or ask for an average such as macro_f1", name, e.labels.averaged[0])
+		return fmt.Errorf("%s is about one label: name it, as in %s, "+
+			"or ask for an average such as macro_f1", name, wording.Set("Scorer{%s}", "Positive", e.labels.averaged[0]))
 	case e.Beta == 0 && strings.HasSuffix(name, "fbeta"):
-		return fmt.Errorf("%s needs a β, as in Scorer{Beta: 2}", name)
+		return fmt.Errorf("%s needs a β, as in %s", name, wording.Set("Scorer{%s}", "Beta", 2))
 	case e.several && (needsSingleLabels(name) || name == "cost" && len(e.Costs) > 0):
 		return needsOneLabel(name)
 	case !e.several && name == "hamming_loss":

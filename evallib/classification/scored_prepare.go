@@ -15,6 +15,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A prepared system is a copy that belongs to one evaluation.
@@ -109,7 +110,7 @@ func (e *evaluation) readScores(system prepared) error {
 		isOfEachClass := len(fields) > 1 || len(fields) == 1 && fields[0].listLength() > 1
 		switch {
 		case !isAsked && !isOfEachClass && system.labels == nil:
-			return fmt.Errorf("%w; %s", system.whyNoLabels, cureOfScores)
+			return fmt.Errorf("%w; %s", system.whyNoLabels, cureOfScores())
 		case !isAsked && !isOfEachClass:
 			return nil // pairing will say what is wrong with the labels
 		case err != nil:
@@ -137,8 +138,15 @@ func (e *evaluation) readScores(system prepared) error {
 	return err
 }
 
-const cureOfScores = `to judge probabilities or scores, ask for "auc", "average_precision" or "log_loss", ` +
-	"and to make labels of them, use classification.Scorer{Threshold: 0.5}.Evaluate"
+func cureOfScores() string {
+	return `to judge probabilities or scores, ask for "auc", "average_precision" or "log_loss", ` +
+		"and to make labels of them, use " + evaluatingWith("Threshold", 0.5)
+}
+
+// evaluatingWith words the call of Evaluate with one setting.
+func evaluatingWith(field string, value any) string {
+	return wording.Set("classification.Scorer{%s}.Evaluate", field, value)
+}
 
 // choosePositive settles the label that one column of scores is about. It stays "" for a mean over many.
 func (e *evaluation) choosePositive(systems []prepared) error {
@@ -164,7 +172,7 @@ func (e *evaluation) choosePositive(systems []prepared) error {
 	}
 	if e.positive == "" && isNeeded {
 		return fmt.Errorf("the gold's labels (%s) don't tell which is positive, the one that a high score stands for; "+
-			"name it, as in classification.Scorer{Positive: %q}.Evaluate", names.List(k.inUse, 2), k.inUse[len(k.inUse)-1])
+			"name it, as in %s", names.List(k.inUse, 2), evaluatingWith("Positive", k.inUse[len(k.inUse)-1]))
 	}
 	e.positive = cmp.Or(e.positive, k.inUse[len(k.inUse)-1])
 	return nil
@@ -243,8 +251,8 @@ func (e *evaluation) classifyColumn(system prepared) error {
 			cure = "; if it is the confidence in the system's own label, use " + system.asConfidence()
 		}
 		return fmt.Errorf("%s has one score for each item, and the gold has %s (%s); give a score for each, "+
-			"or name the label that it is for, as in classification.Scorer{Positive: %q}.Evaluate%s", system.name,
-			names.Count(len(e.key.inUse), "label"), names.List(e.key.inUse, 6), e.key.inUse[len(e.key.inUse)-1], cure)
+			"or name the label that it is for, as in %s%s", system.name,
+			names.Count(len(e.key.inUse), "label"), names.List(e.key.inUse, 6), evaluatingWith("Positive", e.key.inUse[len(e.key.inUse)-1]), cure)
 	case s.classes == nil:
 		s.classes = []string{e.positive}
 	case s.classes[0] == e.positive:
@@ -318,8 +326,8 @@ func (e *evaluation) decision(system prepared) (func(item int) string, error) {
 		threshold = 0.5
 	} else if threshold == 0 && !(all.lowest < 0 && all.highest > 0) {
 		return nil, fmt.Errorf("the scores of %s run from %g to %g; to make labels of them, say from which score "+
-			"an item is positive, as in classification.Scorer{Threshold: %.3g}.Evaluate",
-			system.name, all.lowest, all.highest, (all.lowest+all.highest)/2)
+			"an item is positive, as in %s",
+			system.name, all.lowest, all.highest, evaluatingWith("Threshold", wording.Constant(fmt.Sprintf("%.3g", (all.lowest+all.highest)/2))))
 	}
 	if e.hasTwoClasses {
 		system.report.Notef("gives an item the label %q if its score is at least %g.", e.positive, threshold)

@@ -106,3 +106,18 @@ func (s Scorer) explain(t *trial, system string, item int) evallib.View {
 	table.Add(shown(truth), given, verdict, evallib.Cell{Value: s.cost(truth, answer), Format: "%g"})
 	return table
 }
+
+// Labels gives package report each item's two labels, or nil if an item may have several or only scores.
+func (t *trial) Labels(items []int) (gold, answers []string) {
+	if t.several || t.answers == nil {
+		return nil, nil
+	}
+	for _, item := range items {
+		answer := t.answers[item]
+		if answer == Abstain {
+			answer = abstained
+		}
+		gold, answers = append(gold, t.gold[item]), append(answers, answer)
+	}
+	return gold, answers
+}

@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/tree"
+	"evalnb/internal/wording"
 )
 
 // failures are the sentences that could not be compared.
@@ -44,7 +45,7 @@ func (f *failures) merge(later failures) {
 
 func (f *failures) report(c *comparison, report *task.Report) {
 	const listed = 5
-	effect := "left out, as in EVALB, at no cost in recall; Scorer.CountFailures counts them"
+	effect := "left out, as in EVALB, at no cost in recall; " + wording.Setting("CountFailures") + " counts them"
 	if c.CountFailures {
 		effect = "scored as all wrong"
 	}
@@ -93,7 +94,8 @@ func (c *comparison) checkLabels(p plan, report *task.Report) {
 		if c.ignoreLabels {
 			effect = "labels are not compared"
 		}
-		report.Warnf(diag.LayoutDoubt, "was read as %v and the gold as %v, so %s; if that is wrong, set Scorer.Notation", system.Notation, gold.Notation, effect)
+		report.Warnf(diag.LayoutDoubt, "was read as %v and the gold as %v, so %s; if that is wrong, set %s",
+			system.Notation, gold.Notation, effect, wording.Setting("Notation"))
 	}
 	report.Add(tree.SwapWarnings(gold, system)...)
 	if c.ignoreLabels {
@@ -104,7 +106,8 @@ func (c *comparison) checkLabels(p plan, report *task.Report) {
 		report.Warnf(diag.OddContent, "has %s with labels that the gold never uses (%s), which can't match: are its trees still binarised, or in another scheme?", names.Count(brackets, "bracket"), names.List(labels, 5))
 	}
 	if p.leafAncestor && !c.TrimLineages && hasFunctionTags(gold) != hasFunctionTags(system) {
-		report.Warnf(diag.Setting, "and the gold don't both have function tags such as NP-SBJ, which lowers leaf_ancestor; Scorer.TrimLineages removes them")
+		report.Warnf(diag.Setting, "and the gold don't both have function tags such as NP-SBJ, which lowers leaf_ancestor; %s removes them",
+			wording.Setting("TrimLineages"))
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/progress"
+	"evalnb/internal/wording"
 )
 
 // mostRepeats is the number of repeated gold mentions that the reference scorer accepts in a response.
@@ -194,7 +195,7 @@ func (t *trial) doubtSingletons(gold *Gold, system *System, report *task.Report)
 	}
 	if isOneSided {
 		report.Warnf(diag.Setting, "has %s and the gold has %d, which lowers every measure but MUC; "+
-			"Scorer{DropSingletons: true} leaves them out", names.Count(inSystem, "singleton"), inGold)
+			"%s leaves them out", names.Count(inSystem, "singleton"), inGold, wording.Set("Scorer{%s}", "DropSingletons", true))
 	}
 }
 
@@ -303,8 +304,8 @@ func (s Scorer) count(t *trial, _ []evallib.Measure, report *task.Report) (evall
 	}
 	if dropped.total > mostRepeats && !s.AllowRepeats {
 		return evallib.SystemCounts{}, fmt.Errorf("%s repeats a gold mention %v, and the reference scorer refuses more "+
-			"than %d; mend the output, or use Scorer{AllowRepeats: true} to keep each in its first chain",
-			t.origin, dropped, mostRepeats)
+			"than %d; mend the output, or use %s to keep each in its first chain",
+			t.origin, dropped, mostRepeats, wording.Set("Scorer{%s}", "AllowRepeats", true))
 	}
 	if dropped.total > 0 {
 		report.Add(diag.Warnf(diag.OddContent, "repeats a gold mention %v; each stays in its first chain only",

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A Scorer holds settings. The zero Scorer is the CoNLL 2018 scorer.
@@ -118,8 +119,8 @@ func (s Scorer) check(gold *Gold, systems []*System) error {
 		if i == 0 && slices.ContainsFunc(systems, func(s *System) bool { return len(s.manyRoots) == 0 }) {
 			hint = ", unless gold and system are swapped"
 		}
-		return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); Scorer{AllowSeveralRoots: true} is the way to score it%s",
-			c.place(c.manyRoots[0]), names.Count(len(c.manyRoots), "such sentence"), hint)
+		return fmt.Errorf("%s: the sentence has several roots, which Universal Dependencies forbids (%s in all); %s is the way to score it%s",
+			c.place(c.manyRoots[0]), names.Count(len(c.manyRoots), "such sentence"), wording.Set("Scorer{%s}", "AllowSeveralRoots", true), hint)
 	}
 	return s.checkSelection(gold, systems)
 }

@@ -108,9 +108,8 @@ func (b bleu) doubts(side traits) (all []diag.Diagnostic) {
 	splitsLetters := b.Tokenizer == "char" || b.Tokenizer == "unicode" || b.Tokenizer == "zh" && side.isChinese()
 	if side.isUnspaced() && !side.isSegmented() && !splitsLetters {
 		all = append(all, diag.Warnf(diag.Setting,
-			"is in %s, which the tokenizer %s doesn't cut into words, so BLEU means little; "+
-				"use generation.Scorer{Tokenizer: %q}",
-			side.script(), b.Tokenizer, either(side.isChinese(), "zh", "char")))
+			"is in %s, which the tokenizer %s doesn't cut into words, so BLEU means little; use %s",
+			side.script(), b.Tokenizer, using("Tokenizer", either(side.isChinese(), "zh", "char"))))
 	}
 	if side.looksTokenised() && b.Tokenizer != "none" && b.Tokenizer != "char" {
 		all = append(all, diag.Warnf(diag.OddContent,

@@ -7,6 +7,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/wording"
 )
 
 // doubtsOf gives what the measures in use have against one side's texts, each once.
@@ -49,7 +50,7 @@ func (e *evaluation) reviewGold(report *task.Report) {
 		}
 		empty = append(empty, e.gold.ids[i])
 		if !isEmpty(strings.Join(references, "")) {
-			cure = "; if such segments just have fewer references, use generation.Scorer{SkipEmptyReferences: true}"
+			cure = "; if such segments just have fewer references, use " + using("SkipEmptyReferences", true)
 		}
 	}
 	if empty != nil {
@@ -89,12 +90,12 @@ func (t *trial) reviewSystem(report *task.Report) {
 	bothHaveCase := gold.casing() != "" && system.casing() != ""
 	if !t.Lowercase && bothHaveCase && gold.casing() != system.casing() && (isEnough || areOpposite) {
 		report.Warnf(diag.Setting,
-			"is %s and the gold %s, which the error rates count; use generation.Scorer{Lowercase: true}",
-			system.casing(), gold.casing())
+			"is %s and the gold %s, which the error rates count; use %s",
+			system.casing(), gold.casing(), using("Lowercase", true))
 	}
 	if !t.NoPunctuation && isEnough && (differInPunctuation(gold, system) || differInPunctuation(system, gold)) {
-		report.Warnf(diag.Setting, "%s, which the error rates count; use generation.Scorer{NoPunctuation: true}",
-			either(system.punctuation > 0, "has punctuation that the gold lacks", "lacks the gold's punctuation"))
+		report.Warnf(diag.Setting, "%s, which the error rates count; use %s",
+			either(system.punctuation > 0, "has punctuation that the gold lacks", "lacks the gold's punctuation"), using("NoPunctuation", true))
 	}
 }
 
@@ -106,3 +107,6 @@ func differInAccents(loose, composed traits) bool {
 func differInPunctuation(with, without traits) bool {
 	return without.punctuation == 0 && 2*with.punctuation >= with.texts
 }
+
+// using words the Scorer with one setting.
+func using(field string, value any) string { return wording.Set("generation.Scorer{%s}", field, value) }

@@ -201,11 +201,11 @@ func (r rouge) doubts(side traits) (all []diag.Diagnostic) {
 	case r.keepsOnlyASCII() && side.isBeyondASCII():
 		all = append(all, diag.Warnf(diag.Setting,
 			`has letters beyond a to z, which ROUGE's default tokenizer throws away; `+
-				`use generation.Scorer{Tokenizer: "unicode"}`))
+				`use %s`, using("Tokenizer", "unicode")))
 	case keepsPhrases && side.isUnspaced() && !side.isSegmented():
 		all = append(all, diag.Warnf(diag.Setting,
-			`is in %s, so what ROUGE takes for words are whole phrases; use generation.Scorer{Tokenizer: "unicode"}`,
-			side.script()))
+			`is in %s, so what ROUGE takes for words are whole phrases; use %s`,
+			side.script(), using("Tokenizer", "unicode")))
 	}
 	isUnbroken := side.withLineBreaks == 0 && len(r.SentenceBreaks) == 0
 	isStated := func(tag string) bool { return slices.Contains(r.SentenceBreaks, tag) }
@@ -213,8 +213,8 @@ func (r rouge) doubts(side traits) (all []diag.Diagnostic) {
 	switch {
 	case len(unstated) > 0:
 		all = append(all, diag.Warnf(diag.Setting,
-			"has %s between sentences, which ROUGE counts as a word; use generation.Scorer{SentenceBreaks: %#v}",
-			unstated[0], side.sentenceTags))
+			"has %s between sentences, which ROUGE counts as a word; use %s",
+			unstated[0], using("SentenceBreaks", side.sentenceTags)))
 	case r.kind == rougeLsum && isUnbroken && 2*side.withSeveralSentences > side.texts:
 		all = append(all, diag.Warnf(diag.Setting,
 			"has no line breaks between its sentences, so rougeLsum takes each text for one sentence, as rougeL does; "+

@@ -12,6 +12,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/internal/view"
+	"evalnb/internal/wording"
 )
 
 // editRate is TER: the edits to the nearest reference, over the mean length of all references.
@@ -64,7 +65,7 @@ func (e editRate) doubts(side traits) (all []diag.Diagnostic) {
 	if side.isUnspaced() && !side.isSegmented() && (!e.TERNormalized || !e.TERAsian || !side.isChinese()) {
 		cure := "put spaces between the words"
 		if side.isChinese() {
-			cure = "use generation.Scorer{TERNormalized: true, TERAsian: true}"
+			cure = "use " + wording.Set("generation.Scorer{%s}", "TERNormalized", true, "TERAsian", true)
 		}
 		all = append(all, diag.Warnf(diag.Setting,
 			"is in %s, so what TER takes for words are whole phrases; %s", side.script(), cure))

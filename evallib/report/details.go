@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"evalnb/evallib"
@@ -9,6 +10,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
+	"evalnb/evallib/ner"
 	"evalnb/internal/wording"
 )
 
@@ -16,7 +18,7 @@ import (
 func (r *Report) Details() evallib.View {
 	var page view.Page
 	for _, t := range r.details {
-		page.Add(t)
+		addTable(&page, t)
 	}
 	if r.details == nil {
 		page.Paragraph(fmt.Sprintf("There are no slices, and %s doesn't single out any %s.", r.Measure, r.about.ItemName))
@@ -59,28 +61,102 @@ func (r *Report) findDetails() {
 	if len(r.main().leaders) == 0 {
 		return
 	}
-	const mostLabels, mostItems = 30, 10
 	best := r.main().leaders[0]
-	var t *evallib.Table
-	// Not every task has labels, and a measure of a whole ranking has no worst items.
-	if attempt(func() { t = r.Results.Breakdown(best) }) == nil && t.Len() > 0 {
-		short := r.unrepeated(t.Head(mostLabels), best)
-		if t.Len() > mostLabels {
-			short.Note(fmt.Sprintf("The first %d of %d rows.", mostLabels, t.Len()))
+	r.Confusions = r.confusions(best)
+	for _, t := range []*evallib.Table{r.breakdown(best), r.worst(best)} {
+		if t != nil {
+			r.details = append(r.details, t)
 		}
-		r.details = append(r.details, short)
 	}
-	if attempt(func() { t = r.Results.Worst(best, r.Measure, mostItems) }) == nil && t.Len() > 0 {
-		caption := fmt.Sprintf("The %s on which %s does worst, by %s", r.itemsName(), best, r.Measure)
-		r.details = append(r.details, r.unrepeated(t, best).Titled(caption))
+}
+
+// breakdown is nil for a task without labels.
+func (r *Report) breakdown(system string) (t *evallib.Table) {
+	const mostRows = 50
+	// The verdicts that qa counts are not those of SQuAD's rules.
+	if r.about.Task == "qa" && !r.hasMeasure(qaMatching...) {
+		return nil
 	}
+	if attempt(func() { t = r.Results.Breakdown(system) }) != nil || t.Len() == 0 {
+		return nil
+	}
+	short := r.unrepeated(t.Head(mostRows), system)
+	if t.Len() > mostRows {
+		short.Note(fmt.Sprintf("The first %d of %d rows.", mostRows, t.Len()))
+	}
+	return short
+}
+
+// worst is nil for a measure of the whole, in which no item has a share.
+func (r *Report) worst(system string) (t *evallib.Table) {
+	const mostItems = 10
+	results := r.Results
+	if r.Slices != nil {
+		results = r.Slices[0].Whole() // its table has the items' attribute
+	}
+	if attempt(func() { t = results.Worst(system, r.Measure, mostItems) }) != nil || t.Len() == 0 {
+		return nil
+	}
+	t = r.unrepeated(t, system).Titled(fmt.Sprintf("The %s on which %s does worst, by %s", r.itemsName(), system, r.Measure))
+	columns := t.Columns()
+	last := t.Cell(t.Len()-1, columns[1])
+	if last.Format == "" { // an item has no AUC of its own
+		return t.Keep(slices.Delete(columns, 1, 2)...)
+	}
+	if r.main().measure.Pooling.IsMean() {
+		isUnlike := func(v float64) bool { return v != last.Value }
+		alike := len(slices.DeleteFunc(r.Results.Scores(system, r.Measure).Values(), isUnlike))
+		if listed := len(slices.DeleteFunc(t.Column(columns[1]), isUnlike)); alike > listed {
+			t.Note(fmt.Sprintf("%s score %v; the first are listed.", names.Count(alike, r.about.ItemName), last))
+		}
+	}
+	return t
+}
+
+// confusions counts the pairs of a gold label and the system's.
+func (r *Report) confusions(system string) *evallib.Table {
+	const mostLabels = 20
+	if t, err := ner.ConfusionMatrix(r.Results, system); err == nil && t.Len() <= mostLabels {
+		return r.unrepeated(t, system)
+	}
+	type labelled interface {
+		Labels(items []int) (gold, answers []string)
+	}
+	trial, items, ok := task.TrialOf[labelled](r.Results, system)
+	if !ok {
+		return nil
+	}
+	gold, answers := trial.Labels(items)
+	counts, inGold, given := map[[2]string]int{}, map[string]bool{}, map[string]bool{}
+	for i := range gold {
+		counts[[2]string{gold[i], answers[i]}]++
+		inGold[gold[i]], given[answers[i]] = true, true
+	}
+	rows := slices.Sorted(maps.Keys(inGold))
+	columns := slices.Concat(rows, without(slices.Sorted(maps.Keys(given)), rows[:min(len(rows), mostLabels+1)]))
+	if len(rows) == 0 || len(columns) > mostLabels+1 {
+		return nil
+	}
+	t := evallib.NewTable("Confusion matrix of "+system, append([]string{`gold \ system`}, columns...)...)
+	for _, truth := range rows {
+		row := []any{truth}
+		for _, answer := range columns {
+			cell := evallib.Cell{Value: float64(counts[[2]string{truth, answer}]), Format: "%.0f"}
+			if answer == truth {
+				cell.Tone = evallib.Good
+			}
+			row = append(row, cell)
+		}
+		t.Add(row...)
+	}
+	t.Note(r.notes(isAboutTheData)...)
+	return t
 }
 
 // unrepeated copies a table about one system, without the notes and warnings of the results.
 // Any warnings of its own go to the report's.
 func (r *Report) unrepeated(t *evallib.Table, system string) *evallib.Table {
-	selected, scores := r.Results.Select(system), r.Results.Scores(system, r.Measure)
-	shown := task.DiagnosticsOf(scores)
+	selected, shown := r.Results.Select(system), task.DiagnosticsOf(r.Results.Scores(system, r.Measure))
 	r.warn(without(t.Warnings(), slices.Concat(selected.Warnings(), diag.Render(shown, diag.Warning)))...)
 
 	columns := t.Columns()
@@ -135,7 +211,7 @@ func (r *Report) sliceTable(by *evallib.Slices) *evallib.Table {
 func (r *Report) sliceName(by *evallib.Slices) string {
 	counted := map[string]string{
 		"retrieval relevant": "relevant documents", "alignment links": "gold links", "gramrel relations": "gold relations",
-		"extraction templates": "gold templates", "temporal intervals": "intervals",
+		"extraction templates": "gold templates", "temporal intervals": "intervals", "qa length": "words in the answer",
 	}
 	if things := counted[r.about.Task+" "+by.Attribute()]; things != "" {
 		return "the number of " + things

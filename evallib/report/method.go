@@ -3,8 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evalnb/evallib"
@@ -24,8 +26,14 @@ func (r *Report) Method() evallib.View {
 	add("Scoring", r.scoring())
 	add("Tests", r.testing())
 	add("Files", r.reading())
-	if files := r.fileTable(); files.Len() > 0 {
-		page.Add(files)
+	for i, path := range r.shortPaths() {
+		// These are lines and no table, since a checksum must wrap on a phone.
+		if input := r.about.Inputs[i]; input.SHA256 != "" {
+			file := input.Role + ": " + path
+			page.Raw(view.Clean(file)+", SHA-256 "+view.Clean(input.SHA256),
+				`<div style="margin:0.3em 0;overflow-wrap:anywhere;break-inside:avoid">`+view.HTML(file)+
+					`<div style="font:0.8em monospace;opacity:0.75">SHA-256 `+view.HTML(input.SHA256)+"</div></div>")
+		}
 	}
 	return &page
 }
@@ -72,8 +80,8 @@ func (r *Report) testing() (sentences []string) {
 	if tested > 1 {
 		add("Nothing is corrected for the number of measures, so the finding rests on " + r.Measure + " alone.")
 	}
-	if len(r.Results.Systems()) == 1 && r.intervalInWords() != "" {
-		add("None. Interval: " + r.interval.Method + ".")
+	if r.intervalInWords() != "" {
+		add("There are none, with one system. The finding has a " + r.interval.Method + ".")
 	}
 	return sentences
 }
@@ -105,14 +113,25 @@ func (r *Report) reading() (sentences []string) {
 	return sentences
 }
 
-func (r *Report) fileTable() *evallib.Table {
-	t := evallib.NewTable("", "role", "file", "SHA-256")
-	for i, path := range r.shortPaths() {
-		if input := r.about.Inputs[i]; input.SHA256 != "" {
-			t.Add(input.Role, path, input.SHA256)
+// pathShortener keeps the writer's folders from the reader. A path in quotes is part of a call to paste, and stays.
+func (r *Report) pathShortener() *strings.Replacer {
+	short := map[string]string{}
+	for _, d := range r.Results.Diagnostics() {
+		if d.File != "" { // it may be a folder of logs
+			short[d.File] = filepath.Base(d.File)
 		}
 	}
-	return t
+	for i, path := range r.shortPaths() {
+		short[r.about.Inputs[i].Name] = path
+	}
+	var pairs []string
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, path := range slices.SortedFunc(maps.Keys(short), longestFirst) {
+		if quoted := strconv.Quote(path); path != short[path] {
+			pairs = append(pairs, quoted, quoted, path, short[path])
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // shortPaths gives each input's file name, with as many of its folders as tell it from the others.

@@ -12,6 +12,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/view"
+	"evalnb/evallib/significance"
 )
 
 // Opening shows the title, what was evaluated, and the finding: who is best, from whom it
@@ -141,17 +142,17 @@ func (s *standing) bestValue() string { return valueCell(s.ranked[0]).String() }
 
 // lead begins the finding with who has the best value.
 func (s *standing) lead() string {
-	best := "highest " + s.measure.Name
+	best := fmt.Sprintf("highest %s, %s", s.measure.Name, s.bestValue())
 	if s.measure.LowerIsBetter {
-		best = "lowest, and so best, " + s.measure.Name
+		best = fmt.Sprintf("lowest %s, %s (lower is better)", s.measure.Name, s.bestValue())
 	}
 	switch {
 	case len(s.ranked) == 1:
 		return fmt.Sprintf("Only %s has a defined, finite %s, %s", s.leaders[0], s.measure.Name, s.bestValue())
 	case len(s.leaders) > 1:
-		return fmt.Sprintf("%s tie for the %s, %s", list(s.leaders), best, s.bestValue())
+		return fmt.Sprintf("%s tie for the %s", list(s.leaders), best)
 	}
-	return fmt.Sprintf("%s has the %s, %s", s.leaders[0], best, s.bestValue())
+	return fmt.Sprintf("%s has the %s", s.leaders[0], best)
 }
 
 // verdict ends the finding with what the tests say of the leaders.
@@ -164,10 +165,10 @@ func (s *standing) verdict() string {
 		return ", but can't be told apart from any other system"
 	case rivals != nil:
 		return ", but can't be told apart from " + listWith(rivals, "or")
-	case len(beaten) == 1:
-		return ", and " + isOrAre(s.leaders) + " significantly better than " + beaten[0]
+	case len(beaten) > 2:
+		return fmt.Sprintf(", and %s significantly better than all %d others", isOrAre(s.leaders), len(beaten))
 	case beaten != nil:
-		return fmt.Sprintf(", and %s significantly better than each of the other %d", isOrAre(s.leaders), len(beaten))
+		return ", and " + isOrAre(s.leaders) + " significantly better than " + list(beaten)
 	}
 	return ""
 }
@@ -182,15 +183,7 @@ func (s *standing) margin() string {
 	}
 	next := s.ranked[len(s.leaders)].System()
 	p := s.pair(s.leaders[0], next)
-	pValue := "= " + fmt.Sprintf("%.2g", p.AdjustedP)
-	switch {
-	case p.AtFloor && p.AdjustedP < 1:
-		pValue = "< " + fmt.Sprintf("%.2g", roundedUp(p.AdjustedP))
-	case !p.Significant: // 0.0504 must not read as 0.05
-		pValue = "= " + fmt.Sprintf("%.2g", roundedUpTo(p.AdjustedP, s.allPairs.Level))
-	}
-	text := fmt.Sprintf("The lead of %s over %s, the runner-up, is %s (corrected p %s).",
-		s.leaders[0], next, number(math.Abs(p.Difference)), pValue)
+	text := fmt.Sprintf("The lead over the runner-up, %s, is %s (%s).", next, number(math.Abs(p.Difference)), s.pInWords(p))
 	rivals, beaten := s.followers()
 	if rivals != nil && beaten != nil {
 		text += fmt.Sprintf(" %s %s significantly better than %s.", list(s.leaders), isOrAre(s.leaders), some(beaten))
@@ -201,26 +194,27 @@ func (s *standing) margin() string {
 	return text
 }
 
-// roundedUp keeps two digits of a bound.
-func roundedUp(p float64) float64 {
-	unit := math.Pow(10, math.Floor(math.Log10(p))-1)
-	return math.Ceil(p/unit-1e-9) * unit
-}
-
-// roundedUpTo rounds up a p that is just above the level, and leaves any other as it is.
-func roundedUpTo(p, level float64) float64 {
-	if p < 1.1*level {
-		return roundedUp(p)
+// pInWords gives two digits. It rounds up a bound, and a p such as 0.0504 that would read as significant.
+func (s *standing) pInWords(p significance.Pair) string {
+	name, relation := "corrected p", "="
+	if len(s.ranked) == 2 {
+		name = "p"
 	}
-	return p
+	if p.AtFloor && p.AdjustedP < 1 {
+		relation = "<"
+	}
+	shown := p.AdjustedP
+	if isClose := shown > s.allPairs.Level && shown < 1.1*s.allPairs.Level; isClose || relation == "<" {
+		unit := math.Pow(10, math.Floor(math.Log10(shown))-1)
+		shown = math.Ceil(shown/unit-1e-9) * unit
+	}
+	return fmt.Sprintf("%s %s %.2g", name, relation, shown)
 }
 
 func (s *standing) baselineVerdict() string {
 	switch {
-	case s.baseline == "" || (s.baselineUntested == nil && s.withBaseline == nil):
-		return ""
-	case s.withBaseline == nil && s.untested != nil:
-		return "" // the margin has the reason
+	case s.withBaseline == nil && (s.baselineUntested == nil || s.untested != nil):
+		return "" // there is no baseline, or the finding has the reason
 	case s.withBaseline == nil:
 		return "Nothing was tested against the baseline, since " + s.baselineUntested.Error() + "."
 	}
@@ -234,7 +228,7 @@ func (s *standing) baselineVerdict() string {
 	add(better, isOrAre(better)+" significantly better")
 	add(worse, isOrAre(worse)+" significantly worse")
 	add(alike, "can't be told apart from it")
-	return fmt.Sprintf("Against the baseline, %s: %s.", s.baseline, strings.Join(verdicts, "; "))
+	return fmt.Sprintf("Against the baseline (%s), %s.", s.baseline, strings.Join(verdicts, "; "))
 }
 
 func (s *standing) omissions() string {

@@ -53,13 +53,16 @@ type Report struct {
 	// It is nil if nothing could be tested, and the opening then says why.
 	Comparison *significance.Comparison
 
+	// Confusions is the best system's confusion matrix, where the task has labels and they are few; else nil.
+	Confusions *evallib.Table
+
 	// Warnings are those of the results, the tests and the slices, each once.
 	Warnings []string
 
 	title     string
-	about     evallib.Evaluation // the task, the inputs and the settings
-	standings []*standing        // one for each tested measure, the main one first
-	interval  *significance.Interval
+	about     evallib.Evaluation     // the task, the inputs and the settings
+	standings []*standing            // one for each tested measure, the main one first
+	interval  *significance.Interval // of a lone system
 	details   []*evallib.Table
 }
 
@@ -157,10 +160,10 @@ func attempt(lookUp func()) (err error) {
 
 func (r *Report) main() *standing { return r.standings[0] }
 
-// findInterval gives the best system's value its interval, where the measure has one.
+// findInterval gives a lone system's value its interval, where the measure has one.
 func (r *Report) findInterval() {
 	s := r.main()
-	if len(s.ranked) == 0 {
+	if len(s.ranked) == 0 || len(r.Results.Systems()) > 1 {
 		return
 	}
 	if interval, err := significance.ConfidenceInterval(s.ranked[0]); err == nil {
@@ -207,16 +210,26 @@ func without(texts, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return slices.Contains(unwanted, text) })
 }
 
-// Caveats shows each of the Warnings, or says that there is none. As text it is then empty.
+// Caveats shows each of the Warnings, with files named as under [Report.Method]. If there is none,
+// it says so, and as text it is empty.
 func (r *Report) Caveats() evallib.View {
 	var page view.Page
+	shortener := r.pathShortener()
 	for _, warning := range r.Warnings {
+		warning = shortener.Replace(warning)
 		page.Raw("Warning: "+view.Clean(warning), view.WarningHTML(warning))
 	}
 	if len(r.Warnings) == 0 {
 		page.Raw("", view.NoteHTML("None."))
 	}
 	return &page
+}
+
+// addTable puts a table's caption above it as a heading, which parts it from the notes of the table before.
+func addTable(page *view.Page, t *evallib.Table) {
+	page.Raw("\n"+view.Clean(t.Caption()),
+		`<div style="margin:1.6em 0 0.2em;break-after:avoid;overflow-wrap:anywhere"><b>`+view.HTML(t.Caption())+"</b></div>")
+	page.Add(t.Titled(""))
 }
 
 func (r *Report) page() *view.Page {

@@ -24,7 +24,7 @@ func (r *Report) Scores() evallib.View {
 	var page view.Page
 	page.Add(r.scoreTable())
 	if r.Comparison != nil {
-		page.Add(r.differenceTable())
+		addTable(&page, r.differenceTable())
 	}
 	return &page
 }
@@ -146,11 +146,11 @@ func (r *Report) key(marks map[string]map[string]string) string {
 			key = append(key, fmt.Sprintf(format, args...))
 		}
 	}
-	add(len(r.main().ranked) > 1, "Sorted by %s; the best of each column is bold.", r.Measure)
+	add(len(r.main().ranked) > 1, "Sorted by %s. The best of each column is bold.", r.Measure)
 	add(lower != nil, "Lower is better for %s.", list(lower))
-	add(strings.Contains(used, rivalMark), "%s can't be told apart from the best.", rivalMark)
-	add(strings.Contains(used, betterMark), "%s significantly better than the baseline.", betterMark)
-	add(strings.Contains(used, worseMark), "%s significantly worse than the baseline.", worseMark)
+	add(strings.Contains(used, rivalMark), "%s marks a score that can't be told apart from the best.", rivalMark)
+	add(strings.Contains(used, betterMark), "%s marks a score significantly better than the baseline's.", betterMark)
+	add(strings.Contains(used, worseMark), "%s marks a score significantly worse than the baseline's.", worseMark)
 	add(tested != nil && len(tested) < len(r.Results.Measures()), "Only %s %s tested.", list(tested), isOrAre(tested))
 	for _, s := range r.standings {
 		add(s.common > 0, "Each %s is on the system's own %s; the marks are for those that all scored, on which the best is %s.",
@@ -168,7 +168,10 @@ func (r *Report) differenceTable() *evallib.Table {
 	whose := "the system"
 	if reference == "" {
 		fixed, other, reference = "A", "B", r.Comparison.Systems(r.Measure)[0]
-		caption = fmt.Sprintf("The %s of the best system, %s, minus each other's", r.Measure, reference)
+		caption = fmt.Sprintf("The lead of %s over each other system, in %s", reference, r.Measure)
+		if r.main().measure.LowerIsBetter {
+			caption = fmt.Sprintf("The %s of %s minus each other system's", r.Measure, reference)
+		}
 		whose = reference
 	}
 	shown := []string{"A − B", "adjusted p", "p", "low", "high", "wins", "ties", "losses"}
@@ -184,11 +187,13 @@ func (r *Report) differenceTable() *evallib.Table {
 		}
 		t.Add(row...)
 	}
-	t.Note("Low and high: " + strings.Join(pairs.Notes(), " "))
+	notes := "Low and high: " + strings.Join(pairs.Notes(), " ")
 	isCounted := func(n float64) bool { return n > 0 }
-	if !slices.ContainsFunc(slices.Concat(t.Column("wins"), t.Column("ties"), t.Column("losses")), isCounted) {
-		return t.Keep(headings[:len(headings)-3]...)
+	if slices.ContainsFunc(slices.Concat(t.Column("wins"), t.Column("ties"), t.Column("losses")), isCounted) {
+		notes += fmt.Sprintf(" Wins are the %s on which %s does better.", r.itemsName(), whose)
+	} else {
+		t = t.Keep(headings[:len(headings)-3]...)
 	}
-	t.Note(fmt.Sprintf("Wins are the %s on which %s does better.", r.itemsName(), whose))
+	t.Note(notes)
 	return t
 }

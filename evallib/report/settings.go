@@ -26,7 +26,7 @@ var settingPhrases = map[string]map[string]phrases{
 	"retrieval": {
 		"RelevanceLevel":    {"1": "A document is relevant if its grade is 1 or more.", other: ""},
 		"Depth":             {"0": "Each ranking is scored to its end.", other: "Each ranking is cut after %s documents."},
-		"JudgedOnly":        {"false": "Unjudged documents count as not relevant.", "true": "Unjudged documents are removed."},
+		"JudgedOnly":        {"false": "Unjudged documents stay in the rankings.", "true": "Unjudged documents are removed."},
 		"DropOwnDocument":   {"false": "", "true": "A document with its topic's id is removed."},
 		"SkipMissingTopics": {"false": "A topic that a run lacks scores 0.", "true": "A topic that a run lacks is left out."},
 		"Interpolation":     silent, // the figure and the measures that use it say so
@@ -84,10 +84,7 @@ var settingPhrases = map[string]map[string]phrases{
 	"qa": {
 		"Depth": {other: "In a reciprocal rank, only the first %s answers earn anything."},
 		"Beta":  {other: "The F of nuggets has β = %s."},
-		"Match": {
-			"custom": "A custom function matches answers.",
-			other:    "An answer matches the key if it is %s; exact_match and token_f1 follow SQuAD's rules.",
-		},
+		"Match": {"custom": "A custom function matches answers.", other: "An answer matches the key if it is %s."},
 	},
 	"collocation": {
 		"MinFrequency": {"0": "", other: "Candidates with a frequency below %s are left out."},
@@ -97,9 +94,26 @@ var settingPhrases = map[string]map[string]phrases{
 	"preference": {"baseline": silent},
 }
 
+// qaMatching are parts of the names of qa's measures that don't follow SQuAD's rules.
+var qaMatching = []string{"mrr", "accuracy", "instance", "nugget", "cws", "trec2003"}
+
+// onlyUnder has the settings that bear on a few measures, with parts of those measures' names.
+var onlyUnder = map[string][]string{
+	"qa Depth": {"mrr"}, "qa Beta": {"nugget_f", "trec2003"}, "qa Match": qaMatching,
+	"classification Labels": {"micro", "macro", "weighted"},
+}
+
+func (r *Report) hasMeasure(parts ...string) bool {
+	all := strings.Join(r.Results.Measures(), " ")
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(all, part) })
+}
+
 // settingsInWords names a setting as it was recorded if it has no phrase, so that none is lost.
 func (r *Report) settingsInWords() (sentences []string) {
 	for _, name := range slices.Sorted(maps.Keys(r.about.Settings)) {
+		if measures := onlyUnder[r.about.Task+" "+name]; measures != nil && !r.hasMeasure(measures...) {
+			continue
+		}
 		value, known := r.about.Settings[name], settingPhrases[r.about.Task][name]
 		phrase, isListed := known[value]
 		if !isListed {

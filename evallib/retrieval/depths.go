@@ -6,6 +6,7 @@ import (
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/retrieval/internal/measure"
+	"evalnb/internal/wording"
 )
 
 // warnOfDepths warns of each run that is shorter than others, if a measure reads what they have beyond its end.
@@ -24,7 +25,8 @@ func warnOfDepths(trials []*trial, report *task.Report) error {
 		warning, seen := byDepth[depth]
 		if !seen {
 			warning = diag.Warnf(diag.Setting, "lists about %d documents a topic, and others up to %d, which gains "+
-				"them something from length alone; Scorer{Depth: %d} compares them at equal depth", depth, most, depth)
+				"them something from length alone; %s compares them at equal depth",
+				depth, most, wording.Set("Scorer{%s}", "Depth", depth))
 			for other, tr := range trials {
 				if isClearlyDeeper(depths[other], depth) {
 					warning.Against = append(warning.Against, tr.system.name)

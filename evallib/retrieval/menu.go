@@ -9,6 +9,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/retrieval/internal/measure"
+	"evalnb/internal/wording"
 )
 
 // A menu parses the names of measures for the driver, and keeps their formulas.
@@ -36,8 +37,8 @@ func (s Scorer) newMenu(wanted []string) (*menu, error) {
 	mn := &menu{byName: map[string]*measure.Measure{}, grades: gradeStringAmong(all)}
 	for _, m := range all {
 		if m.Family == "utility" && s.CollectionSize == 0 && weighsTheRest(m.Parameters) {
-			return nil, fmt.Errorf("%s counts the documents that were rightly left out, so it needs Scorer.CollectionSize",
-				m.Name)
+			return nil, fmt.Errorf("%s counts the documents that were rightly left out, so it needs %s",
+				m.Name, wording.Setting("CollectionSize"))
 		}
 		if first := mn.byName[m.Name]; first != nil {
 			first.Aliases = slices.Concat(first.Aliases, m.Aliases)

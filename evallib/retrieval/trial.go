@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/retrieval/internal/measure"
+	"evalnb/internal/wording"
 )
 
 // A trial is one system in a job.
@@ -31,8 +32,8 @@ func (j *job) pair(system *System, report *task.Report) (*trial, error) {
 	tr.takeMissingTopics(report)
 	if own := m.selfRetrieving; 2*len(own) > len(j.gold.topics)-len(m.missing) && !j.DropOwnDocument {
 		report.Add(diag.Warnf(diag.Setting, "retrieves a document with the topic's own id for %s (%s); "+
-			"BEIR drops these, as Scorer{DropOwnDocument: true} does",
-			names.Count(len(own), "topic"), names.List(own, 3)).On(own))
+			"BEIR drops these, as %s does",
+			names.Count(len(own), "topic"), names.List(own, 3), wording.Set("Scorer{%s}", "DropOwnDocument", true)).On(own))
 	}
 	return tr, nil
 }

@@ -14,22 +14,33 @@ import (
 // Go call to change, so a doubt then names the flag that cures it.
 var CuresAsFlags atomic.Bool
 
-// Set words a cure that is a setting of a task's Scorer. It gives inGo, or under [CuresAsFlags] a --set
-// for each field. These are typed as the flag takes them, as in "Tokenizer=zh", or are a bare name.
-func Set(inGo string, fields ...string) string {
-	if !CuresAsFlags.Load() {
-		return inGo
+// A Constant is a value that is written as it is, such as alignment.FromOne.
+type Constant string
+
+// GoString leaves out the quotes.
+func (c Constant) GoString() string { return string(c) }
+
+// Set words a cure that gives values to fields of a task's Scorer; the arguments are a name and a value in turn.
+// In Go they stand in place of the %s of call, such as "Scorer{%s}". Under [CuresAsFlags] each is a --set.
+func Set(call string, fieldsAndValues ...any) string {
+	var inGo, flags []string
+	for pair := range slices.Chunk(fieldsAndValues, 2) {
+		field := fmt.Sprint(pair[0])
+		inGo = append(inGo, fmt.Sprintf("%s: %#v", field, pair[1]))
+		flags = append(flags, Flag("--set", "", field, pair[1]))
 	}
-	var flags []string
-	for _, field := range fields {
-		name, value, hasValue := strings.Cut(field, "=")
-		if hasValue {
-			flags = append(flags, Flag("--set", "", name, value))
-		} else {
-			flags = append(flags, "--set "+FlagName(name))
-		}
+	if CuresAsFlags.Load() {
+		return strings.Join(flags, " ")
 	}
-	return strings.Join(flags, " ")
+	return strings.Replace(call, "%s", strings.Join(inGo, ", "), 1)
+}
+
+// Setting names a field of a task's Scorer, or under [CuresAsFlags] its flag.
+func Setting(field string) string {
+	if CuresAsFlags.Load() {
+		return "--set " + FlagName(field)
+	}
+	return "Scorer." + field
 }
 
 // Flag writes the flag that gives a value to a field, ready to paste into a shell.

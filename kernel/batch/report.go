@@ -28,7 +28,10 @@ type Report struct {
 	By       []string // attributes to slice by
 	Cluster  string   // the attribute that joins items that are not independent
 
-	Title, Baseline string
+	Rename []string // each as old=new
+
+	Title    string
+	Baseline string // under its new name, if it was renamed
 }
 
 // Write runs the report's notebook and writes it to out, which ends in .html or .ipynb. It prints the

@@ -124,9 +124,16 @@ func (p *reportPlan) loading(path func(string) string) (load, score string, err 
 	return load, "res := " + call(scorer+".Evaluate", append([]string{"gold", "systems"}, measures...)), cmp.Or(err, failure)
 }
 
-// narrowing gives the code that annotates, slices and clusters the items.
+// narrowing gives the code that renames the systems, and annotates, slices and clusters the items.
 func (p *reportPlan) narrowing(path func(string) string) (string, error) {
 	var lines, attributes []string
+	for _, change := range p.Rename {
+		old, renamed, ok := cutLast(change, "=") // a run's name may hold a setting, as in lr=0.1
+		if !ok {
+			return "", fmt.Errorf("--rename %s: write it as old=new", change)
+		}
+		lines = append(lines, "res = "+call("res.Rename", quotedAll([]string{old, renamed})))
+	}
 	for _, table := range p.Annotate {
 		lines = append(lines, "res = res.Annotate(evallib.LoadTable("+path(table)+"))")
 	}
@@ -148,6 +155,14 @@ func (p *reportPlan) narrowing(path func(string) string) (string, error) {
 		lines = append(lines, "res = res.Clustered("+strconv.Quote(p.Cluster)+")")
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+func cutLast(text, separator string) (before, after string, found bool) {
+	i := strings.LastIndex(text, separator)
+	if i < 0 {
+		return text, "", false
+	}
+	return text[:i], text[i+len(separator):], true
 }
 
 func (p *reportPlan) making() string {
