@@ -18,6 +18,7 @@ func TestNothingIsSetUpWhereCellsCannotRun(t *testing.T) {
 	for _, arguments := range [][]string{
 		{"lab", "--no-browser", filepath.Join(dir, "course")},
 		{"install", "--prefix", dir},
+		{"report", "scores", "scores.csv", "-o", filepath.Join(dir, "out.html")},
 		{"run", "notebooks/00-tour.ipynb", "-o", filepath.Join(dir, "out.ipynb")},
 	} {
 		command := rootCommand()

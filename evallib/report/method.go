@@ -12,6 +12,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/private"
 	"evalnb/evallib/internal/view"
+	"evalnb/internal/glossary"
 )
 
 // Method says in words how the systems were scored and tested, and lists each file with its checksum.
@@ -23,6 +24,7 @@ func (r *Report) Method() evallib.View {
 				`<div style="margin:0.6em 0;max-width:60em;overflow-wrap:anywhere"><b>`+topic+".</b> "+view.HTML(text)+"</div>")
 		}
 	}
+	add("Measures", r.meanings())
 	add("Scoring", r.scoring())
 	add("Tests", r.testing())
 	add("Files", r.reading())
@@ -36,6 +38,21 @@ func (r *Report) Method() evallib.View {
 		}
 	}
 	return &page
+}
+
+// meanings explains the measures that the task's own help knows.
+func (r *Report) meanings() (sentences []string) {
+	for _, section := range glossary.Sections() {
+		if section.Package != r.about.Task {
+			continue
+		}
+		for _, measure := range r.Results.Measures() {
+			if terms := section.Find(measure); len(terms) == 1 {
+				sentences = append(sentences, measure+": "+strings.TrimSuffix(terms[0].Meaning, ".")+".")
+			}
+		}
+	}
+	return sentences
 }
 
 func (r *Report) scoring() []string {

@@ -113,7 +113,7 @@ func (m Maker) check(results *evallib.Results) error {
 }
 
 // summaries sum up their tasks. A task's usual measures may begin with precision, which is half the story.
-var summaries = []string{"conll", "LAS", "aer", "strict_f1", "combined", "f1", "map"}
+var summaries = []string{"conll", "LAS", "aer", "strict_f1", "combined", "trec2003", "f1", "map"}
 
 // measures gives those to test, each once and as the results spell it.
 func (m Maker) measures(results *evallib.Results) (chosen []evallib.Measure, err error) {

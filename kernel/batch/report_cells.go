@@ -24,7 +24,7 @@ const (
 )
 
 const editingTips = "The finding and the tables are written from the numbers: change any cell, and run all cells again. " +
-	"`res.Explain(system, item)` shows why an item got its score, and `rep.Comparison.Table().Save(\"scores.tex\")` " +
+	"`res.Explain(system, item)` shows why an item got its score, and `rep.Comparison.CompactTable().Save(\"scores.tex\")` " +
 	"and `figures[0].Save(\"figure.pdf\")` write files for a paper.\n\n" +
 	"`evalnb run THIS.ipynb -o report.html --hide-code` makes the page. It leaves out this cell, which has the tag `remove-cell`."
 
