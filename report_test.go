@@ -118,7 +118,6 @@ func reportOfEveryTask(t *testing.T, evalnb string) {
 	chains := func(second, third string) string {
 		return "#begin document (d#); part 000\nd# 0 0 a (1)\nd# 0 1 b " + second + "\nd# 0 2 c " + third + "\n\n#end document\n"
 	}
-	text := "#\t" + strings.Repeat("w# ", 6) + "a b c d\n"
 	tasks := map[string]files{
 		"retrieval":      {"", "# 0 a 1\n# 0 b 0\n", "# Q0 a 1 2 r\n# Q0 b 2 1 r\n", "# Q0 b 1 2 w\n# Q0 a 2 1 w\n", "highest map, 1.0000"},
 		"classification": {"id,label\n", "#,x\n#b,y\n", "", "#,x\n#b,x\n", "highest accuracy, 1.0000"},
@@ -133,7 +132,7 @@ func reportOfEveryTask(t *testing.T, evalnb string) {
 		"qa":             {"id,answer\n", "q#,Rome\n", "", "q#,Oslo\n", "highest mrr, 1.0000"},
 		"temporal":       {"document,first,relation,second\n", "d#,a,before,b\n", "", "d#,a,after,b\n", "highest f1, 1.0000"},
 		"generation":     {"", "the cat sat on mat #\n", "", "a dog sat on mat #\n", "highest bleu, 100.0000"},
-		"translation":    {"id\ttext\n", text, strings.Replace(text, "w# a b", "a b v#", 1), strings.ReplaceAll(text, "w# w# ", "w# u# "), "highest combined"},
+		"translation":    {"id\ttext\n", "#\ta w# x# y#\n", "#\ta w# x# v#\n", "#\ta w# u# v#\n", "highest combined"},
 		"collocation":    {"candidate,label\n", "a# b,1\nc# d,0\n", "a# b,2#\nc# d,-#\n", "a# b,-#\nc# d,2#\n", "the differences were not tested"},
 	}
 	listed, _ := newDesk(t, evalnb, nil).try("report", "none", "-o", "out.html")
@@ -227,7 +226,7 @@ func reportWithSlices(t *testing.T, evalnb string) {
 	}
 	d.want(report("--by", "genre", "--rename", "good=Ours"), "Ours has the highest accuracy, 0.9250, and is significantly better than poor", "g0 (n = 10)")
 	d.want(report("--cluster", "genre", "--measures", "macro_f1,accuracy"), "40 items in 4 clusters", "highest macro_f1", "can't be told apart from poor")
-	d.want(report("--annotate", "halves.csv", "--where", "half=h0", "--where", "genre=g1", "--where", "genre=g2"),
+	d.want(report("--annotate", "halves.csv", "--where", "genre=g1", "--where", "genre=g2", "--where", "half=h0"),
 		"2 systems on 10 items", "highest accuracy, 1.0000", "whose genre is g1, g2")
 }
 
