@@ -42,7 +42,7 @@ func checkAxis(name string, a *plot.Axis) error {
 }
 
 func (l *layout) fitAxes(f *Figure) error {
-	const leastRoom, namesShare = 20, 0.45
+	const leastRoom = 20
 	p, room, aspect := l.plot, l.axes.Size(), vg.Length(f.aspect)
 	if min(room.X, room.Y) < leastRoom {
 		return errTooSmall
@@ -58,8 +58,8 @@ func (l *layout) fitAxes(f *Figure) error {
 	var alongX, alongY fittedNames
 	for size, round := room, 0; round < 3; round++ {
 		p.X, p.Y = x, y
-		alongY = fitVertical(&p.Y, size.Y, room.X*namesShare)
-		alongX = fitHorizontal(&p.X, size.X, room.Y*namesShare)
+		alongY = fitVertical(&p.Y, size.Y, roomForNames(room.X))
+		alongX = fitHorizontal(&p.X, size.X, roomForNames(room.Y))
 		size = shaped(l.data().Size(), aspect)
 	}
 	size := l.data().Size()
@@ -83,6 +83,9 @@ func (l *layout) fitAxes(f *Figure) error {
 	l.checkCells(size)
 	return nil
 }
+
+// roomForNames is the most that names may take of a width or height. In a small figure the data comes first.
+func roomForNames(room vg.Length) vg.Length { return max(room*0.35, min(room*0.45, room-axesRoom)) }
 
 // explainThinning has an axis's label say that only some items are named, if it has a label with room for that.
 func explainThinning(a *plot.Axis, every int, length vg.Length) bool {

@@ -8,6 +8,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/progress"
+	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -84,7 +85,7 @@ func PrecisionDifference(res *evallib.Results, a, b string, depth int) *Figure {
 	}
 	look := layer.Look{Color: layer.Black, Width: 1.3} // no system's look, since it is none of them
 	f.plot.Add(layer.Line{X: curve.X, Y: curve.Y, Look: look})
-	f.legend, f.note = []entry{{curve.Name, look}}, sentences(curve.Method)
+	f.legend, f.note = []entry{{glyphs.InEnglish(curve.Name), look}}, sentences(curve.Method)
 	if curve.Differs != nil {
 		f.addRug(curve)
 		f.note = sentences(curve.Method, "Marks are not corrected for the number of ranks")

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/progress"
+	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -150,8 +151,8 @@ func differenceFigure(kind string, pairs []pair, first, second, itemName string,
 		up, down = down, up
 	}
 	f.legend = []entry{
-		{up + ": " + ticks.Grouped(len(above.Bars)), layer.Swatch(above.Color)},
-		{down + ": " + ticks.Grouped(len(below.Bars)), layer.Swatch(below.Color)},
+		{glyphs.InEnglish(up) + ": " + ticks.Grouped(len(above.Bars)), layer.Swatch(above.Color)},
+		{glyphs.InEnglish(down) + ": " + ticks.Grouped(len(below.Bars)), layer.Swatch(below.Color)},
 	}
 	if ties := len(pairs) - len(above.Bars) - len(below.Bars); ties > 0 {
 		f.legend = append(f.legend, entry{"equal: " + ticks.Grouped(ties), layer.Guide()})

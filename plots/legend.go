@@ -115,7 +115,8 @@ func (l legend) above(room vg.Point) legend {
 		l = l.inFewestRows(room.X, room.X)
 		l.shrunk = l.style.Font.Size < smallSize
 	}
-	for longest := room.X * 0.9; l.height() > room.Y*0.5 && longest > shortestName; longest *= 0.9 {
+	tallest := max(room.Y*0.36, min(room.Y*0.5, room.Y-axesRoom))
+	for longest := room.X * 0.9; l.height() > tallest && longest > shortestName; longest *= 0.9 {
 		l = l.inFewestRows(room.X, longest)
 	}
 	return l

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/significance"
 	"evalnb/internal/lent"
+	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/layer"
 	"evalnb/plots/internal/ticks"
 )
@@ -24,7 +25,7 @@ func NullDistribution(test *significance.Test) *Figure {
 		return failed("NullDistribution", err)
 	}
 	null, bins := test.Null, nullBins(test.Null)
-	f := newFigure("Null distribution", test.Statistic, "share of "+plural(2, lent.DrawName(test)))
+	f := newFigure("Null distribution", glyphs.InEnglish(test.Statistic), "share of "+plural(2, lent.DrawName(test)))
 	body, tails := layer.Bars{Color: layer.Grey, Gap: 0.5}, layer.Bars{Color: layer.Vermilion, Gap: 0.5}
 	span := extentOf([]float64{test.Observed})
 	span.add(ticks.Widen(null.Values[0], null.Values[len(null.Values)-1]))

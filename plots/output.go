@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -115,11 +116,17 @@ func (f *Figure) draw(warnings []string) (drawing *canvas.Drawing, err error) {
 	if err == nil {
 		drawing.Height = l.page.Max.Y
 		if l.lost > 0 {
-			drawing.Warn(strings.Join(once(l.reasons), "; ") + ". " + f.cure(l.page.Size().Y))
+			cure := cmp.Or(f.cure(l.page.Size().Y), "Make the figure larger with Size, or the text shorter")
+			drawing.Warn(strings.Join(once(l.reasons), "; ") + ". " + cure)
 		}
 		footer.draw(draw.Canvas{Canvas: drawing}, vg.Point{X: margin, Y: footer.height()})
 		l.draw(drawing)
 		err = drawing.Err()
+	}
+	if errors.Is(err, errTooSmall) && !f.fitsHeight {
+		if cure := f.cure(f.height); cure != "" {
+			err = fmt.Errorf("%w. %s", err, cure)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot draw the figure: %w", err)

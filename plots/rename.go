@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"evalnb/plots/internal/glyphs"
 	"evalnb/plots/internal/ticks"
 )
 
@@ -56,6 +57,9 @@ func (f *Figure) rename(newNames map[string]string, found map[string]bool) {
 	renamed := func(names []string) []string {
 		names = slices.Clone(names)
 		for i, old := range names {
+			if _, ok := newNames[old]; !ok {
+				old = glyphs.AsTyped(old)
+			}
 			if name, ok := newNames[old]; ok {
 				names[i], found[old] = name, true
 			}

@@ -126,7 +126,7 @@ func (f *Figure) comfortableData(width vg.Length) vg.Length {
 	return 2.2 * vg.Inch * scale
 }
 
-// cure names a size at which no text is lost, having tried it.
+// cure names a size at which no text is lost, having tried it. It is "" if none was found.
 func (f *Figure) cure(height vg.Length) string {
 	whole := func(l *layout) bool { return l.lost == 0 }
 	fitsAt := func(f *Figure, height vg.Length) bool {
@@ -143,5 +143,5 @@ func (f *Figure) cure(height vg.Length) string {
 			return "ForPage() has room"
 		}
 	}
-	return "Make the figure larger with Size, or the text shorter"
+	return ""
 }

@@ -140,6 +140,9 @@ func TestSeventeenRunsInAColumn(t *testing.T) {
 	if warnings := textWarnings(short); !strings.Contains(warnings, "only 4 of its 17 names") {
 		t.Fatalf("the warnings are %q", warnings)
 	}
+	if err := PrecisionAtRank(res, 100).Size(2.4, 1.8).Err(); !offeredSize.MatchString(fmt.Sprint(err)) {
+		t.Errorf("a figure with no room for its data offers no size: %v", err)
+	}
 	for _, f := range []*Figure{cured(short), short.ForColumn(), PrecisionAtRank(res, 100).Size(3.2, 2.4)} {
 		wantTexts(t, f, res.Systems()...)
 		if warnings := textWarnings(f); warnings != "" {

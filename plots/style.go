@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	margin = vg.Length(6)
+	axesRoom = vg.Length(70) // the least for some data with its numbers and label
+	margin   = vg.Length(6)
 
 	titleSize = 11
 	labelSize = 10

@@ -13,12 +13,14 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 
 	"evalnb/evallib"
 	"evalnb/evallib/significance"
 	"evalnb/internal/testenv"
+	"evalnb/plots/internal/glyphs"
 )
 
 const (
@@ -95,6 +97,20 @@ func TestTextStaysText(t *testing.T) {
 	if texts := textsOf(t, svgOf(t, Bars([]string{"nul\x00 \xff\nGo\u0308del"}, []float64{1}))); !slices.Contains(texts, `nul\x00 `+"\uFFFD Gödel") {
 		t.Errorf("got %q", texts)
 	}
+}
+
+func TestADifferenceReadsFromTheLeftInAnyScript(t *testing.T) {
+	res := simulated("א", "ב")
+	band := PrecisionDifference(res, "א", "ב", 5)
+	null := NullDistribution(must(significance.Randomization{}.Paired(res.Scores("א", "map"), res.Scores("ב", "map"))))
+	for _, label := range []string{band.legend[0].name, null.plot.X.Label.Text} {
+		line, _ := glyphs.Set(font.DefaultCache.Lookup(glyphs.Style(9).Font, 9).Face, label)
+		place := func(r rune) int { return slices.IndexFunc(line, func(g glyphs.Placed) bool { return g.Rune == r }) }
+		if !slices.IsSorted([]int{0, place('א'), place('−'), place('ב')}) {
+			t.Errorf("%+q is drawn with its second name first", label)
+		}
+	}
+	wantTexts(t, band.Rename("א − ב", "gain"), "gain")
 }
 
 // The PDF is drawn by another program, so this checks outlines, opacity, dashes and images.

@@ -5,12 +5,31 @@ package glyphs
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/shaping"
 	classes "golang.org/x/text/unicode/bidi"
 )
+
+// Invisible characters that count as letters of one direction.
+const (
+	leftToRightMark = "\u200E"
+	rightToLeftMark = "\u200F"
+)
+
+// InEnglish has a phrase of the figure's own run from the left, whatever the script of the names in it.
+// A difference of two Arabic names would else be seen as b − a, which has the wrong sign.
+func InEnglish(phrase string) string {
+	if !strings.ContainsFunc(phrase, func(r rune) bool { return rightToLeft([]rune{r}) }) {
+		return phrase
+	}
+	return leftToRightMark + strings.ReplaceAll(phrase, "−", leftToRightMark+"−")
+}
+
+// AsTyped undoes [InEnglish].
+func AsTyped(phrase string) string { return strings.ReplaceAll(phrase, leftToRightMark, "") }
 
 // rightToLeft reports whether the first letter of a text is of a script that runs so (rules P2 and P3).
 func rightToLeft(text []rune) bool {
@@ -31,9 +50,9 @@ func keepDirection(line string, paragraphRightToLeft bool) string {
 	case rightToLeft([]rune(line)) == paragraphRightToLeft:
 		return line
 	case paragraphRightToLeft:
-		return "\u200F" + line
+		return rightToLeftMark + line
 	}
-	return "\u200E" + line
+	return leftToRightMark + line
 }
 
 // fromTheLeft puts the runs of a line in the order in which they are seen (rule L2). The library's own
