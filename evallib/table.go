@@ -9,6 +9,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/view"
 	"evalnb/internal/atomicfile"
+	"evalnb/internal/webpage"
 )
 
 // A Table shows as HTML and as text, and exports to CSV, Markdown and LaTeX.
@@ -114,7 +115,7 @@ func (t *Table) Save(path string) error {
 	case ".tex":
 		content = t.LaTeX()
 	case ".html":
-		content = "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n" + t.html() + "\n"
+		content = webpage.Document(view.Clean(t.caption), t.html())
 	case ".txt":
 		content = t.String() + "\n"
 	default:

@@ -1,7 +1,6 @@
 package evallib
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -72,60 +71,4 @@ func pad(texts []string, onLeft bool) {
 			texts[i] = text + space
 		}
 	}
-}
-
-func (t *Table) html() string {
-	var b strings.Builder
-	b.WriteString("<div>")
-	if t.caption != "" {
-		b.WriteString(view.NoteHTML(t.caption))
-	}
-	b.WriteString(`<div style="overflow-x:auto"><table style="margin:0.3em 0;table-layout:auto"><thead><tr>`)
-	alignments := make([]string, len(t.columns))
-	for c, numeric := range t.numericColumns() {
-		if alignments[c] = "text-align:left"; numeric {
-			alignments[c] = "text-align:right"
-		}
-		fmt.Fprintf(&b, `<th style="%s">%s</th>`, alignments[c], view.HTML(t.columns[c]))
-	}
-	b.WriteString("</tr></thead><tbody>\n")
-	for _, row := range t.rows {
-		b.WriteString("<tr>")
-		for c, cell := range row {
-			fmt.Fprintf(&b, `<td style="%s%s">%s</td>`, alignments[c], cell.Tone.style(), cell.html())
-		}
-		b.WriteString("</tr>\n")
-	}
-	b.WriteString("</tbody></table></div>")
-	for _, note := range t.notes {
-		b.WriteString(view.NoteHTML(note))
-	}
-	for _, warning := range t.warnings {
-		b.WriteString(view.WarningHTML(warning))
-	}
-	b.WriteString("</div>")
-	return b.String()
-}
-
-func (c Cell) html() string {
-	text := view.HTML(c.String())
-	if c.Best {
-		text = "<b>" + text + "</b>"
-	}
-	if c.Mark != "" {
-		text += "<sup>" + view.HTML(c.Mark) + "</sup>"
-	}
-	return c.indentation("&emsp;") + text
-}
-
-func (t Tone) style() string {
-	switch t {
-	case Good:
-		return ";background-color:" + view.GoodBackground
-	case Bad:
-		return ";background-color:" + view.BadBackground
-	case Partial:
-		return ";background-color:" + view.PartialBackground
-	}
-	return ""
 }

@@ -42,13 +42,14 @@ func firstColumn(t *testing.T, markup string) []string {
 	t.Helper()
 	decoder := xml.NewDecoder(strings.NewReader(markup))
 	var texts []string
-	column := -1
+	column, isHeading := -1, xml.Attr{Name: xml.Name{Local: "role"}, Value: "columnheader"}
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
 		switch token := token.(type) {
 		case xml.StartElement:
 			switch name := token.Name.Local; {
 			case name == "tr":
 				column = -1
+			case slices.Contains(token.Attr, isHeading):
 			case name == "td":
 				if column++; column == 0 {
 					texts = append(texts, "")
@@ -170,4 +171,29 @@ func TestSavingLaTeXShowsTheWarningsThatItsCaptionLacks(t *testing.T) {
 	wantEqual(t, "printed", string(must(os.ReadFile(printed.Name()))), "Warning: "+path+": two lines\n")
 	wantContains(t, string(must(os.ReadFile(path))), "% Warning: two lines\n\\begin{table}", `\caption{Is it better?}`)
 	wantContains(t, panicOf(func() { table.Labelled(`a}\input{b`) }), "can have only")
+}
+
+func TestTablesSurviveASanitizedExport(t *testing.T) {
+	python := testenv.Python(t, "nbconvert")
+	table := evallib.NewTable("The caption", "system", "map")
+	table.Add("bm25", evallib.Cell{Value: 0.25, Format: "%.2f", Best: true, Mark: "2", Tone: evallib.Good})
+	table.Add("dense", 0.125)
+	table.Note("A note.")
+	table.Warn("a doubt")
+	const export = `
+import sys, bs4, nbconvert, nbformat.v4 as nb
+output = nb.new_output("display_data", {"text/html": sys.stdin.read()})
+page, _ = nbconvert.HTMLExporter(sanitize_html=True).from_notebook_node(nb.new_notebook(cells=[nb.new_code_cell(outputs=[output])]))
+shown = bs4.BeautifulSoup(page, "html.parser").select_one(".jp-RenderedHTML")
+for row in shown.select("tr"):
+    print([cell.get_text() for cell in row.select("td, th")])
+print(shown.get_text())`
+	command := exec.Command(python, "-c", export)
+	command.Stdin = bytes.NewReader(must(table.MIMEBundle())["text/html"])
+	shown := string(must(command.Output()))
+	wantContains(t, shown, "['system', 'map']\n['bm25', '0.25 2']\n['dense', '0.1250']\n", "The caption", "A note.", "Warning: a doubt")
+	// The sanitiser itself adds this pair to any table.
+	if rest := strings.NewReplacer("<tbody>", "", "</tbody>", "").Replace(shown); strings.Contains(rest, "<") {
+		t.Errorf("tags show as text:\n%s", shown)
+	}
 }

@@ -4,13 +4,12 @@ package install_test
 
 import (
 	"context"
-	"os"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
-	"evalnb/internal/testenv"
+	"evalnb/internal/testenv/browser"
 )
 
 // figuresShown counts the outputs whose image has loaded, by the start of its address.
@@ -23,21 +22,7 @@ type tab struct {
 }
 
 func newTab(t *testing.T) tab {
-	browser := os.Getenv("EVALNB_CHROMIUM")
-	if browser == "" {
-		browser = testenv.Program(t, "chromium")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 2*patience)
-	t.Cleanup(cancel)
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(closeBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	return tab{t, ctx}
+	return tab{t, browser.Start(t)}
 }
 
 func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -101,5 +101,5 @@ func (v Verdict) MIMEBundle() (map[string][]byte, error) {
 	if v.Correct {
 		background = view.GoodBackground
 	}
-	return view.Bundle(v.Message, `<p style="margin:0.2em 0;padding:0.3em 0.6em;background-color:`+background+`">`+view.HTML(v.Message)+"</p>"), nil
+	return view.Bundle(v.Message, `<div style="margin:0.2em 0;padding:0.3em 0.6em;background-color:`+background+`">`+view.HTML(v.Message)+"</div>"), nil
 }

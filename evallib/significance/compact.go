@@ -51,7 +51,7 @@ func (c *Comparison) CompactTable() *evallib.Table {
 		}
 		t.Add(cells...)
 	}
-	t.Note(fmt.Sprintf("%s (%s).", legend, c.briefMethod), "The best score is bold.")
+	t.Note(fmt.Sprintf("%s (%s). The best score is bold.", legend, c.briefMethod))
 	t.Note(task.NotesOf(remarks)...)
 	t.Warn(c.Warnings...)
 	task.Follow(t, remarks)

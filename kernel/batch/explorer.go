@@ -37,7 +37,7 @@ func (c *notebookCell) drawExplorers(ctx context.Context, w *worker.Worker, outp
 	images := &page{dir: dir}
 	for _, panel := range outputs.panels(c) {
 		e := newExplorer(panel, func(setting []int) string {
-			return images.embedImages(w.Draw(ctx, panel.ID, setting).HTML(), nil)
+			return images.bundleHTML(w.Draw(ctx, panel.ID, setting))
 		})
 		if ctx.Err() != nil {
 			return // the page shows the first frame alone

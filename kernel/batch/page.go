@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"evalnb/internal/version"
+	"evalnb/internal/webpage"
 	"evalnb/kernel/internal/markup"
 	"evalnb/kernel/internal/output"
 )
@@ -26,7 +27,7 @@ const pageFrame = `<!DOCTYPE html>
 <meta name="generator" content="evalnb %s">
 <title>%s</title>
 <style>
-%s</style>
+%s%s</style>
 </head>
 <body>
 <main>
@@ -68,7 +69,8 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 	if p.err != nil {
 		return p.err
 	}
-	_, err := fmt.Fprintf(w, pageFrame, version.Number, html.EscapeString(n.title(path, p.String())), styleSheet, p.String())
+	title := html.EscapeString(n.title(path, p.String()))
+	_, err := fmt.Fprintf(w, pageFrame, version.Number, title, webpage.Style, styleSheet, p.String())
 	return err
 }
 
@@ -93,7 +95,7 @@ func (p *page) markdown(text string, attachments object) {
 	if err != nil && p.err == nil {
 		p.err = err
 	}
-	fmt.Fprintf(p, "<div class=\"prose\">\n%s</div>\n", p.embedImages(rendered, attachments))
+	fmt.Fprintf(p, "<div class=\"prose\">\n%s</div>\n", p.embedImages(webpage.Tables(rendered), attachments))
 }
 
 // raw includes a raw cell that is meant for HTML, or for no format in particular.
@@ -126,10 +128,32 @@ func (p *page) result(r result) {
 	case r.failure != nil:
 		p.pre("error", html.EscapeString(strings.Join(r.failure.Traceback, "\n")))
 	case r.Kind == output.Stream:
-		p.pre(r.Name, html.EscapeString(asOnTerminal(r.printed.String())))
+		p.pre(r.Name, printedHTML(asOnTerminal(r.printed.String())))
 	default:
-		p.WriteString(p.embedImages(r.Bundle.HTML(), nil))
+		p.WriteString(p.bundleHTML(r.Bundle))
 	}
+}
+
+func (p *page) bundleHTML(b output.Bundle) string {
+	if text, ok := b.Data["text/plain"]; ok && len(b.Data) == 1 {
+		return "<pre class=\"text\">\n" + printedHTML(text) + "</pre>\n"
+	}
+	return p.embedImages(webpage.Tables(b.HTML()), nil)
+}
+
+// printedHTML lets sentences wrap, but keeps whole a long line that is laid out in columns.
+func printedHTML(text string) string {
+	const fitsAnywhere = 24
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = html.EscapeString(line)
+		words := strings.TrimSpace(line)
+		hasColumns := strings.Contains(words, "  ") || strings.Contains(words, "\t")
+		if hasColumns && len(line) > fitsAnywhere {
+			lines[i] = `<span class="aligned">` + lines[i] + "</span>"
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // asOnTerminal lets a carriage return overwrite its line, and drops colour codes.

@@ -107,7 +107,7 @@ func (b *browser) page(order itemOrder, row int) (any, error) {
 		columns.WriteString(`<div style="flex:1 1 0;min-width:0;overflow-x:auto">` + column + "</div>")
 	}
 	return browsedPage{
-		html: heading.HTML() + `<div style="display:flex;gap:1.5em">` + columns.String() + "</div>",
+		html: heading.HTML() + `<div class="side-by-side" style="display:flex;gap:1.5em">` + columns.String() + "</div>",
 		text: strings.Join(texts, "\n\n"),
 	}, nil
 }

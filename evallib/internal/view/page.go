@@ -13,6 +13,11 @@ const (
 	PartialBackground = "rgba(230,159,0,0.25)"
 )
 
+// SanitizedHint goes before HTML that means little without its styles or images. It is hidden
+// by a style, so it shows just where those were removed.
+const SanitizedHint = `<div style="display:none"><i>The colours and drawings of this output were removed. ` +
+	`To keep them, untick “Sanitize HTML output” when you export from JupyterLab.</i></div>`
+
 // A Part is a piece of a page that has both forms, such as a table.
 type Part interface {
 	String() string
@@ -21,6 +26,7 @@ type Part interface {
 
 // A Page is a sequence of parts, kept as text and as HTML. It is an evallib.View.
 // Its HTML survives an untrusted notebook: inline styles only, and SVG as an image.
+// nbconvert's sanitiser shows p, br, sup, th and img as raw text, so prose is in div and span.
 type Page struct {
 	text, html []string
 	err        error
@@ -34,7 +40,7 @@ func (p *Page) Raw(text, html string) {
 
 // Heading adds a bold line.
 func (p *Page) Heading(text string) {
-	p.Raw(Clean(text), `<p style="margin:0.6em 0 0.3em"><b>`+HTML(text)+"</b></p>")
+	p.Raw(Clean(text), `<div style="margin:0.6em 0 0.3em"><b>`+HTML(text)+"</b></div>")
 }
 
 // Paragraph adds plain prose.
@@ -51,7 +57,7 @@ func (p *Page) Add(part Part) {
 
 // Drawing adds an SVG document, with text in its place where images can't be shown.
 func (p *Page) Drawing(text, description, svg string) {
-	p.Raw(text, `<div style="overflow-x:auto">`+ImageHTML(description, svg)+"</div>")
+	p.Raw(text, SanitizedHint+`<div style="overflow-x:auto">`+ImageHTML(description, svg)+"</div>")
 }
 
 func (p *Page) String() string { return strings.Join(p.text, "\n") }
@@ -74,11 +80,11 @@ func ImageHTML(description, svg string) string {
 
 // NoteHTML is a line of prose under a table or drawing.
 func NoteHTML(text string) string {
-	return `<p style="margin:0.3em 0;max-width:60em;text-align:left">` + HTML(text) + "</p>"
+	return `<div style="margin:0.3em 0;max-width:60em;text-align:left">` + HTML(text) + "</div>"
 }
 
 // WarningHTML is a warning under a table or drawing.
 func WarningHTML(text string) string {
-	return `<p style="margin:0.3em 0;padding:0.2em 0.5em;max-width:60em;text-align:left;background-color:` +
-		PartialBackground + `"><b>Warning:</b> ` + HTML(text) + "</p>"
+	return `<div style="margin:0.3em 0;padding:0.2em 0.5em;max-width:60em;text-align:left;background-color:` +
+		PartialBackground + `"><b>Warning:</b> ` + HTML(text) + "</div>"
 }
