@@ -3,8 +3,12 @@ package cell
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
 
 	"evalnb/evallib"
 	"evalnb/internal/glossary"
@@ -152,5 +156,27 @@ func TestPrimerExamplesGiveWhatTheySay(t *testing.T) {
 		if o := newNotebook(t).mustRun(example); strings.TrimSpace(o.transcript) != "=>"+strings.TrimRight(want, "\n") {
 			t.Errorf("%s\ngives %s", example, o.transcript)
 		}
+	}
+}
+
+func TestAnUncalledMethodIsWarnedOf(t *testing.T) {
+	o := newNotebook(t).mustRun("time.Second.String")
+	expectParts(t, "time.Second.String", o.notices, "is a function, and was not called")
+}
+
+// Whatever is asked gets an answer, and changes nothing.
+func TestHelpAnswersAnything(t *testing.T) {
+	n := newNotebook(t)
+	n.mustRun(liveCell)
+	before := n.session.Names()
+	pieces := strings.Fields(`rows Row retrieval Scorer Depth P ndcg_cut pass map é 10 1e99 . . _ @ ^ ( ) [ { } " = , -`)
+	rapid.Check(t, func(t *rapid.T) {
+		query := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "")
+		if text := n.session.Help(query); text == "" || marked(text) || !utf8.ValidString(text) {
+			t.Fatalf("?%s gives %q", query, text)
+		}
+	})
+	if !slices.Equal(before, n.session.Names()) {
+		t.Error("help changed the session")
 	}
 }

@@ -26,7 +26,7 @@ func (d *draft) warnOfIndex(loop *ast.RangeStmt) {
 		slices.Contains([]string{"x", "v", "val", "value", "elem", "element"}, name)
 	// A name that merely could be an element's is taken for one only if nothing else is to be had from the position.
 	mayBeElement := isShort && !isIndexName(name) && is[*types.Basic](elementOf(t)) && d.usedOnlyAsValue(loop, key)
-	if (isSingular || mayBeElement) && !d.usesAsIndex(loop, key) {
+	if (isSingular || mayBeElement) && !d.usesAsIndex(loop, key) && !d.passesAsPosition(loop, key) {
 		d.warnOf(key.Pos(), d.text(key)+" is an index of "+d.text(loop.X)+", not an element",
 			"for the elements, write "+d.loopOverElements(loop))
 	}
@@ -57,6 +57,26 @@ func (u *unit) usesAsIndex(loop *ast.RangeStmt, key *ast.Ident) bool {
 			}
 		case *ast.SliceExpr:
 			if slices.Contains(mentions(n), key.Name) && !slices.Contains(mentions(n.X), key.Name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// passesAsPosition reports whether the loop hands its key to an int parameter, which an element wouldn't fit.
+func (u *unit) passesAsPosition(loop *ast.RangeStmt, key *ast.Ident) bool {
+	if hasInfo(elementOf(u.info.TypeOf(loop.X)), types.IsInteger) {
+		return false
+	}
+	for n := range ast.Preorder(loop.Body) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok || !is[*types.Signature](u.info.TypeOf(call.Fun)) || u.info.Types[call.Fun].IsBuiltin() {
+			continue
+		}
+		parameters := u.info.TypeOf(call.Fun).Underlying().(*types.Signature).Params()
+		for i, argument := range call.Args[:min(len(call.Args), parameters.Len())] {
+			if types.ExprString(argument) == key.Name && hasInfo(parameters.At(i).Type(), types.IsInteger) {
 				return true
 			}
 		}

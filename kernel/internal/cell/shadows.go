@@ -41,7 +41,8 @@ func (d *draft) warnOfShadows(body *ast.BlockStmt) {
 			// A function's own variables may have any name, whatever the cells have declared.
 			isOutside := d.declaredName(outer) != "" && body != d.entry.Body || leavesFunction(stack, outer)
 			neverRead := !uses.read[inner] && (isUpdate || !isOutside)
-			stuck := uses.startsAtZero[outer] && !uses.changed[outer] && inLoopBelow(stack, outer) &&
+			startsAtZero := uses.startsAtZero[outer] || body == d.entry.Body && d.holdsZero(outer)
+			stuck := startsAtZero && !uses.changed[outer] && d.inLoopBelow(stack, outer) &&
 				(isUpdate || d.isTested(stack, outer))
 			if neverRead || stuck {
 				d.warnOf(name.Pos(), ":= makes a new "+d.text(name)+" that ends with these braces; the one outside doesn't change",
@@ -118,6 +119,16 @@ func (u *unit) isStart(e ast.Expr) bool {
 	return value != nil && hasInfo(u.info.TypeOf(e), types.IsNumeric) && constant.Sign(value) == 0
 }
 
+// holdsZero reports whether a variable is a number that an earlier cell left at zero.
+func (u *unit) holdsZero(variable *types.Var) bool {
+	b := u.scope.get(unmark(u.declaredName(variable)))
+	if b == nil || b.kind != kindVar || !hasInfo(variable.Type(), types.IsNumeric) {
+		return false
+	}
+	value := b.meaning.storage.Value()
+	return value.IsValid() && value.IsZero()
+}
+
 func (u *unit) reads(node ast.Node, variable *types.Var) bool {
 	for n := range ast.Preorder(node) {
 		if name, ok := n.(*ast.Ident); ok && u.info.Uses[name] == variable {
@@ -137,11 +148,11 @@ func (u *unit) isTested(stack []ast.Node, variable *types.Var) bool {
 }
 
 // inLoopBelow reports whether the stack has a loop that starts after the variable's declaration.
-func inLoopBelow(stack []ast.Node, variable *types.Var) bool {
+func (u *unit) inLoopBelow(stack []ast.Node, variable *types.Var) bool {
 	return slices.ContainsFunc(stack, func(n ast.Node) bool {
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
-			return n.Pos() > variable.Pos()
+			return n.Pos() > variable.Pos() || u.declaredName(variable) != ""
 		}
 		return false
 	})
