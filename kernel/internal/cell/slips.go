@@ -134,7 +134,8 @@ func (u *unit) adviseOnChain(err types.Error, around []ast.Node) string {
 		return "write && for and, and || for or; a single & or | works on the bits of integers"
 	}
 	if len(operators) == 3 && (operators[1] == token.EQL || operators[1] == token.NEQ) {
-		return fmt.Sprintf("Go reads comparisons from left to right, so bracket them: (%s) %s (%s)", link(0), operators[1], link(2))
+		return fmt.Sprintf("Go reads comparisons from left to right, so bracket them: (%s) %s (%s)",
+			link(0), operators[1], link(2))
 	}
 	links := make([]string, len(operators))
 	for i := range links {

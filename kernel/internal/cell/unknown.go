@@ -99,12 +99,14 @@ func (u *unit) candidatesFor(path []ast.Node) (names []string) {
 
 func hasMember(p symbols.Package, name string) bool {
 	pkg, err := symbols.Import(p.Path)
-	return err == nil && slices.ContainsFunc(pkg.Scope().Names(), func(member string) bool { return strings.EqualFold(member, name) })
+	isIt := func(member string) bool { return strings.EqualFold(member, name) }
+	return err == nil && slices.ContainsFunc(pkg.Scope().Names(), isIt)
 }
 
 func standsForType(path []ast.Node) bool {
 	switch parent := path[1].(type) {
-	case *ast.Field, *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.Ellipsis, *ast.StarExpr, *ast.TypeSpec, *ast.TypeAssertExpr:
+	case *ast.Field, *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.Ellipsis,
+		*ast.StarExpr, *ast.TypeSpec, *ast.TypeAssertExpr:
 		return true
 	case *ast.ValueSpec:
 		return parent.Type == path[0]

@@ -74,7 +74,8 @@ func TestEveryPackageHasDocs(t *testing.T) {
 		if p.Library() != (credit == "") {
 			t.Errorf("the credit of %s is %q", p.Path, credit)
 		}
-		if _, copyright, _ := strings.Cut(credit, "Copyright"); !p.Library() && (copyright == "" || !strings.Contains(Notices(), copyright)) {
+		_, copyright, _ := strings.Cut(credit, "Copyright")
+		if !p.Library() && (copyright == "" || !strings.Contains(Notices(), copyright)) {
 			t.Errorf("the notices lack the licence for %q", credit)
 		}
 	}

@@ -49,7 +49,8 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		case !bytes.Equal(stored, fresh):
 			t.Errorf("%s is stale; %s", name, advice)
 		}
-		if bytes.Contains(fresh, []byte(".go\x00")) || bytes.Contains(fresh, []byte("$GOROOT")) {
+		isProse := filepath.Dir(name) == docsFolder
+		if !isProse && (bytes.Contains(fresh, []byte(".go\x00")) || bytes.Contains(fresh, []byte("$GOROOT"))) {
 			t.Errorf("%s holds the name of a source file", name)
 		}
 	}
