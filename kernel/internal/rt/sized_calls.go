@@ -13,6 +13,9 @@ import (
 // Sized returns a compiled function, given with its full name, as a cell calls
 // it: if it allocates as much as an argument says, that is weighed first.
 func Sized(name string, function reflect.Value) reflect.Value {
+	if weighed, ok := sizedText[name]; ok {
+		return reflect.ValueOf(weighed)
+	}
 	size := sizes[name]
 	if size == nil {
 		return function
