@@ -23,10 +23,12 @@ type oldCode struct {
 	taken     map[string]map[string]int
 	earlier   map[string][]definition // that a variable may still hold
 	redefined map[string]bool         // since the last notices
+	// assigned has the statements that may have given a variable the function which it holds.
+	assigned map[string][]source.Span
 }
 
 func newOldCode() oldCode {
-	return oldCode{map[string]map[string]int{}, map[string][]definition{}, map[string]bool{}}
+	return oldCode{map[string]map[string]int{}, map[string][]definition{}, map[string]bool{}, map[string][]source.Span{}}
 }
 
 // A definition is a declared function, or the function that a variable held.
@@ -48,21 +50,25 @@ func (d definition) contains(c rt.Callable) bool {
 	return ok && d.code.Contains(place)
 }
 
-// sameAs reports whether a binding repeats the definition, as when a cell is run again.
-func (d definition) sameAs(b *binding) bool {
-	if b == nil {
-		return false
+// sameAs reports whether a name's present definition repeats this one, as when a cell is run again.
+func (d definition) sameAs(present definition) bool {
+	if d.value == (rt.Callable{}) {
+		return slices.Equal(words(d.code), words(present.code))
 	}
-	if b.kind == kindVar {
-		if present, ok := b.meaning.storage.Callable(); ok && present == d.value {
-			return true
-		}
-	}
-	if !slices.Equal(words(d.code), words(b.code())) {
-		return false
+	if d.value == present.value {
+		return true
 	}
 	// The same statement may give a variable another function, unless it spells that out.
-	return d.value == rt.Callable{} || d.contains(d.value)
+	spellsOut := present.value != rt.Callable{} && d.contains(d.value) && present.contains(present.value)
+	return spellsOut && slices.Equal(words(d.code), words(present.code)) && d.offset() == present.offset()
+}
+
+// offset says where among the words of its statement a variable's function literal begins.
+func (d definition) offset() int {
+	place, _ := d.code.Cell.Locate(d.value.Position())
+	before := d.code
+	before.End = place.Offset
+	return len(words(before))
 }
 
 // words is code without its comments and layout.
@@ -70,7 +76,9 @@ func words(code source.Span) []string {
 	var list []string
 	tokens, _ := source.Scan(code.Text())
 	for _, t := range tokens {
-		if t.Kind != token.COMMENT && t.Kind != token.SEMICOLON {
+		if t.Kind == token.DEFINE {
+			list = append(list, token.ASSIGN.String())
+		} else if t.Kind != token.COMMENT && t.Kind != token.SEMICOLON {
 			list = append(list, t.Kind.String()+t.Text)
 		}
 	}
@@ -152,21 +160,58 @@ func calledIdent(call *ast.CallExpr) *ast.Ident {
 	return name
 }
 
-// noteRedefined keeps the definitions that a cell is about to replace.
-func (o oldCode) noteRedefined(s *scope, names []string) {
-	for _, name := range names {
-		old := s.committed(name)
-		if o.taken[name] == nil || !old.usable() {
+// definitionOf returns what a name stands for, if that is a cell's function.
+func (o oldCode) definitionOf(b *binding) (d definition, isFunction bool) {
+	if b == nil {
+		return d, false
+	}
+	d.code, isFunction = b.code(), b.kind == kindFunc
+	if b.kind == kindVar {
+		d.value, isFunction = b.meaning.storage.Callable()
+		for _, statement := range o.assigned[b.name] {
+			if isFunction && (definition{code: statement}).contains(d.value) {
+				d.code = statement
+			}
+		}
+	}
+	return d, isFunction
+}
+
+// assignedNames gives each name on the left of an =, with those of a cell's statements in which it is.
+// That some may be local does no harm, since a variable that keeps its value gets no notice.
+func assignedNames(parser *source.Parser, statements []ast.Stmt) map[string][]source.Span {
+	assigned := map[string][]source.Span{}
+	for _, statement := range statements {
+		for n := range ast.Preorder(statement) {
+			assignment, ok := n.(*ast.AssignStmt)
+			if !ok || assignment.Tok != token.ASSIGN {
+				continue
+			}
+			for _, left := range assignment.Lhs {
+				if name, ok := ast.Unparen(left).(*ast.Ident); ok {
+					assigned[name.Name] = append(assigned[name.Name], parser.Span(statement.Pos(), statement.End()))
+				}
+			}
+		}
+	}
+	return assigned
+}
+
+// noteRedefined keeps the definitions that a cell is about to replace, by declaring a name or assigning to it.
+func (o oldCode) noteRedefined(s *scope, declared []string, assigned map[string][]source.Span) {
+	for _, name := range distinct(slices.Concat(declared, sortedKeys(assigned))) {
+		if o.taken[name] == nil {
 			continue
 		}
-		earlier, isFunction := definition{code: old.code()}, old.kind == kindFunc
-		if old.kind == kindVar {
-			earlier.value, isFunction = old.meaning.storage.Callable()
+		statements := assigned[name]
+		if old := s.committed(name); old.usable() {
+			if earlier, isFunction := o.definitionOf(old); isFunction {
+				o.earlier[name] = append(o.earlier[name], earlier)
+				o.redefined[name] = true
+				statements = append(statements, earlier.code)
+			}
 		}
-		if isFunction {
-			o.earlier[name] = append(o.earlier[name], earlier)
-			o.redefined[name] = true
-		}
+		o.assigned[name] = statements
 	}
 }
 
@@ -181,12 +226,13 @@ func (w *workspace) oldCodeNotices(cell int) (notices []string) {
 	for _, name := range sortedKeys(w.old.redefined) {
 		var holders []string
 		var stillHeld []definition
+		present, _ := w.old.definitionOf(w.scope.get(name))
 		for _, earlier := range w.old.earlier[name] {
 			found := holdersOf(earlier, held)
 			if len(found) > 0 {
 				stillHeld = append(stillHeld, earlier)
 			}
-			if !earlier.sameAs(w.scope.get(name)) {
+			if present.code.Cell == nil || !earlier.sameAs(present) {
 				// A new function may well be built on the old one.
 				holders = append(holders, slices.DeleteFunc(found, func(v string) bool { return v == name })...)
 			}

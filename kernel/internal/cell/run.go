@@ -99,6 +99,7 @@ func (r *run) prepare(ctx context.Context) preparation {
 	if fixLengths(ctx, r.scope, r.cell, syntax) {
 		syntax, _ = u.parser.Cell(r.cell)
 	}
+	assigned := assignedNames(u.parser, syntax.Statements.Body.List)
 	d, problems := newDraft(u, r.cell, syntax)
 	if problems == nil {
 		problems = d.finish(ctx)
@@ -122,8 +123,8 @@ func (r *run) prepare(ctx context.Context) preparation {
 		return preparation{rejected: rejection(nameCompile, problems)}
 	}
 
-	r.old.noteRedefined(r.scope, slices.Concat(d.declared.names, sortedKeys(r.scope.renewed)))
 	r.old.noteTaken(d)
+	r.old.noteRedefined(r.scope, slices.Concat(d.declared.names, sortedKeys(r.scope.renewed)), assigned)
 	changed, notices := r.scope.commit()
 	d.quotients.keep()
 	program.Install()
