@@ -45,25 +45,16 @@
 //	}
 //
 // Package lower gives each value a register, and leaves to yaegi only the
-// branches and the arithmetic. Do runs compiled operations. For gain, yaegi
-// gets the declarations of the registers and this, without the comments:
+// branches and the arithmetic. Do runs compiled operations, and so does the guard.
+// For gain, yaegi gets the declarations of the registers and this, without the comments:
 //
-//	Do(0) // r2 = leastǁǁgone
-//	if r2 {
-//		goto L1
-//	}
-//	goto L2
-//	L1:
-//	Do(1) // r1 = what the fresh copy returns
-//	return
-//	L2:
-//	Do(2) // r5 = least
-//	if r0 < r5 {
+//	Do(0) // r4 = least
+//	if r0 < r4 {
 //		goto L3
 //	}
 //	goto L4
 //	L3:
-//	Do(3) // r1 = 0
+//	Do(1) // r1 = 0
 //	return
 //	L4:
 //	r1 = r0 * r0

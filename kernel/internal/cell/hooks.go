@@ -100,8 +100,9 @@ func (w *workspace) compile(u *unit, entry string, cellHooks map[string]any) (*r
 	}
 	program, err := lower.Compile(w.runtime, lower.Unit{
 		Fset: u.parser.Files, Files: []*ast.File{u.file}, Package: u.pkg, Info: u.info, Entry: entry, Hooks: u.hooks,
-		Variable: func(v *types.Var) *rt.Variable { return storage[v.Name()] },
-		Declared: func(t types.Type) { w.noteType(u, t) },
+		GuardHook: hookOutdated,
+		Variable:  func(v *types.Var) *rt.Variable { return storage[v.Name()] },
+		Declared:  func(t types.Type) { w.noteType(u, t) },
 	})
 	if err == nil {
 		return program, nil

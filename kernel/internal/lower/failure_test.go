@@ -81,6 +81,7 @@ func TestFailures(t *testing.T) {
 		{"loop that only swaps", "func main() { go ready(); for a, b := 1, 2; a != b; a, b = b, a {} }", rt.Interrupted, "", ""},
 		{"recursion without a loop", "func f(n int) { if n > 0 { f(n-1); f(n-1) } }; func main() { go ready(); f(99) }", rt.Interrupted, "", ""},
 		{"comparison", "func main() { sort.Slice([]int{1, 2}, func(i, j int) bool { ready(); for {} }) }", rt.Interrupted, "", ""},
+		{"sorts by keys", "func main() { go ready(); s := make([]int, 99); for { sort.Slice(s, func(i, j int) bool { return s[i] < s[j] }) } }", rt.Interrupted, "", ""},
 		{"stack in a sort", "func main() {\ns := []int{1, 2}\nsort.Slice(s, func(i, j int) bool {\nreturn s[i] <\ns[j+2]\n})\n}",
 			rt.Panicked, "index out of range [2] with length 2", "main.func1:5 main:3"},
 		{"goto", "func main() { go ready(); again: goto again }", rt.Interrupted, "", ""},

@@ -30,10 +30,13 @@ type function struct {
 	storage      map[*ssa.Alloc]rt.Reg       // variables that live in a register
 	filled       map[*ssa.Alloc]bool         // those whose first use sets all of them
 
-	index    int // of the instruction in hand, in its block
-	body     strings.Builder
-	sequence []rt.Step // operations not yet written to the body
-	polls    []bool    // whether each block runs a sequence, and so notices an interrupt
+	prologue *prologue
+
+	index     int             // of the instruction in hand, in its block
+	following *ssa.BasicBlock // the block that is written next
+	body      strings.Builder
+	sequence  []rt.Step // operations not yet written to the body
+	polls     []bool    // whether each block runs a sequence, and so notices an interrupt
 }
 
 func newFunction(c *compiler) *function {
@@ -72,14 +75,17 @@ func lowerFunction(c *compiler, source *ssa.Function) *rt.Function {
 	}
 	f.captureKeptMethod()
 	f.polls = make([]bool, len(source.Blocks))
-	for _, block := range source.Blocks {
-		if block != source.Recover {
-			f.block(block)
-		}
+	f.takePrologue()
+	blocks := f.layOut()
+	for i, block := range blocks {
+		f.following = blocks[(i+1)%len(blocks)]
+		f.block(block)
 	}
 	if source.Recover != nil {
 		f.recovery()
 	}
+	f.out.Formula, f.out.Order, f.out.MapLoop = f.formula(), f.order(), f.mapLoop()
+	f.describeMethod()
 	return f.finish()
 }
 
@@ -138,7 +144,7 @@ func (f *function) move(to, from rt.Reg) {
 }
 
 func (f *function) block(b *ssa.BasicBlock) {
-	if len(b.Preds) > 0 {
+	if len(b.Preds) > 0 && !f.continuesEntry(b) {
 		f.statement("L%d:", b.Index)
 	}
 	start, sequences := f.body.Len(), len(f.out.Sequences)
@@ -154,12 +160,14 @@ func (f *function) block(b *ssa.BasicBlock) {
 	}
 	f.polls[b.Index] = len(f.sequence) > 0 || len(f.out.Sequences) > sequences
 
+	if b.Index == 0 && f.prologue != nil {
+		f.edge(f.prologue.last, f.prologue.successor)
+		return
+	}
 	f.moveTo(last)
 	switch last := last.(type) {
 	case *ssa.Return:
-		for i, result := range last.Results {
-			f.move(f.returned[i], f.operand(result))
-		}
+		f.setResults(last)
 		f.statement("return")
 	case *ssa.Panic:
 		f.panic(last)
@@ -175,6 +183,12 @@ func (f *function) block(b *ssa.BasicBlock) {
 		f.leave(b, 1, start)
 	case *ssa.Jump:
 		f.leave(b, 0, start)
+	}
+}
+
+func (f *function) setResults(exit *ssa.Return) {
+	for i, result := range exit.Results {
+		f.move(f.returned[i], f.operand(result))
 	}
 }
 
@@ -196,7 +210,7 @@ func fusedTest(instructions []ssa.Instruction) *ssa.BinOp {
 func (f *function) leave(b *ssa.BasicBlock, successor, start int) {
 	f.edge(b, successor)
 	f.flush()
-	if to := b.Succs[successor]; to.Index != b.Index+1 || f.body.Len() == start {
+	if to := b.Succs[successor]; to != f.following || f.body.Len() == start {
 		f.statement("goto L%d", to.Index)
 	}
 }
@@ -235,13 +249,10 @@ func (f *function) edge(from *ssa.BasicBlock, successor int) {
 // recovery lowers the block that returns a function's results after a recovered panic.
 func (f *function) recovery() {
 	for _, instruction := range f.source.Recover.Instrs {
-		exit, ok := instruction.(*ssa.Return)
-		if !ok {
+		if exit, ok := instruction.(*ssa.Return); ok {
+			f.setResults(exit)
+		} else {
 			f.instruction(instruction)
-			continue
-		}
-		for i, result := range exit.Results {
-			f.move(f.returned[i], f.operand(result))
 		}
 	}
 	f.out.Recovery, f.sequence = f.sequence, nil

@@ -81,7 +81,7 @@ func (f *function) instruction(instruction ssa.Instruction) {
 		f.selection(in)
 
 	case *ssa.MakeClosure:
-		f.makeClosure(f.reg(in), in.Fn.(*ssa.Function), in.Bindings)
+		f.makeClosure(f.reg(in), in.Fn.(*ssa.Function), in.Bindings, escapes(in))
 	case *ssa.Call:
 		f.call(in)
 	case *ssa.Go:

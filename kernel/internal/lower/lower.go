@@ -22,8 +22,12 @@
 //	places       joins an address to the load or store that follows it
 //	coalesce     gives a loop's variable one register
 //	locals       keeps structs in registers, and spares copies of them
+//	prologue     takes a guard, or a loop body's check, out of yaegi's way
 //	function     writes the blocks and jumps, and leaves the rest to
 //	instructions, operators, calls, entries (of maps) and shortcuts (for sorting)
+//
+// Last, purity, comparisons, decisions, orders and slicemethods describe the short
+// functions that sorts and heaps call, so that the run-time can do without most calls.
 package lower
 
 import (
@@ -57,6 +61,10 @@ type Unit struct {
 	// Hooks binds functions declared without a body to Go functions of the same signature.
 	// Any other function or method without a body is the one that an earlier program defined.
 	Hooks map[string]any
+
+	// GuardHook names the hook that guards call first. A guard is a function's first statement, of the form
+	// "if a || b { hook(…); … }", where a and b are package-level variables and the rest only calls and returns.
+	GuardHook string
 }
 
 // NewInfo returns a types.Info that records all that Compile needs.

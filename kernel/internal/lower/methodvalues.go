@@ -44,10 +44,10 @@ func (f *function) callsByValue(callee *ssa.Function) bool {
 }
 
 // makeClosure is to = fn, with its free variables bound.
-func (f *function) makeClosure(to rt.Reg, fn *ssa.Function, bindings []ssa.Value) {
+func (f *function) makeClosure(to rt.Reg, fn *ssa.Function, bindings []ssa.Value, escapes bool) {
 	captured := f.operands(bindings)
 	if method := f.keptMethod(fn); method != nil {
 		captured = append(captured, f.operand(method))
 	}
-	f.op(rt.MakeClosure(to, f.slot(fn), captured))
+	f.op(rt.MakeClosure(to, f.slot(fn), captured, escapes))
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"evalnb/kernel/internal/rt"
+	"evalnb/kernel/internal/rt/forge"
 )
 
 // A shortcut is one operation that does the work of a standard function.
@@ -17,11 +18,7 @@ type shortcut func(argTypes []reflect.Type, args, results []rt.Reg) rt.Op
 
 // shortcutFor returns the shortcut for a call of fn, or nil.
 func shortcutFor(fn *ssa.Function) shortcut {
-	object, _ := fn.Object().(*types.Func)
-	if object == nil {
-		return nil
-	}
-	name := object.FullName()
+	name := fullName(fn)
 	switch name {
 	case "sort.Slice", "sort.SliceStable":
 		return func(_ []reflect.Type, args, _ []rt.Reg) rt.Op {
@@ -31,6 +28,14 @@ func shortcutFor(fn *ssa.Function) shortcut {
 		return func(t []reflect.Type, args, _ []rt.Reg) rt.Op {
 			return rt.SortFunc(t[0], t[1], name == "generic.SlicesSortStableFunc", args[0], args[1])
 		}
+	case "generic.appendFromMap":
+		return func(t []reflect.Type, args, results []rt.Reg) rt.Op {
+			return rt.AppendFromMap(t[0], results[0], results[1], args[0], args[1])
+		}
+	case "generic.MapsClone":
+		return func(t []reflect.Type, args, results []rt.Reg) rt.Op { return rt.CloneMap(t[0], results[0], args[0]) }
+	case "generic.MapsCopy":
+		return func(t []reflect.Type, args, _ []rt.Reg) rt.Op { return rt.CopyMap(t[0], t[1], args[0], args[1]) }
 	case "generic.CmpCompare", "generic.CmpLess":
 		return func(t []reflect.Type, args, results []rt.Reg) rt.Op {
 			return rt.Compare(t[0].Kind(), name == "generic.CmpLess", results[0], args[0], args[1])
@@ -49,6 +54,39 @@ func shortcutFor(fn *ssa.Function) shortcut {
 		}
 	}
 	return nil
+}
+
+// fullName is as "strings.Compare", or empty for a function literal.
+func fullName(fn *ssa.Function) string {
+	if object, ok := fn.Object().(*types.Func); ok {
+		return object.FullName()
+	}
+	return ""
+}
+
+// mapLoop describes the function if it is the sequence of maps.Keys or maps.Values.
+func (f *function) mapLoop() *rt.MapLoop {
+	if f.source.Parent() == nil {
+		return nil
+	}
+	name := fullName(f.source.Parent())
+	if name != "generic.MapsKeys" && name != "generic.MapsValues" {
+		return nil
+	}
+	return &rt.MapLoop{Map: forge.MapOf(f.typeOf(pointee(f.source.FreeVars[0]))), Values: name == "generic.MapsValues"}
+}
+
+// escapes reports whether compiled code may get hold of a closure. No shortcut keeps one, or passes it on.
+func escapes(closure *ssa.MakeClosure) bool {
+	return slices.ContainsFunc(*closure.Referrers(), func(user ssa.Instruction) bool {
+		call, ok := user.(ssa.CallInstruction)
+		if !ok {
+			return true
+		}
+		callee, isDeclared := call.Common().Value.(*ssa.Function)
+		hasShortcut := call.Value() != nil && isDeclared && shortcutFor(callee) != nil // Not so after go or defer.
+		return !hasShortcut && slices.Contains(call.Common().Args, ssa.Value(closure))
+	})
 }
 
 // elementOf returns a generic function's last type argument, which in package slices is the element's type.
@@ -77,6 +115,7 @@ func instancesFor[E cmp.Ordered]() map[string]any {
 		"generic.SlicesMax":          slices.Max[[]E],
 		"generic.SlicesMin":          slices.Min[[]E],
 		"generic.SlicesReverse":      slices.Reverse[[]E],
+		"generic.SlicesIsSorted":     slices.IsSorted[[]E],
 		"generic.SlicesSort":         slices.Sort[[]E],
 	}
 }

@@ -101,7 +101,7 @@ func (f *function) operand(v ssa.Value) rt.Reg {
 		}
 		r := f.newReg(f.structure(flatSignature(v.Signature)))
 		if f.keptMethod(v) != nil {
-			f.makeClosure(r, v, nil)
+			f.makeClosure(r, v, nil, true)
 		} else {
 			f.op(rt.FunctionValue(r, f.slot(v)))
 		}

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"reflect"
+	"runtime"
 	"unsafe"
 
 	"evalnb/kernel/internal/rt/forge"
@@ -70,6 +71,13 @@ func (f *Frame) forwarded() *Frame {
 // call is the one way into a cell's function. Most of its steps are written
 // out here, since calling a function for each would add a third to the time.
 func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointer, deferrer *Frame) {
+	// An interface calls T.M through the wrapper (*T).M, which is passed over unless it would panic.
+	var receiver unsafe.Pointer
+	if fn.OnValue != nil && at.drive == nil {
+		if receiver = *(*unsafe.Pointer)(values[at.args[0].value]); receiver != nil {
+			fn = fn.OnValue.function.Load()
+		}
+	}
 	spare := t.spare.of(fn)
 	f := *spare
 	if f == nil || f.function != fn {
@@ -80,7 +88,15 @@ func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointe
 	if c != nil {
 		f.capture(c.captured)
 	}
-	at.copyArgs(f, values)
+	args := at.args
+	if receiver != nil {
+		fn.shapes[0].copy(f.regs[0], receiver)
+		args = args[1:]
+	}
+	for i := range args {
+		arg := &args[i]
+		arg.copy(f.regs[arg.register], values[arg.value])
+	}
 
 	f.thread, f.caller, f.step, f.deferrer = t, t.top, nil, deferrer
 	f.depth, f.height = fn.level, 1
@@ -100,7 +116,10 @@ func (t *thread) call(fn *Function, c *closure, at *site, values []unsafe.Pointe
 		f.run()
 	}
 	t.top = f.caller
-	at.copyResults(f, values)
+	for i := range at.results {
+		result := &at.results[i]
+		result.copy(values[result.value], f.regs[result.register])
+	}
 
 	// A spare frame keeps no value alive.
 	for _, word := range f.pointers {
@@ -158,27 +177,25 @@ func newCaller(signature reflect.Type, args, results []Reg) forge.Caller {
 
 // A pendingCall is the function and arguments of a go or defer statement.
 type pendingCall struct {
-	function  unsafe.Pointer
-	signature reflect.Type
-	values    []unsafe.Pointer
-	args      []Reg // 0, 1, 2, …
-	site      *site
+	function unsafe.Pointer
+	values   []unsafe.Pointer
+	site     *site
+	compiled forge.Caller
 }
 
-func (call Dynamic) pending() func(*Frame) *pendingCall {
+func (call Dynamic) pending() func(*Frame) pendingCall {
 	args := inOrder(0, len(call.Args))
-	at := newSite(call.Signature, args, nil)
-	return func(f *Frame) *pendingCall {
-		values := make([]unsafe.Pointer, len(args))
+	at, compiled := newSite(call.Signature, args, nil), newCaller(call.Signature, args, nil)
+	return func(f *Frame) pendingCall {
+		var values []unsafe.Pointer
+		if len(args) > 0 {
+			values = make([]unsafe.Pointer, len(args))
+		}
 		for i, r := range call.Args {
 			values[i] = at.args[i].clone(f.regs[r])
 		}
-		return &pendingCall{*reg[unsafe.Pointer](f, call.Function), call.Signature, values, args, at}
+		return pendingCall{*reg[unsafe.Pointer](f, call.Function), values, at, compiled}
 	}
-}
-
-func (p *pendingCall) compiled() reflect.Value {
-	return forge.At(p.signature, unsafe.Pointer(&p.function))
 }
 
 func (p *pendingCall) invoke(t *thread, deferrer *Frame) {
@@ -187,8 +204,13 @@ func (p *pendingCall) invoke(t *thread, deferrer *Frame) {
 		t.call(c.slot.function.Load(), c, p.site, p.values, deferrer)
 		return
 	}
-	callCompiled(p.compiled(), p.values, p.args, nil)
+	p.invokeCompiled()
 	t.poll()
+}
+
+func (p *pendingCall) invokeCompiled() {
+	p.compiled(p.function, p.values)
+	runtime.KeepAlive(p.values)
 }
 
 // Go makes the call on a new goroutine.

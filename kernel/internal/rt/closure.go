@@ -14,27 +14,35 @@ type closure struct {
 	*entry // for calls from compiled code
 	// captured has, for each free variable, its value if that is a pointer and else the address of a copy.
 	captured []unsafe.Pointer
+	room     [3]unsafe.Pointer // for captured, if it fits
 }
 
-func newClosure(slot *Slot, entry *entry, captured []unsafe.Pointer) *closure {
-	c := &closure{slot: slot, entry: entry, captured: captured}
+func newClosure(slot *Slot, entry *entry) *closure {
+	c := &closure{slot: slot, entry: entry}
 	function := entry.adapt(c)
 	c.Forward = forge.ForwardTo(words(&function).Data)
 	return c
 }
 
 // MakeClosure binds the free variables of the function in the slot.
-func MakeClosure(to Reg, slot *Slot, bindings []Reg) Op {
+// Unless compiled code may get hold of the closure, that is given no way to call it.
+func MakeClosure(to Reg, slot *Slot, bindings []Reg, escapes bool) Op {
 	return func(f *Frame) {
-		captured := make([]unsafe.Pointer, len(bindings))
-		for i, r := range bindings {
+		var c *closure
+		if escapes {
+			c = newClosure(slot, slot.function.Load().entry())
+		} else {
+			c = &closure{Forward: forge.ForwardTo(nil), slot: slot}
+		}
+		c.captured = c.room[:0]
+		for _, r := range bindings {
 			if s := &f.function.shapes[r]; s.class == pointerClass {
-				captured[i] = *reg[unsafe.Pointer](f, r)
+				c.captured = append(c.captured, *reg[unsafe.Pointer](f, r))
 			} else {
-				captured[i] = s.clone(f.regs[r])
+				c.captured = append(c.captured, s.clone(f.regs[r]))
 			}
 		}
-		*reg[*closure](f, to) = newClosure(slot, slot.function.Load().entry(), captured)
+		*reg[*closure](f, to) = c
 	}
 }
 
@@ -46,7 +54,7 @@ func FunctionValue(to Reg, slot *Slot) Op {
 		if fn.value.Load() == nil {
 			fixed := new(Slot)
 			fixed.Set(fn)
-			fn.value.Store(newClosure(fixed, fn.entry(), nil))
+			fn.value.Store(newClosure(fixed, fn.entry()))
 		}
 		*reg[*closure](f, to) = fn.value.Load()
 	}

@@ -18,7 +18,7 @@ type Frame struct {
 	height int    // counts all
 	step   *Step
 
-	deferred []*pendingCall
+	deferred []pendingCall
 	deferrer *Frame     // the frame whose defer statement made this call
 	panic    *panicking // the panic for which its deferred calls are running
 }

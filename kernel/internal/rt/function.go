@@ -53,6 +53,14 @@ type Function struct {
 	Interpreted []Reg
 	Sequences   [][]Step
 	Recovery    []Step // sets the results after a recovered panic
+	Guard       *Guard // is tested before Body, if it is not nil
+
+	// These say what some short functions do, so that a loop of the run-time need not call them.
+	Formula     *Formula
+	Order       *Order
+	SliceMethod *SliceMethod
+	OnValue     *Slot // T.M, if this is the wrapper (*T).M
+	MapLoop     *MapLoop
 
 	undefined  bool // it only fills an empty slot
 	number     uint // see spareFrames
@@ -69,6 +77,24 @@ type Function struct {
 	pointers   []Place // the words to clear after a call
 	wholes     []Reg   // the registers to clear whole
 	level      int     // what a call adds to the depth: 1 for the user's functions
+}
+
+// A Guard has steps to run if any of its flags is set when a function is called.
+type Guard struct {
+	Flags   []*bool
+	Steps   []Step
+	Returns bool // the steps take the place of the body
+}
+
+func (g *Guard) fails() bool {
+	if g != nil {
+		for _, flag := range g.Flags {
+			if *flag {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var functionCount atomic.Uint32

@@ -34,6 +34,11 @@ func (f *Frame) share() unsafe.Pointer {
 
 // run runs the function's body.
 func (f *Frame) run() {
+	if guard := f.function.Guard; guard.fails() {
+		if f.perform(guard.Steps); guard.Returns {
+			return
+		}
+	}
 	if f.shared != nil {
 		f.function.chain.run(f.shared)
 		return

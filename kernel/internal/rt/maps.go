@@ -74,3 +74,64 @@ func NextEntry(t reflect.Type, iterator, ok, key, value Reg) Op {
 		}
 	}
 }
+
+// CloneMap is to = maps.Clone(from).
+func CloneMap(t reflect.Type, to, from Reg) Op {
+	return func(f *Frame) {
+		m := *reg[unsafe.Pointer](f, from)
+		if m != nil {
+			requireRoom(mapBytes(t, forge.MapLength(m)))
+			m = reflect.ValueOf(forge.CloneMap(forge.At(t, f.regs[from]).Interface())).UnsafePointer()
+		}
+		*reg[unsafe.Pointer](f, to) = m
+	}
+}
+
+// CopyMap is maps.Copy(to, from).
+func CopyMap(toType, fromType reflect.Type, to, from Reg) Op {
+	target, source, elem := forge.MapOf(toType), forge.MapOf(fromType), shapeOf(toType.Elem())
+	return func(f *Frame) {
+		var it forge.Iterator
+		for source.Next(*reg[unsafe.Pointer](f, from), &it) {
+			f.thread.poll()
+			elem.copy(target.Insert(*reg[unsafe.Pointer](f, to), it.Key), it.Element)
+		}
+	}
+}
+
+// A MapLoop describes the sequence that maps.Keys or maps.Values gives. Its one free variable holds the map.
+type MapLoop struct {
+	Map    forge.Map
+	Values bool
+}
+
+// AppendFromMap is to, ok = slices.AppendSeq(x, sequence), true if the sequence is a MapLoop. Else ok is false.
+func AppendFromMap(t reflect.Type, to, ok, x, sequence Reg) Op {
+	elem, size := shapeOf(t.Elem()), elementSize(t)
+	return func(f *Frame) {
+		var loop *MapLoop
+		function := *reg[unsafe.Pointer](f, sequence)
+		if function != nil && forge.IsForward(function) {
+			loop = (*closure)(function).slot.function.Load().MapLoop
+		}
+		if *reg[bool](f, ok) = loop != nil; loop == nil {
+			return
+		}
+		s, m := reg[slice](f, to), *(*unsafe.Pointer)((*closure)(function).captured[0])
+		*s = *reg[slice](f, x)
+		var it forge.Iterator
+		for loop.Map.Next(m, &it) {
+			if s.Len == s.Cap {
+				f.thread.poll()
+				requireRoom(float64(size) * grownCapacity(s.Cap, s.Len+1))
+				forge.At(t, f.regs[to]).Grow(1)
+			}
+			part := it.Key
+			if loop.Values {
+				part = it.Element
+			}
+			elem.copy(unsafe.Add(s.Data, s.Len*size), part)
+			s.Len++
+		}
+	}
+}

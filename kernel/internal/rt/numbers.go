@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"reflect"
+	"unsafe"
 )
 
 type number interface {
@@ -15,13 +16,14 @@ type numeric struct {
 	convert func(kind reflect.Kind, to, from Reg) Op
 	extreme func(largest bool, to, x, y Reg) Op
 	compare func(less bool, to, x, y Reg) Op
+	outcome func(x, y unsafe.Pointer) outcome
 	isZero  func(*Frame, Reg) bool
 	isBelow func(*Frame, Reg) bool // zero
 }
 
 func numericOf[T number]() numeric {
 	return numeric{
-		convertFrom[T], extreme[T], compare[T],
+		convertFrom[T], extreme[T], compare[T], compareNumbers[T],
 		func(f *Frame, r Reg) bool { return *reg[T](f, r) == 0 },
 		func(f *Frame, r Reg) bool { return *reg[T](f, r) < 0 },
 	}

@@ -45,10 +45,6 @@ func FirstNonZero(t reflect.Type, to, values Reg) Op {
 // sort runs the same algorithms, so equal elements end up in the same order.
 func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
 	size, comparisons := elementSize(t), newRepeater(signature)
-	sorter := sort.Slice
-	if stable {
-		sorter = sort.SliceStable
-	}
 	return func(f *Frame) {
 		elements := *reg[slice](f, x)
 		if elements.Len < 2 {
@@ -56,12 +52,21 @@ func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
 		}
 		var order int
 		values := []unsafe.Pointer{nil, nil, unsafe.Pointer(&order)}
-		comparisons.repeat(f.thread, *reg[unsafe.Pointer](f, comparison), values, func(compare func()) {
-			sorter(forge.At(t, f.regs[x]).Interface(), func(i, j int) bool {
-				values[0], values[1] = unsafe.Add(elements.Data, i*size), unsafe.Add(elements.Data, j*size)
+		choose := func(i, j int) {
+			values[0], values[1] = unsafe.Add(elements.Data, i*size), unsafe.Add(elements.Data, j*size)
+		}
+		s := sorting{f.thread, forge.At(t, f.regs[x]).Interface(), stable, *reg[unsafe.Pointer](f, comparison), nil, nil}
+		s.pass = func(reader *Frame, i int) {
+			choose(i, i)
+			comparisons.site.copyArgs(reader, values)
+		}
+		comparisons.repeat(f.thread, s.comparison, values, func(compare func()) {
+			s.less = func(i, j int) bool {
+				choose(i, j)
 				compare()
 				return order < 0
-			})
+			}
+			s.run()
 		})
 	}
 }
@@ -69,26 +74,48 @@ func SortFunc(t, signature reflect.Type, stable bool, x, comparison Reg) Op {
 // SortSlice is sort.Slice(x, less), or sort.SliceStable.
 func SortSlice(stable bool, x, less Reg) Op {
 	comparisons := newRepeater(reflect.TypeFor[func(i, j int) bool]())
-	sorter := sort.Slice
-	if stable {
-		sorter = sort.SliceStable
-	}
 	return func(f *Frame) {
-		elements := *reg[any](f, x)
-		if v := reflect.ValueOf(elements); v.Kind() != reflect.Slice || v.Len() < 2 {
-			sorter(elements, nil) // It panics, or has nothing to compare.
+		s := sorting{f.thread, *reg[any](f, x), stable, *reg[unsafe.Pointer](f, less), nil, nil}
+		if v := reflect.ValueOf(s.elements); v.Kind() != reflect.Slice || v.Len() < 2 {
+			s.byCalls() // It panics, or has nothing to compare.
 			return
 		}
 		var a, b int
 		var isLess bool
 		values := []unsafe.Pointer{unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&isLess)}
-		comparisons.repeat(f.thread, *reg[unsafe.Pointer](f, less), values, func(compare func()) {
-			sorter(elements, func(i, j int) bool {
+		s.pass = func(reader *Frame, i int) { *reg[int](reader, 0), *reg[int](reader, 1) = i, i }
+		comparisons.repeat(f.thread, s.comparison, values, func(compare func()) {
+			s.less = func(i, j int) bool {
 				a, b = i, j
 				compare()
 				return isLess
-			})
+			}
+			s.run()
 		})
+	}
+}
+
+// A sorting is one call of those four.
+type sorting struct {
+	thread     *thread
+	elements   any
+	stable     bool
+	comparison unsafe.Pointer
+	less       func(i, j int) bool        // calls the comparison
+	pass       func(reader *Frame, i int) // makes one element both arguments of an Order's Reader
+}
+
+func (s *sorting) run() {
+	if !s.byKeys() {
+		s.byCalls()
+	}
+}
+
+func (s *sorting) byCalls() {
+	if s.stable {
+		sort.SliceStable(s.elements, s.less)
+	} else {
+		sort.Slice(s.elements, s.less)
 	}
 }
 

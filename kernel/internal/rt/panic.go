@@ -71,7 +71,7 @@ func (f *Frame) unwind(p *panicking) {
 func (f *Frame) callDeferred() {
 	last := len(f.deferred) - 1
 	call := f.deferred[last]
-	f.deferred[last] = nil
+	f.deferred[last] = pendingCall{}
 	f.deferred = f.deferred[:last]
 	call.invoke(f.thread, f)
 }
@@ -90,7 +90,7 @@ func (f *Frame) release() {
 		if call.function != nil && !forge.IsForward(call.function) {
 			defer func() {
 				defer func() { _ = recover() }() // The cell has its failure already.
-				callCompiled(call.compiled(), call.values, call.args, nil)
+				call.invokeCompiled()
 			}()
 		}
 	}
@@ -128,6 +128,16 @@ func Panic(value Reg) Op {
 // RuntimePanic panics with a runtime.Error.
 func RuntimePanic(message string) Op {
 	return func(*Frame) { panic(runtimeError(message)) }
+}
+
+// CheckLoop panics if a sequence runs the body of a loop that has ended, or that
+// is running already. Either shows in an int, whose address is in the register.
+func CheckLoop(state Reg, message string) Op {
+	return func(f *Frame) {
+		if **reg[*int](f, state) != 0 {
+			panic(runtimeError(message))
+		}
+	}
 }
 
 // Recover is the built-in function.

@@ -91,7 +91,7 @@ func (s *Slot) Set(f *Function) { s.function.Store(f) }
 // Stub returns code for a method table that calls through the slot.
 // The signature has the receiver as its first parameter.
 func (r *Runtime) Stub(slot *Slot, signature reflect.Type) (forge.Stub, error) {
-	stub, err := forge.NewStub(unsafe.Pointer(newClosure(slot, entryFor(signature), nil)))
+	stub, err := forge.NewStub(unsafe.Pointer(newClosure(slot, entryFor(signature))))
 	if err != nil {
 		return 0, err
 	}

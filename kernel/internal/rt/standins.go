@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"reflect"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,7 +17,7 @@ import (
 
 // StandIn returns what a cell calls in place of a compiled function, given its
 // full name. These would end the process, or could not be interrupted, or would
-// write out of order, or are methods of a generic type and so were never compiled.
+// write out of order, or would call the cell needlessly, or are methods of a generic type and so were never compiled.
 func StandIn(name string) (reflect.Value, bool) {
 	function, ok := standIns[name]
 	return reflect.ValueOf(function), ok
@@ -34,6 +35,14 @@ var standIns = map[string]any{
 	"(*log.Logger).Fatalln": func(l *log.Logger, v ...any) { fatal(l, fmt.Sprintln(v...)) },
 
 	"time.Sleep": sleep,
+
+	"sort.Sort":             func(data sort.Interface) { sort.Sort(delegated(data)) },
+	"sort.Stable":           func(data sort.Interface) { sort.Stable(delegated(data)) },
+	"container/heap.Init":   heapInit,
+	"container/heap.Push":   heapPush,
+	"container/heap.Pop":    heapPop,
+	"container/heap.Remove": heapRemove,
+	"container/heap.Fix":    heapFix,
 
 	"gonum.org/v1/gonum/optimize.Minimize": minimize,
 

@@ -42,6 +42,7 @@ type thread struct {
 	main           bool
 	goroutine      uintptr
 	spare          spareFrames
+	spareDelegate  *delegate
 	top, outermost *Frame
 	escaping       *panicking // the panic last handed to compiled code
 	last           trace      // where the thread was when it found its run failed

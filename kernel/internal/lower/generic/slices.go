@@ -42,12 +42,18 @@ func SlicesChunk[S ~[]E, E any](s S, n int) iter.Seq[S] {
 }
 
 func SlicesAppendSeq[S ~[]E, E any](s S, seq iter.Seq[E]) S {
+	if all, ok := appendFromMap(s, seq); ok {
+		return all
+	}
 	seq(func(e E) bool {
 		s = append(s, e)
 		return true
 	})
 	return s
 }
+
+// appendFromMap has a shortcut, which succeeds for the sequences of MapsKeys and MapsValues.
+func appendFromMap[S ~[]E, E any](s S, _ iter.Seq[E]) (S, bool) { return s, false }
 
 func SlicesCollect[E any](seq iter.Seq[E]) []E {
 	var none []E

@@ -83,6 +83,11 @@ func (t Map) Delete(m, key unsafe.Pointer) { remove(t.descriptor, m, key) }
 //go:linkname MapLength reflect.maplen
 func MapLength(m unsafe.Pointer) int
 
+// CloneMap is maps.Clone, for a map that is not nil.
+//
+//go:linkname CloneMap maps.clone
+func CloneMap(m any) any
+
 // An Iterator is a loop over a map, in the layout that the run-time keeps for other packages.
 type Iterator struct {
 	Key, Element unsafe.Pointer // of the present entry
