@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"evalnb/internal/testenv"
+	"evalnb/internal/testenv/browser"
 )
 
 // A desk is a folder of a user's files, in which evalnb is run.
@@ -101,7 +102,7 @@ func TestReport(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, string){
 		"OfEveryTask": reportOfEveryTask, "OfRobust03": reportOfRobust03, "AsANotebook": reportAsANotebook,
 		"WithSlices": reportWithSlices, "ThatFails": reportThatFails, "WithCures": reportWithCures,
-		"WithOddNames": reportWithOddNames, "FromTheTemplate": reportFromTheTemplate,
+		"WithOddNames": reportWithOddNames, "FromTheTemplate": reportFromTheTemplate, "OnPaperAndOnAPhone": reportOnPaperAndOnAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, evalnb) })
 	}
@@ -133,7 +134,7 @@ func reportOfEveryTask(t *testing.T, evalnb string) {
 		"temporal":       {"document,first,relation,second\n", "d#,a,before,b\n", "", "d#,a,after,b\n", "highest f1, 1.0000"},
 		"generation":     {"", "the cat sat on mat #\n", "", "a dog sat on mat #\n", "highest bleu, 100.0000"},
 		"translation":    {"id\ttext\n", "#\ta w# x# y#\n", "#\ta w# x# v#\n", "#\ta w# u# v#\n", "highest combined"},
-		"collocation":    {"candidate,label\n", "a# b,1\nc# d,0\n", "a# b,2#\nc# d,-#\n", "a# b,-#\nc# d,2#\n", "the differences were not tested"},
+		"collocation":    {"candidate,label\n", "a# b,1\nc# d,0\n", "a# b,2#\nc# d,-#\n", "a# b,-#\nc# d,2#\n", "highest "},
 	}
 	listed, _ := newDesk(t, evalnb, nil).try("report", "none", "-o", "out.html")
 	_, listed, _ = strings.Cut(strings.TrimSpace(listed), "the tasks are ")
@@ -184,6 +185,28 @@ func reportOfRobust03(t *testing.T, evalnb string) {
 		}
 	}
 	d.want(d.read("out.html"), "<title>Robust</title>", `!src="http`, "!<link", "!retrieval.Load")
+}
+
+// One report has many rows, and the other long names and a table by slot that is wider than the paper.
+func reportOnPaperAndOnAPhone(t *testing.T, evalnb string) {
+	const long = "a_system_with_a_long_name_and_no_place_to_break_it"
+	fills := func(wrong int) string {
+		return repeated("message,slot,value\n", 30, func(i int) string { return fmt.Sprintf("m%d,who,Ann\nm%[1]d,where,room%d\n", i, min(i/wrong, 1)) })
+	}
+	d := newDesk(t, evalnb, map[string]string{"gold.csv": fills(30), long + "_1.csv": fills(29), long + "_2.csv": fills(28)})
+	data := testenv.Shared(t, "data", "retrieval", "robust03")
+	d.run("report", "retrieval", filepath.Join(data, "qrels.txt.gz"), filepath.Join(data, "runs", "*"), "--baseline", "uic0301", "-o", "rows.html")
+	d.run("report", "extraction", "gold.csv", long+"*", "-o", "wide.html")
+
+	page := browser.Open(t, filepath.Join(d.dir, "rows.html"))
+	page.WantEveryCellOnA4()
+	page.WantFitsPhone()
+	page.WantOnPhone("pircRBa1 has the highest map", "0.2584≈△")
+
+	page.Visit(filepath.Join(d.dir, "wide.html"))
+	page.WantEveryCellOnA4()
+	page.WantFitsPhone()
+	page.WantOnPhone("_1 has the highest f1", "0.9667≈") // 58 of 60 fills
 }
 
 func reportAsANotebook(t *testing.T, evalnb string) {

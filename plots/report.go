@@ -6,6 +6,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/report"
+	"evalnb/evallib/significance"
 )
 
 // Report gives the figures of a report: the systems' intervals, the task's own curves, where the best
@@ -25,7 +26,8 @@ func Report(rep *report.Report) []*Figure {
 	if err != nil {
 		return []*Figure{failed("Report", err)}
 	}
-	best := bestFirst(scores)[0].System()
+	top := bestFirst(scores)[0]
+	best := top.System()
 
 	// Each figure knows which results it can draw, so all are tried, and those that refuse are left out.
 	figures := []*Figure{
@@ -43,25 +45,36 @@ func Report(rep *report.Report) []*Figure {
 	}
 	figures = append(figures, comparisonFigures(rep)...)
 	for _, by := range rep.Slices {
-		figures = append(figures, BySlice(by, rep.Measure).Title(rep.Measure+" by "+by.Attribute()))
+		figures = append(figures, BySlice(by, rep.Measure).Title(rep.Measure+" in each slice"))
 	}
 	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f.err != nil })
 
-	said := slices.Clone(rep.Warnings)
-	if rep.Comparison != nil {
-		said = append(said, rep.Comparison.Warnings...)
-	}
-	for _, system := range res.Systems() { // the same causes, worded for one system
-		said = append(said, res.Select(system).Warnings()...)
-		for _, measure := range res.Measures() {
-			said = append(said, res.Scores(system, measure).Warnings()...)
-		}
-	}
+	said := alreadySaid(rep, top)
 	for _, f := range figures {
 		f.warnings = slices.DeleteFunc(slices.Clone(f.warnings), func(warning string) bool { return slices.Contains(said, warning) })
 		said = append(said, f.warnings...)
 	}
 	return figures
+}
+
+// alreadySaid gives the report's warnings, and the other words in which figures have the same causes.
+func alreadySaid(rep *report.Report, best evallib.Scores) []string {
+	res, said := rep.Results, slices.Clone(rep.Warnings)
+	for _, system := range res.Systems() {
+		said = append(said, res.Select(system).Warnings()...)
+		for _, measure := range res.Measures() {
+			said = append(said, res.Scores(system, measure).Warnings()...)
+		}
+	}
+	if rep.Comparison == nil {
+		return said
+	}
+	if best.Clusters() != nil { // the tests have said if they are too few
+		if interval, err := significance.ConfidenceInterval(best); err == nil {
+			said = append(said, interval.Warnings...)
+		}
+	}
+	return append(said, rep.Comparison.Warnings...)
 }
 
 // comparisonFigures shows which pairs differ, and the best system against the baseline or else the runner-up.
@@ -70,9 +83,9 @@ func comparisonFigures(rep *report.Report) (figures []*Figure) {
 	if c == nil {
 		return nil
 	}
-	const mostInMatrix = 20
+	const fewestInMatrix, mostInMatrix = 5, 20
 	systems := c.Systems(rep.Measure)
-	if c.Baseline == "" && len(systems) > 3 && len(systems) <= mostInMatrix {
+	if c.Baseline == "" && len(systems) >= fewestInMatrix && len(systems) <= mostInMatrix {
 		figures = append(figures, SignificanceMatrix(c, rep.Measure))
 	}
 	a, b := systems[0], systems[1]

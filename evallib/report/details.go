@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"evalnb/evallib"
@@ -21,7 +22,7 @@ func (r *Report) Details() evallib.View {
 		addTable(&page, t)
 	}
 	if r.details == nil {
-		page.Paragraph(fmt.Sprintf("There are no slices, and %s doesn't single out any %s.", r.Measure, r.about.ItemName))
+		page.Paragraph(fmt.Sprintf("No %s stands out under %s, and there are no slices.", r.about.ItemName, r.Measure))
 	}
 	return &page
 }
@@ -97,6 +98,9 @@ func (r *Report) worst(system string) (t *evallib.Table) {
 	if attempt(func() { t = results.Worst(system, r.Measure, mostItems) }) != nil || t.Len() == 0 {
 		return nil
 	}
+	if t = t.Head(r.harmful(t, system)); t.Len() == 0 {
+		return nil
+	}
 	t = r.unrepeated(t, system).Titled(fmt.Sprintf("The %s on which %s does worst, by %s", r.itemsName(), system, r.Measure))
 	columns := t.Columns()
 	last := t.Cell(t.Len()-1, columns[1])
@@ -111,6 +115,28 @@ func (r *Report) worst(system string) (t *evallib.Table) {
 		}
 	}
 	return t
+}
+
+// harmful counts the rows at the top of a table of worst items that do harm. The rest are there only to fill it.
+func (r *Report) harmful(worst *evallib.Table, system string) int {
+	scores := r.Results.Scores(system, r.Measure)
+	columns := worst.Columns()
+	values, isHarmless := worst.Column(columns[1]), func(float64) bool { return false }
+	pooling := scores.Measure().Pooling
+	if pooling.IsMean() {
+		best := slices.DeleteFunc(scores.Values(), math.IsNaN)
+		slices.Sort(best)
+		if !scores.Measure().LowerIsBetter {
+			slices.Reverse(best)
+		}
+		isHarmless = func(v float64) bool { return v == best[0] }
+	} else if len(columns) > 2 && columns[2] == "cost" {
+		values, isHarmless = worst.Column(columns[2]), func(cost float64) bool { return cost <= 0 }
+	}
+	if i := slices.IndexFunc(values, isHarmless); i >= 0 {
+		return i
+	}
+	return len(values)
 }
 
 // confusions counts the pairs of a gold label and the system's.

@@ -18,41 +18,78 @@ import (
 // Method says in words how the systems were scored and tested, and lists each file with its checksum.
 func (r *Report) Method() evallib.View {
 	var page view.Page
-	add := func(topic string, sentences []string) {
-		if text := strings.Join(sentences, " "); text != "" {
-			page.Raw(topic+". "+view.Clean(text),
-				`<div style="margin:0.6em 0;max-width:60em;overflow-wrap:anywhere"><b>`+topic+".</b> "+view.HTML(text)+"</div>")
+	const style = "margin:0.3em 0;max-width:60em;overflow-wrap:anywhere;break-inside:avoid"
+	add := func(topic string, lines ...string) {
+		if strings.Join(lines, "") == "" {
+			return
+		}
+		addHeading(&page, topic)
+		for _, line := range lines {
+			page.Raw(view.Clean(line), `<div style="`+style+`">`+view.HTML(line)+"</div>")
 		}
 	}
-	add("Measures", r.meanings())
-	add("Scoring", r.scoring())
-	add("Tests", r.testing())
-	add("Files", r.reading())
-	for i, path := range r.shortPaths() {
-		// These are lines and no table, since a checksum must wrap on a phone.
-		if input := r.about.Inputs[i]; input.SHA256 != "" {
-			file := input.Role + ": " + path
-			page.Raw(view.Clean(file)+", SHA-256 "+view.Clean(input.SHA256),
-				`<div style="margin:0.3em 0;overflow-wrap:anywhere;break-inside:avoid">`+view.HTML(file)+
-					`<div style="font:0.8em monospace;opacity:0.75">SHA-256 `+view.HTML(input.SHA256)+"</div></div>")
+	add("Measures", r.meanings()...)
+	add("Scoring", strings.Join(r.scoring(), " "))
+	add("Tests", strings.Join(r.testing(), " "))
+	add("How the files were read", r.reading()...)
+
+	// These are lines and no table, since a checksum must wrap on a phone.
+	for i, f := range r.files() {
+		if i == 0 {
+			addHeading(&page, "Files")
 		}
+		name, checksum := list(f.roles)+": "+f.path, "SHA-256 "+f.checksum
+		page.Raw(view.Clean(name+", "+checksum),
+			`<div style="`+style+`">`+view.HTML(name)+`<div style="font:0.8em monospace">`+view.HTML(checksum)+"</div></div>")
 	}
 	return &page
 }
 
-// meanings explains the measures that the task's own help knows.
-func (r *Report) meanings() (sentences []string) {
-	for _, section := range glossary.Sections() {
-		if section.Package != r.about.Task {
+// A file may hold several systems.
+type file struct {
+	path, checksum string
+	roles          []string
+}
+
+func (r *Report) files() (all []*file) {
+	named := map[string]*file{}
+	for i, path := range r.shortPaths() {
+		input := r.about.Inputs[i]
+		if input.SHA256 == "" { // a value that was built in a cell
 			continue
 		}
-		for _, measure := range r.Results.Measures() {
-			if terms := section.Find(measure); len(terms) == 1 {
-				sentences = append(sentences, measure+": "+strings.TrimSuffix(terms[0].Meaning, ".")+".")
+		key := input.SHA256 + input.Name
+		if named[key] == nil {
+			named[key] = &file{path: path, checksum: input.SHA256}
+			all = append(all, named[key])
+		}
+		named[key].roles = append(named[key].roles, input.Role)
+	}
+	return all
+}
+
+// meanings explains the measures that the task's own help knows, once for those that differ only by a parameter.
+func (r *Report) meanings() (lines []string) {
+	sections := glossary.Sections()
+	i := slices.IndexFunc(sections, func(s glossary.Section) bool { return s.Package == r.about.Task })
+	if i < 0 {
+		return nil
+	}
+	var meanings []string
+	measures := map[string][]string{}
+	for _, measure := range r.measures() {
+		if terms := sections[i].Find(measure); len(terms) == 1 {
+			meaning := strings.TrimSuffix(terms[0].Meaning, ".")
+			if measures[meaning] == nil {
+				meanings = append(meanings, meaning)
 			}
+			measures[meaning] = append(measures[meaning], measure)
 		}
 	}
-	return sentences
+	for _, meaning := range meanings {
+		lines = append(lines, strings.Join(measures[meaning], ", ")+" – "+meaning+".")
+	}
+	return lines
 }
 
 func (r *Report) scoring() []string {
@@ -78,11 +115,11 @@ func (r *Report) testing() (sentences []string) {
 	}
 	for _, s := range r.standings {
 		if s.allPairs != nil {
-			add(s.allPairs.Method + ".")
+			add(s.allPairs.method + ".")
 			tested++
 		}
 		if s.withBaseline != nil {
-			add("Against the baseline: " + lowerFirst(s.withBaseline.Method) + ".")
+			add("Against the baseline: " + s.withBaseline.method + ".")
 		}
 		if s != main && s.untested != nil {
 			add(fmt.Sprintf("There is no test of %s, since %v.", s.measure.Name, s.untested))
@@ -97,13 +134,11 @@ func (r *Report) testing() (sentences []string) {
 	if tested > 1 {
 		add("Nothing is corrected for the number of measures, so the finding rests on " + r.Measure + " alone.")
 	}
-	if r.intervalInWords() != "" {
+	if len(r.Results.Systems()) == 1 && r.intervalInWords() != "" {
 		add("There are none, with one system. The finding has a " + r.interval.Method + ".")
 	}
 	return sentences
 }
-
-func lowerFirst(text string) string { return strings.ToLower(text[:1]) + text[1:] }
 
 // reading says how the files were read, once for all that were read alike.
 func (r *Report) reading() (sentences []string) {
@@ -125,7 +160,7 @@ func (r *Report) reading() (sentences []string) {
 		if n := len(files[layout]); n > 3 && len(layouts) <= 2 && n >= len(paths)-1 {
 			which = fmt.Sprintf("%s and %d more", files[layout][0], n-1)
 		}
-		sentences = append(sentences, fmt.Sprintf("Read from %s: %s.", which, layout))
+		sentences = append(sentences, fmt.Sprintf("%s: %s.", which, layout))
 	}
 	return sentences
 }

@@ -204,7 +204,7 @@ func (s *standing) pInWords(p significance.Pair) string {
 		relation = "<"
 	}
 	shown := p.AdjustedP
-	if isClose := shown > s.allPairs.Level && shown < 1.1*s.allPairs.Level; isClose || relation == "<" {
+	if isClose := shown > s.allPairs.level && shown < 1.1*s.allPairs.level; isClose || relation == "<" {
 		unit := math.Pow(10, math.Floor(math.Log10(shown))-1)
 		shown = math.Ceil(shown/unit-1e-9) * unit
 	}

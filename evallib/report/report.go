@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
@@ -50,7 +51,7 @@ type Report struct {
 	Slices  []*evallib.Slices
 
 	// Comparison has the tests under Measure: against the baseline, or else of all pairs.
-	// It is nil if nothing could be tested, and the opening then says why.
+	// It is nil if nothing could be tested, and for collocations, whose lists have a test of their own.
 	Comparison *significance.Comparison
 
 	// Confusions is the best system's confusion matrix, where the task has labels and they are few; else nil.
@@ -62,7 +63,7 @@ type Report struct {
 	title     string
 	about     evallib.Evaluation     // the task, the inputs and the settings
 	standings []*standing            // one for each tested measure, the main one first
-	interval  *significance.Interval // of a lone system
+	interval  *significance.Interval // of the best system
 	details   []*evallib.Table
 }
 
@@ -87,9 +88,12 @@ func (m Maker) Make(results *evallib.Results) (*Report, error) {
 	}
 	comparer := significance.Comparer{Baseline: m.Baseline, Level: m.Level, Seed: m.Seed, CommonItems: true}
 	for _, measure := range measures {
-		r.standings = append(r.standings, newStanding(results, measure, comparer))
+		r.standings = append(r.standings, r.newStanding(measure, comparer))
 	}
-	r.Measure, r.Comparison = r.main().measure.Name, r.main().comparison()
+	r.Measure = r.main().measure.Name
+	if shown := r.main().shown(); shown != nil {
+		r.Comparison = shown.comparison
+	}
 	r.warnOfTests()
 	r.findInterval()
 	r.findDetails()
@@ -160,23 +164,27 @@ func attempt(lookUp func()) (err error) {
 
 func (r *Report) main() *standing { return r.standings[0] }
 
-// findInterval gives a lone system's value its interval, where the measure has one.
+// findInterval gives the best system's value its interval, where the measure has one.
 func (r *Report) findInterval() {
 	s := r.main()
-	if len(s.ranked) == 0 || len(r.Results.Systems()) > 1 {
+	if len(s.ranked) == 0 {
 		return
 	}
-	if interval, err := significance.ConfidenceInterval(s.ranked[0]); err == nil {
-		r.interval = interval
+	interval, err := significance.ConfidenceInterval(s.ranked[0])
+	if err != nil {
+		return
+	}
+	r.interval = interval
+	if s.ranked[0].Clusters() == nil || r.Comparison == nil { // else the tests have said if the clusters are too few
 		r.warn(beyond(interval.Diagnostics, interval.Warnings)...)
 	}
 }
 
 func (r *Report) warnOfTests() {
 	for _, s := range r.standings {
-		for _, c := range []*significance.Comparison{s.withBaseline, s.allPairs} {
-			if c != nil {
-				r.warn(beyond(c.Diagnostics, c.Warnings)...)
+		for _, f := range []*family{s.withBaseline, s.allPairs} {
+			if f != nil {
+				r.warn(f.warnings...)
 			}
 		}
 	}
@@ -227,9 +235,13 @@ func (r *Report) Caveats() evallib.View {
 
 // addTable puts a table's caption above it as a heading, which parts it from the notes of the table before.
 func addTable(page *view.Page, t *evallib.Table) {
-	page.Raw("\n"+view.Clean(t.Caption()),
-		`<div style="margin:1.6em 0 0.2em;break-after:avoid;overflow-wrap:anywhere"><b>`+view.HTML(t.Caption())+"</b></div>")
+	addHeading(page, t.Caption())
 	page.Add(t.Titled(""))
+}
+
+func addHeading(page *view.Page, text string) {
+	const style = "margin:1.4em 0 0.2em;break-after:avoid;overflow-wrap:anywhere"
+	page.Raw("\n"+view.Clean(text), `<div style="`+style+`"><b>`+view.HTML(text)+"</b></div>")
 }
 
 func (r *Report) page() *view.Page {
@@ -241,7 +253,7 @@ func (r *Report) page() *view.Page {
 	}{
 		{"Scores", r.Scores()}, {"Where the errors are", r.Details()}, {"Warnings", r.Caveats()}, {"Method and data", r.Method()},
 	} {
-		page.Heading(section.heading)
+		page.Raw("\n"+strings.ToUpper(section.heading), "<h2>"+section.heading+"</h2>")
 		page.Add(section.content)
 	}
 	return &page

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/classification"
+	"evalnb/evallib/collocation"
 	"evalnb/evallib/significance"
 )
 
@@ -129,13 +130,13 @@ func TestTheFinding(t *testing.T) {
 		{"a measure that ranks nothing", Maker{}, results(evallib.Measure{Name: "size", Pooling: evallib.Sum("v"), Descriptive: true}, far, top),
 			[]string{"size describes the data"}},
 		{"too few items", Maker{}, results(mean, system{"a", []float64{1, 1, 1}}, system{"b", []float64{0, 0, 0}}), []string{
-			"but can't be told apart from b", "Read the warning below",
+			"but can't be told apart from b", "below before relying on this",
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rep := must(c.maker.Make(c.res))
 			wantAll(t, rep.Opening().String(), c.want...)
-			wantAll(t, rep.String(), "Method and data", "!%!", "!NaN")
+			wantAll(t, rep.String(), "Computed by evalnb", "!%!", "!NaN")
 		})
 	}
 }
@@ -222,6 +223,34 @@ func TestConfusionsFollowASlice(t *testing.T) {
 	if !slices.Equal(got.Column("x"), []float64{1, 0}) || !slices.Equal(got.Column("y"), []float64{1, 1}) {
 		t.Error(got)
 	}
+}
+
+// The lists share no candidate in their top 5, which are all true and all false: Fisher's p is 2 in C(10, 5) = 252.
+func TestListsOfCandidatesAreTested(t *testing.T) {
+	labels, up, down := "candidate,label\n", "candidate,score\n", "candidate,score\n"
+	for i := range 10 {
+		labels += fmt.Sprintf("a%d b,%d\n", i, i/5)
+		up, down = up+fmt.Sprintf("a%d b,%d\n", i, i), down+fmt.Sprintf("a%d b,%d\n", i, -i)
+	}
+	read := func(name, text string) *collocation.System {
+		return must(collocation.ReadSystem(name, strings.NewReader(text)))
+	}
+	lists := []*collocation.System{read("down", down), read("up", up), read("down2", down)}
+	res := must(collocation.Evaluate(must(collocation.ReadGold(strings.NewReader(labels))), lists, "P_5", "AP"))
+	rep := must(Make(res))
+	wantAll(t, rep.String(), "up has the highest P_5, 1.0000, and is significantly better than down and down2.", "Fisher's exact test")
+	if got := rep.differenceTable().Value("down", "corrected p"); math.Abs(got-3*2.0/252) > 1e-12 {
+		t.Errorf("the corrected p is %v", got)
+	}
+	wantAll(t, must(Maker{Baseline: "down"}.Make(res)).String(), "up is significantly better; down2 can't", "over 2 pairs")
+	wantAll(t, must(Maker{Measures: []string{"AP"}}.Make(res)).String(), "the differences were not tested")
+}
+
+func TestOnlyItemsThatDoHarmAreListed(t *testing.T) {
+	s := around("a", 1, 0)
+	wantAll(t, must(Make(results(mean, s))).Details().String(), "No topic stands out")
+	s.scores[6] = 0
+	wantAll(t, must(Make(results(mean, s))).Details().String(), "t7", "!t1")
 }
 
 func TestBadSettingsAreErrors(t *testing.T) {

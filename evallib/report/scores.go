@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"evalnb/evallib"
@@ -23,7 +22,7 @@ const (
 func (r *Report) Scores() evallib.View {
 	var page view.Page
 	page.Add(r.scoreTable())
-	if r.Comparison != nil {
+	if r.main().shown() != nil {
 		addTable(&page, r.differenceTable())
 	}
 	return &page
@@ -44,8 +43,13 @@ func (r *Report) order() (systems []string) {
 	return systems
 }
 
+// measures gives all that the results have, the main one first.
+func (r *Report) measures() []string {
+	return append([]string{r.Measure}, without(r.Results.Measures(), []string{r.Measure})...)
+}
+
 func (r *Report) scoreTable() *evallib.Table {
-	measures := append([]string{r.Measure}, without(r.Results.Measures(), []string{r.Measure})...)
+	measures := r.measures()
 	marks := map[string]map[string]string{}
 	for _, s := range r.standings {
 		marks[s.measure.Name] = s.marks()
@@ -132,7 +136,7 @@ func (r *Report) key(marks map[string]map[string]string) string {
 		for _, mark := range marks[s.measure.Name] {
 			used += mark
 		}
-		if s.comparison() != nil {
+		if s.shown() != nil {
 			tested = append(tested, s.measure.Name)
 		}
 	}
@@ -161,39 +165,43 @@ func (r *Report) key(marks map[string]map[string]string) string {
 
 // differenceTable has the pairs that the finding speaks of.
 func (r *Report) differenceTable() *evallib.Table {
-	pairs := r.Comparison.PairTable(r.Measure)
-	fixed, other := "B", "A" // the columns of the reference and of each other system
-	reference := r.Comparison.Baseline
-	caption := fmt.Sprintf("Each system's %s minus that of the baseline, %s", r.Measure, reference)
-	whose := "the system"
-	if reference == "" {
-		fixed, other, reference = "A", "B", r.Comparison.Systems(r.Measure)[0]
-		caption = fmt.Sprintf("The lead of %s over each other system, in %s", reference, r.Measure)
-		if r.main().measure.LowerIsBetter {
-			caption = fmt.Sprintf("The %s of %s minus each other system's", r.Measure, reference)
-		}
-		whose = reference
+	s := r.main()
+	role, reference := "best", s.leaders[0]
+	if s.withBaseline != nil {
+		role, reference = "baseline", s.baseline
 	}
-	shown := []string{"A − B", "adjusted p", "p", "low", "high", "wins", "ties", "losses"}
-	headings := []string{"system", "difference", "corrected p", "p", "low", "high", "wins", "ties", "losses"}
-	t := evallib.NewTable(caption, headings...)
-	for i := range pairs.Len() {
-		if pairs.Cell(i, fixed).Text != reference {
-			continue
+	columns := []string{"system", "difference", "corrected p", "p", "low", "high", "wins", "ties", "losses"}
+	t := evallib.NewTable(fmt.Sprintf("Each system's %s minus that of the %s, %s", r.Measure, role, reference), columns...)
+	counted := 0
+	for _, p := range s.pairsWith(s.shown(), reference) {
+		corrected := pCell(p.AdjustedP, p.AtFloor)
+		if p.Significant {
+			corrected.Mark, corrected.Tone = "†", evallib.Bad
 		}
-		row := []any{pairs.Cell(i, other)}
-		for _, column := range shown {
-			row = append(row, pairs.Cell(i, column))
+		if p.Significant && s.isBetter(p) {
+			corrected.Tone = evallib.Good
 		}
-		t.Add(row...)
+		t.Add(p.A, p.Difference, corrected, pCell(p.P, p.AtFloor), p.Low, p.High, p.Wins, p.Ties, p.Losses)
+		counted += p.Wins + p.Ties + p.Losses
 	}
-	notes := "Low and high: " + strings.Join(pairs.Notes(), " ")
-	isCounted := func(n float64) bool { return n > 0 }
-	if slices.ContainsFunc(slices.Concat(t.Column("wins"), t.Column("ties"), t.Column("losses")), isCounted) {
-		notes += fmt.Sprintf(" Wins are the %s on which %s does better.", r.itemsName(), whose)
-	} else {
-		t = t.Keep(headings[:len(headings)-3]...)
+	if r.Comparison == nil {
+		return t.Keep(columns[:4]...).Noted("† significant.")
 	}
-	t.Note(notes)
-	return t
+	notes := "Low and high: " + strings.Join(r.Comparison.PairTable(r.Measure).Notes(), " ")
+	if counted == 0 {
+		return t.Keep(columns[:6]...).Noted(notes)
+	}
+	return t.Noted(fmt.Sprintf("%s Wins are the %s on which the system does better than the %s.", notes, r.itemsName(), role))
+}
+
+// pCell shows as a bound the least p that the shuffles could give.
+func pCell(p float64, atFloor bool) evallib.Cell {
+	cell := evallib.Cell{Value: p, Format: "%.4f"}
+	if p < 0.0001 {
+		cell.Format = "%.1e"
+	}
+	if atFloor && p < 1 {
+		cell.Format = "<" + cell.Format
+	}
+	return cell
 }

@@ -58,7 +58,7 @@ var settingPhrases = map[string]map[string]phrases{
 		"Judge":         {"built in": "", "custom": "A custom function compares the fills."},
 	},
 	"constituency": {
-		"parameters":       {other: "The parameters are: %s."},
+		"parameters":       {other: "The parameters are those of EVALB, with these values: %s."},
 		"notation":         {other: "The gold was read as %s."},
 		"max length":       {"0": "Sentences of any length count.", other: ""},
 		"count failures":   {"false": "A sentence without a usable parse is left out.", "true": "A sentence without a usable parse is all wrong."},
@@ -89,7 +89,7 @@ var settingPhrases = map[string]map[string]phrases{
 	"collocation": {
 		"MinFrequency": {"0": "", other: "Candidates with a frequency below %s are left out."},
 		"MaxFrequency": {"0": "", other: "Candidates with a frequency above %s are left out."},
-		"labels":       {other: "The labels are those of the column %s."},
+		"labels":       silent,
 	},
 	"preference": {"baseline": silent},
 }

@@ -23,12 +23,13 @@ type standing struct {
 	leaders  []string         // the best system, and any with the same value
 	common   int              // the number of items that all scored, if some scored more
 
-	allPairs, withBaseline *significance.Comparison // nil where nothing was tested
-	untested               error                    // why allPairs is nil
+	allPairs, withBaseline *family // nil where nothing was tested
+	untested               error   // why allPairs is nil
 	baselineUntested       error
 }
 
-func newStanding(results *evallib.Results, measure evallib.Measure, comparer significance.Comparer) *standing {
+func (r *Report) newStanding(measure evallib.Measure, comparer significance.Comparer) *standing {
+	results := r.Results
 	s := &standing{measure: measure, baseline: comparer.Baseline}
 	if measure.Descriptive {
 		return s
@@ -41,7 +42,7 @@ func newStanding(results *evallib.Results, measure evallib.Measure, comparer sig
 		}
 	}
 	if len(s.ranked) > 1 {
-		s.test(results, comparer)
+		s.test(results, r.about.Task, comparer)
 	}
 	s.rank()
 	return s
@@ -49,12 +50,12 @@ func newStanding(results *evallib.Results, measure evallib.Measure, comparer sig
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-func (s *standing) test(results *evallib.Results, comparer significance.Comparer) {
+func (s *standing) test(results *evallib.Results, task string, comparer significance.Comparer) {
 	if s.baseline != "" {
-		s.withBaseline, s.baselineUntested = comparer.Compare(results, s.measure.Name)
+		s.withBaseline, s.baselineUntested = newFamily(results, task, s.ranked, comparer)
 	}
 	comparer.Baseline = ""
-	if s.allPairs, s.untested = comparer.Compare(results, s.measure.Name); s.untested != nil {
+	if s.allPairs, s.untested = newFamily(results, task, s.ranked, comparer); s.untested != nil {
 		return
 	}
 	// A system that skipped the hard items must not lead for that.
@@ -98,15 +99,29 @@ func bestFirst(scores []evallib.Scores) []evallib.Scores {
 	})
 }
 
-// comparison is the family that the table of differences shows.
-func (s *standing) comparison() *significance.Comparison { return cmp.Or(s.withBaseline, s.allPairs) }
+// shown is the family that the table of differences shows, or nil.
+func (s *standing) shown() *family { return cmp.Or(s.withBaseline, s.allPairs) }
+
+// pairsWith tests each other ranked system against one, best first.
+func (s *standing) pairsWith(f *family, reference string) (pairs []significance.Pair) {
+	for _, scores := range s.ranked {
+		if scores.System() != reference {
+			pairs = append(pairs, f.pair(scores.System(), reference))
+		}
+	}
+	return pairs
+}
+
+func (s *standing) isBetter(p significance.Pair) bool {
+	return (p.Difference < 0) == s.measure.LowerIsBetter
+}
 
 // pair tests two ranked systems. It needs allPairs.
 func (s *standing) pair(a, b string) significance.Pair {
 	if s.withBaseline != nil && (a == s.baseline || b == s.baseline) {
-		return s.withBaseline.Pair(a, b, s.measure.Name)
+		return s.withBaseline.pair(a, b)
 	}
-	return s.allPairs.Pair(a, b, s.measure.Name)
+	return s.allPairs.pair(a, b)
 }
 
 // followers parts the systems behind the leaders: a beaten one is significantly worse than every leader.
@@ -130,11 +145,11 @@ func (s *standing) againstBaseline() (better, alike, worse []string) {
 	if s.withBaseline == nil {
 		return nil, nil, nil
 	}
-	for _, p := range s.withBaseline.Pairs(s.measure.Name) {
+	for _, p := range s.pairsWith(s.withBaseline, s.baseline) {
 		switch {
 		case !p.Significant:
 			alike = append(alike, p.A)
-		case (p.Difference < 0) == s.measure.LowerIsBetter:
+		case s.isBetter(p):
 			better = append(better, p.A)
 		default:
 			worse = append(worse, p.A)
