@@ -39,7 +39,7 @@ func init() {
 				"Maker.Title":       "heads the report, if it is set",
 				"Report":            "A Report shows as a whole, or a section at a time. plots.Report draws its figures.",
 				"Report.Caveats":    "Caveats shows each of the Warnings, with files named as under [Report.Method]. If there is none,\nit says so, and as text it is empty.",
-				"Report.Comparison": "Comparison has the tests under Measure: against the baseline, or else of all pairs.\nIt is nil if nothing could be tested, and the opening then says why.",
+				"Report.Comparison": "Comparison has the tests under Measure: against the baseline, or else of all pairs.\nIt is nil if nothing could be tested, and for collocations, whose lists have a test of their own.",
 				"Report.Confusions": "Confusions is the best system's confusion matrix, where the task has labels and they are few; else nil.",
 				"Report.Details":    "Details shows the main measure in each slice, and the best system's scores by label and its worst items.",
 				"Report.MIMEBundle": "MIMEBundle shows all the sections.",
