@@ -61,10 +61,11 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+var declaration = regexp.MustCompile(`(?m)^(func|type|var|const|import) |^[\w, ]+ :?= |^for |^%`)
+
 // isNeedlessForAnswers reports whether a cell declares nothing that an answer could use.
 func isNeedlessForAnswers(c cell) bool {
-	declares := regexp.MustCompile(`(?m)^(func|type|var|const|import) |^[\w, ]+ :?= |^for |^%`).MatchString(string(c.Source))
-	return c.Type != "code" || !declares || strings.HasPrefix(c.ID, "try-")
+	return c.Type != "code" || !declaration.MatchString(string(c.Source)) || strings.HasPrefix(c.ID, "try-")
 }
 
 var checkCall = regexp.MustCompile(`^exercise\.Course\("([\d.]+)", \w+\)$`)

@@ -46,7 +46,8 @@ type Mistake struct {
 
 const (
 	functionTolerance = 1e-6
-	untouched         = "the answer is still the one that the exercise began with. Change it, and run its cell before this one."
+	untouched         = "the answer is still the one that the exercise began with. " +
+		"Change it, and run its cell before this one."
 )
 
 // Check gives the verdict on an answer. It tells apart an untouched cell, a known mistake, a near miss,

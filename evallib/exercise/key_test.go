@@ -62,7 +62,7 @@ func TestKeys(t *testing.T) {
 
 		"function":           {halve, func(n int) float64 { return 0.5 * float64(n) }, "Correct"},
 		"untouched function": {halve, func(int) int { return -1 }, "still the one"},
-		"truncating":         {halve, func(n int) int { return n / 2 }, "for 5, your function gives 2, and should give 2.5. Did"},
+		"truncating":         {halve, func(n int) int { return n / 2 }, "gives 2, and should give 2.5. Did you divide"},
 		"constant":           {halve, func(int) float64 { return 1 }, "the same for every input"},
 		"panic":              {halve, func(n int) float64 { return float64(n*n/n) / 2 }, "for 0, your function panics"},
 		"nil function":       {halve, (func(int) float64)(nil), "Not yet"},
@@ -84,7 +84,8 @@ func TestKeys(t *testing.T) {
 	} {
 		c.key.Exercise = name
 		verdict := c.key.Check(c.answer)
-		if !strings.Contains(verdict.Message, c.want) || verdict.Correct != (c.want == "Correct") || verdict.Exercise != name {
+		isRight := c.want == "Correct"
+		if !strings.Contains(verdict.Message, c.want) || verdict.Correct != isRight || verdict.Exercise != name {
 			t.Errorf("%s: got %+v, want %q", name, verdict.Message, c.want)
 		}
 	}

@@ -37,7 +37,9 @@ func lesson10() []Key {
 		},
 		Mistakes: []Mistake{
 			{
-				meanOf(func(isRight bool, found, rank int) float64 { return oneIf(isRight) * float64(found) / float64(rank) }),
+				meanOf(func(isRight bool, found, rank int) float64 {
+					return oneIf(isRight) * float64(found) / float64(rank)
+				}),
 				"Every answer adds a term to the sum, a wrong one too.",
 			},
 			{
