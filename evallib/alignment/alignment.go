@@ -83,6 +83,9 @@ type corpus struct {
 // A Link joins a source word to a target word, both counted from 0.
 type Link struct{ Source, Target int }
 
+// A Bead joins some source sentences to some target sentences, all counted from 0. A side may be empty.
+type Bead struct{ Source, Target []int }
+
 // A pair is a sentence and its translation. Its links are sorted, and distinct.
 type pair struct {
 	number, line int

@@ -221,3 +221,24 @@ func BenchmarkScaleEvaluate(b *testing.B) {
 		return func() error { _, err := gold.WithTextFiles(path); return err }
 	})
 }
+
+func TestCustomMeasureOfBeads(t *testing.T) {
+	gold := must(alignment.NewGold("[0]:[0]", "[1, 2]:[1]", "[3]:[]"))
+	systems := []*alignment.System{must(alignment.NewSystem("s", "[0]:[0]", "[1]:[1]", "[2]:[]", "[3]:[]"))}
+	scorer := alignment.Scorer{CustomBeads: map[string]func(gold, system []alignment.Bead) float64{
+		"sizes": func(gold, system []alignment.Bead) float64 {
+			gold[0].Source[0] = 9 // which must change nothing
+			return float64(100*len(gold[0].Source) + 10*len(gold) + len(system))
+		},
+	}}
+	res := must(scorer.Evaluate(gold, systems, "sizes", "strict_recall"))
+	near(t, "sizes of the document", res.Value("s", "sizes"), 134, 0)
+	scorer.PerBead = true
+	res = must(scorer.Evaluate(gold, systems, "sizes", "strict_recall"))
+	near(t, "sizes of the beads", res.Value("s", "sizes"), (111+212+111)/3.0, 1e-12)
+	near(t, "recall", res.Value("s", "strict_recall"), 0.5, 0)
+	scorer.PerBead, systems = false, []*alignment.System{must(alignment.NewSystem("s", "0-0"))}
+	if _, err := scorer.Evaluate(must(alignment.NewGold("0-0")), systems); !strings.Contains(fmt.Sprint(err), "CustomBeads") {
+		t.Errorf("measures of beads gave %v for words", err)
+	}
+}

@@ -28,7 +28,11 @@ type Scorer struct {
 	// and the scores are averaged. The possible links include the sure ones.
 	Custom map[string]func(sure, possible, system []Link) float64
 
-	// CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:
+	// CustomBeads does the same for sentence alignments. Each function scores the beads of one document or,
+	// with PerBead, one gold bead beside the system's that are counted with it.
+	CustomBeads map[string]func(gold, system []Bead) float64
+
+	// CustomMeasures says that one of those functions is lower-is-better, or pools several as counts:
 	//
 	//	{Name: "error_rate", Pooling: evallib.Ratio("errors", "words"), LowerIsBetter: true}
 	CustomMeasures []evallib.Measure
@@ -130,7 +134,9 @@ func (s Scorer) check(gold *Gold, systems []*System) error {
 	case !slices.Contains(bases, s.GoldBase) || !slices.Contains(bases, s.SystemBase):
 		return errors.New("a base must be alignment.FromZero or alignment.FromOne")
 	case ofSentences && len(s.Custom) > 0:
-		return errors.New("custom measures are for word alignments, and this gold aligns sentences")
+		return errors.New("custom measures are for word alignments, and this gold aligns sentences; use CustomBeads")
+	case !ofSentences && len(s.CustomBeads) > 0:
+		return errors.New("CustomBeads is for sentence alignments, and this gold aligns words; use Custom")
 	case !ofSentences && s.PerBead:
 		return errors.New("PerBead is for sentence alignments, and this gold aligns words")
 	}

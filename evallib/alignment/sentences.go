@@ -36,6 +36,7 @@ func sentenceCatalog() task.Catalog {
 type trial struct {
 	document
 	gold, system *index
+	owned        [][]bead // by gold bead, the system beads that are counted with it; nil until needed
 }
 
 // length counts a sentence's characters; it is 0 without the text.
@@ -129,6 +130,15 @@ func (s Scorer) planSentences(plan *task.Plan[System, []trial], both sides, repo
 		counts, err := s.countBeads(trials, firstItems, items)
 		return evallib.SystemCounts{Counts: counts}, err
 	}
+	callCustom := func(measure func(gold, system []Bead) float64, trials []trial, item int) float64 {
+		document, at := locate(item)
+		t := &trials[document]
+		if s.PerBead {
+			return measure(published(t.gold.beads[at:at+1]), published(t.ownedBy(at)))
+		}
+		return measure(published(t.gold.beads), published(t.system.beads))
+	}
+	plan.Custom = task.PerItem(s.CustomBeads, s.CustomMeasures, callCustom)
 	plan.Explain = func(trials []trial, name string, item int) evallib.View {
 		document, bead := locate(item)
 		return trials[document].explain(name, bead)
@@ -183,6 +193,25 @@ func (t *trial) owners() []int {
 	return owners
 }
 
+func (t *trial) ownedBy(goldBead int) []bead {
+	if t.owned == nil {
+		t.owned = make([][]bead, len(t.gold.beads))
+		for i, owner := range t.owners() {
+			t.owned[owner] = append(t.owned[owner], t.system.beads[i])
+		}
+	}
+	return t.owned[goldBead]
+}
+
+// published gives copies, which a user's function may change.
+func published(beads []bead) []Bead {
+	copies := make([]Bead, len(beads))
+	for i, b := range beads {
+		copies[i] = Bead{slices.Clone(b[sourceSide]), slices.Clone(b[targetSide])}
+	}
+	return copies
+}
+
 func (s Scorer) itemsOf(d document, several bool) []string {
 	if !s.PerBead {
 		return []string{d.name}
@@ -206,7 +235,7 @@ func pairDocuments(gold *corpus, indexes []*index, system *corpus) ([]trial, err
 		if err := d.fits(system.origin, system.documents[i].beads); err != nil {
 			return nil, err
 		}
-		trials[i] = trial{d, indexes[i], newIndex(system.documents[i].beads)}
+		trials[i] = trial{document: d, gold: indexes[i], system: newIndex(system.documents[i].beads)}
 	}
 	return trials, nil
 }

@@ -183,7 +183,6 @@ func areScores(labels []string) bool {
 }
 
 func (k key) whyUnknown(system *System, given, unknown []string) string {
-	const mostRenamed = 30
 	switch {
 	case len(unknown) == 0:
 		return ""
@@ -197,17 +196,27 @@ func (k key) whyUnknown(system *System, given, unknown []string) string {
 	if renaming := tabular.Renaming(unknown, k.inUse); renaming != nil && mayRename {
 		return strings.TrimPrefix(hint+"; to make them the same, use "+system.with("Layout.Rename", renaming), "; ")
 	}
-	if mayRename && len(unknown) == len(given) && len(given) == len(k.inUse) && len(given) <= mostRenamed {
-		renaming := map[string]string{}
-		for i, label := range given {
-			renaming[label] = k.inUse[i]
-		}
-		return "if they stand for the gold's in that order, use " + system.with("Layout.Rename", renaming)
+	if cure := k.renamingInOrder(system, given); cure != "" && len(unknown) == len(given) {
+		return cure
 	}
 	if hint == "" && len(given)-len(unknown) == len(k.inUse) {
 		return "a classifier is likelier to miss a label than to invent one, so check that the two are not swapped"
 	}
 	return hint
+}
+
+// renamingInOrder gives the call that names a system's labels after as many of the gold's, or "".
+func (k key) renamingInOrder(system *System, labels []string) string {
+	const mostRenamed = 30
+	mayRename := system.source.WasRead() && system.source.Call.Layout().Rename == nil
+	if !mayRename || len(labels) != len(k.inUse) || len(labels) > mostRenamed {
+		return ""
+	}
+	renaming := map[string]string{}
+	for i, label := range labels {
+		renaming[label] = k.inUse[i]
+	}
+	return "if they stand for the gold's in that order, use " + system.with("Layout.Rename", renaming)
 }
 
 // doubtPerfection is for a system's file that carries the gold's labels along, and has its own in another column.

@@ -65,7 +65,9 @@ func (l *labelling) parse(f *textfile.File) error {
 		return err
 	}
 	mayFindScores := f.Call.Author == textfile.System && scoreRole == ""
-	if scoreRole != "" {
+	if ranked, found := rankingIn(t, scoreRole); found {
+		err = l.readRanking(t, ranked)
+	} else if scoreRole != "" {
 		err = l.readStatedScores(t, scoreRole)
 	} else if err = l.readLabels(t); err != nil && mayFindScores && !t.IsStated("Labels") && holdsOnlyScores(t) {
 		l.whyNoLabels, err = err, nil

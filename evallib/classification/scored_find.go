@@ -3,6 +3,7 @@ package classification
 // Which of a file's columns hold scores, and for which class each is, can only be told beside the gold's labels.
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -284,8 +285,12 @@ func (k key) classesOf(system *System, report *task.Report) (classes []string, e
 	}
 	lacking := slices.DeleteFunc(slices.Clone(k.inUse), func(label string) bool { return slices.Contains(classes, label) })
 	if len(lacking) > 0 && (len(classes) > 1 || len(k.inUse) > 1 && !k.isLabel(classes[0])) {
-		return nil, fmt.Errorf("%s has no scores for the gold's %s; its classes are %s",
+		problem := fmt.Sprintf("%s has no scores for the gold's %s; its classes are %s",
 			system.name, names.List(lacking, 6), names.List(classes, 6))
+		if cure := k.renamingInOrder(system, s.classes); cure != "" {
+			problem += "; " + cure
+		}
+		return nil, errors.New(problem)
 	}
 	return classes, nil
 }

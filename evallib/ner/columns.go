@@ -29,11 +29,11 @@ func (c *corpus) readColumns(t *tabular.Table) error {
 	rows := slices.DeleteFunc(slices.Clone(t.Rows[:min(len(t.Rows), 1000)]), func(row tabular.Row) bool {
 		return row.Fields[0] == documentStart
 	})
-	isStated := t.IsStated("Tag") || t.IsStated("GoldTag")
+	isStated, top := t.IsStated("Tag") || t.IsStated("GoldTag"), rows[:min(len(rows), 50)]
 	switch {
 	case !isStated && holdOnlyTags(rows, t.File().Layout):
 		return c.readTagLines(t)
-	case !isStated && endInRunsOfTags(rows[:min(len(rows), 50)]):
+	case !isStated && endInRunsOfTags(top), holdJoinedTags(top):
 		return wholeSentences(t)
 	}
 	r := &columnReader{grid: newGrid(t, rows), item: t.Column("Item")}
@@ -295,13 +295,36 @@ func endInRunsOfTags(rows []tabular.Row) bool {
 	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= len(rows)
 }
 
+// holdJoinedTags reports whether most rows have a field such as "B-PER I-PER O".
+func holdJoinedTags(rows []tabular.Row) bool {
+	joined := 0
+	for _, row := range rows {
+		if slices.ContainsFunc(row.Fields, areJoinedTags) {
+			joined++
+		}
+	}
+	return 2*joined > len(rows)
+}
+
+func areJoinedTags(field string) bool {
+	isOther := func(word string) bool { return word != "O" && !isPrefixed(word) }
+	return strings.Contains(field, " ") && !slices.ContainsFunc(strings.Fields(field), isOther)
+}
+
 func wholeSentences(t *tabular.Table) error {
-	cure := textfile.Settings{"Layout.Separator": ",", "Layout.ListSeparator": " "}
-	first := strings.Join(t.Rows[0].Fields, " ")
-	if strings.HasPrefix(first, "[") {
+	cure := textfile.Settings{"Layout.ListSeparator": " "}
+	first, text := strings.Join(t.Rows[0].Fields, " "), string(t.File().Peek().Data)
+	isOnEachLine := func(mark string) bool { return strings.Count(text, mark) >= strings.Count(text, "\n") }
+	switch {
+	case t.Format != textfile.Text:
+	case strings.HasPrefix(first, "["):
 		cure = textfile.Settings{"Layout.Separator": textfile.None}
-	} else if slices.Contains(t.File().Peek().Data, '\t') {
+	case strings.Contains(text, "\t"):
 		cure["Layout.Separator"] = "\t"
+	case isOnEachLine(";"):
+		cure["Layout.Separator"] = ";"
+	case isOnEachLine(","):
+		cure["Layout.Separator"] = ","
 	}
 	return t.File().Errorf(0, "a line holds a whole sentence, as in %s; say how it is split, as in %s",
 		textfile.Excerpt(first), t.File().Call.With(cure))

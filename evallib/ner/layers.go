@@ -238,6 +238,9 @@ func (c *corpus) doubtDisguised(t *tabular.Table, own *layer, others []*layer) {
 
 // namingCure says how to read a field that is no tag.
 func namingCure(t *tabular.Table, field string) string {
+	if first, _, isJoined := strings.Cut(field, " "); isJoined && (isTag(first) || textfile.IsNumber(first)) {
+		return "if spaces join a sentence's tags, use " + t.With("Layout.ListSeparator", " ")
+	}
 	if textfile.IsNumber(field) {
 		return "if the tags are numbered, give each its name, as in " +
 			t.With("Layout.Rename", map[string]string{"0": "O", "1": "B-PER", "2": "I-PER"})

@@ -133,7 +133,21 @@ func (c *corpus) parse(f *textfile.File) error {
 	if err == nil && c.isEmpty() {
 		return f.Errorf(0, "there are no tokens")
 	}
+	if err != nil && mayBeRowsOfFields(table) {
+		return fmt.Errorf(`%w; or, if each list is a row of a table, as pandas' orient="values" writes it, use %s`,
+			err, table.With("Layout.NoHeader", true))
+	}
 	return err
+}
+
+// mayBeRowsOfFields is true of JSON's bare lists if they are all as long. Each was read as a sentence.
+func mayBeRowsOfFields(t *tabular.Table) bool {
+	first, _ := tabular.List(t.At(0).Text(t.Rows[0]))
+	isAsLong := func(field string) bool {
+		list, _ := tabular.List(field)
+		return len(list) == len(first)
+	}
+	return t.Format == textfile.JSON && t.Width == 1 && len(first) > 1 && t.At(0).Share(isAsLong) == 1
 }
 
 // sureRows knows a row by a tag or a list in it, or by being CoNLL-U.

@@ -164,8 +164,9 @@ func assignOthers(t *tabular.Table, hasOffsets bool) {
 		return
 	}
 	assign("Token", "tokens", "words", "token", "word", "text", "sentence")
-	if first := t.At(0); !t.HasHeader() && !t.IsStated("Token") && t.Column("Tag").At > 0 {
-		t.Assign("Token", first)
+	if tags := t.Column("Tag").At; !t.HasHeader() && !t.IsStated("Token") && tags > 0 {
+		holdsList := func(c tabular.Column) bool { return tabular.MayBeList(c.Text(t.Rows[0])) }
+		t.Assign("Token", t.At(max(slices.IndexFunc(t.Columns()[:min(tags, t.Width)], holdsList), 0)))
 	}
 }
 

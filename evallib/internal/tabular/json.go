@@ -35,6 +35,9 @@ func (t *Table) readJSON() error {
 	case isWhole && isObject(values[0].text):
 		return t.readObject(values[0])
 	}
+	if members := t.mapsOfLines(values); members != nil {
+		return t.readMaps(members)
+	}
 	return t.readValues(values)
 }
 
@@ -113,9 +116,11 @@ func (t *Table) readValues(values []node) error {
 	return b.finish()
 }
 
-// areRowsOfFields is true of lists that are all as long, as a matrix's rows are. Others are each one value.
+// areRowsOfFields is true of lists that are all as long, as a matrix's rows are. Others are each one value, and so are
+// lists of records. Lists of tokens may be as long by chance, so those are rows only if the user speaks of a header.
 func (t *Table) areRowsOfFields(values []node) bool {
-	if t.spec.Tokens || !isList(values[0].text) {
+	areSentences := t.spec.Tokens && !t.layout.Header && !t.layout.NoHeader
+	if areSentences || !isList(values[0].text) || startsWithObject(values[0].text) {
 		return false
 	}
 	width := len(membersOf(nil, values[0]))

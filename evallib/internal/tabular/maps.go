@@ -3,6 +3,8 @@ package tabular
 import (
 	"math"
 	"slices"
+
+	"evalnb/evallib/internal/textfile"
 )
 
 // This file reads JSON such as {"q1": {"d1": 2, "d2": 0}, "q2": ["d3"]} for a Spec with Listed.
@@ -29,6 +31,36 @@ func (t *Table) areMaps(members []node) bool {
 	}
 	record := keysOf(membersOf(nil, node{text: valueAt(first.text, []string{"0"})}))
 	return record.Find(t.spec.Roles[0].Headings...) < 0
+}
+
+// mapsOfLines joins JSON Lines such as {"q1": {"d1": 2}}, which each have a key of their own. It is nil for records.
+func (t *Table) mapsOfLines(lines []node) (members []node) {
+	for i := 0; t.spec.Listed != nil && i < len(lines); i++ {
+		if members = membersOf(members, lines[i]); !isObject(lines[i].text) || len(members) != i+1 {
+			return nil
+		}
+	}
+	if len(members) < 2 || members[0].key == members[1].key || !t.areMaps(members) {
+		return nil
+	}
+	return members
+}
+
+// isMap reports whether a column of objects maps the second role to the third, as "run" does in
+// {"qid": "q1", "run": {"d1": 2}}. It can't if another column has that role.
+func (b *builder) isMap(at int) bool {
+	first := b.rows[0].Fields
+	if b.spec.Listed == nil || at >= len(first) || !isObject(first[at]) {
+		return false
+	}
+	role := b.spec.Roles[1]
+	if stated := b.file.Call.Stated(role.Name); stated != nil {
+		return textfile.FoldHeading(stated[0]) == textfile.FoldHeading(b.headings[at])
+	}
+	others := Row{Fields: slices.Delete(slices.Clone(b.headings), at, at+1)}
+	isOfRecord := func(m node) bool { return !IsNumber(fieldOf(m.text)) || b.isListed(m.key) }
+	members := firstMembersOf(nil, node{text: first[at]}, mostKeys)
+	return others.Find(role.Headings...) < 0 && !slices.ContainsFunc(members, isOfRecord)
 }
 
 // wrapperOfMaps gives "run" for {"name": "bm25", "run": {"q1": {"d1": 2}}}, and "" for any other shape.

@@ -126,7 +126,7 @@ const mostKeys = 200
 // are maps, such as document → score, and stay whole, as do very deep ones. A dotted path still reaches into them.
 func (b *builder) splitObjects(at int) bool {
 	const mostLevels = 5
-	if strings.Count(b.headings[at], ".") >= mostLevels {
+	if strings.Count(b.headings[at], ".") >= mostLevels || b.isMap(at) {
 		return false
 	}
 	membersIn := func(row Row) []node {

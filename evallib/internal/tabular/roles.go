@@ -307,8 +307,11 @@ func (t *Table) Lacks(role string) error {
 		wanted = headings[0]
 	}
 	problem := fmt.Sprintf("no column is headed %q; the header has %s", wanted, names.List(namesOf(t.Columns()), 12))
-	if t.HasHeader() && t.named(t.Header) == 0 && t.headings == headerUnknown {
+	if t.mayLackHeader() {
 		problem += " (the first row must name the columns; if it is data, number them, as in " + t.withNumbers() + ")"
+		if t.headerIsLikeRows() { // a call with its fields for headings would lose a row
+			return t.file.Errorf(t.firstLine(), "%s", problem)
+		}
 	}
 	if !t.HasHeader() {
 		problem = fmt.Sprintf("the file has %s, and no header that names the %s", names.Count(t.Width, "column"), wanted)
@@ -320,11 +323,25 @@ func (t *Table) Lacks(role string) error {
 	return t.file.Errorf(t.firstLine(), "%s; say which column it is: %s", problem, t.Cures(role, candidates...))
 }
 
-// withNumbers gives the call for a file without a header whose first columns play the roles that are needed.
+// mayLackHeader is true where the first row is a header only because the task needs one.
+func (t *Table) mayLackHeader() bool {
+	if !t.HasHeader() || t.headings != headerUnknown || t.layout.Header {
+		return false
+	}
+	return t.named(t.Header) == 0 || t.headerIsLikeRows() && !t.isPlainlyHeader(t.Header)
+}
+
+func (t *Table) headerIsLikeRows() bool {
+	isMadeUp := t.Header.IsNameless(t.Rows[0]) || t.At(0).IsIndex()
+	return !isMadeUp && (hasNumber(t.Header) || t.recurs(t.Header))
+}
+
+// withNumbers gives the call for a file without a header whose columns play the roles in their order:
+// all of them if there is a column for each, and else those that are needed.
 func (t *Table) withNumbers() string {
-	settings, next := textfile.Settings{"Layout.Header": false, "Layout.NoHeader": true}, 0
+	settings, next := textfile.Settings{"Layout.NoHeader": true}, 0
 	for _, role := range t.spec.Roles {
-		if !role.Optional && next < t.Width {
+		if (!role.Optional || t.Width == len(t.spec.Roles)) && next < t.Width {
 			settings[role.Name] = strconv.Itoa(t.At(next).Number())
 			next++
 		}

@@ -43,6 +43,7 @@ type Spec struct {
 
 	// Listed, if set, lets JSON map the first role to the second, and that to the third: {"q1": {"d1": 2}}.
 	// It gives the third's value for an element of a list, {"q1": ["d1"]}, from its place, counted from 1.
+	// In a record, an object such as {"d1": 2} stays one field.
 	Listed func(place int) string
 
 	// HashComments is for a format that defines # as a comment: such a line is then never taken for a row.

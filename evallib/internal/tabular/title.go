@@ -109,7 +109,8 @@ func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDi
 func (t *Table) recurs(row Row) bool {
 	for _, other := range t.Rows[:min(len(t.Rows), sampleRows)] {
 		isRepeatedHeader := len(row.Fields) > 1 && slices.Equal(other.Fields, row.Fields)
-		if other.Line <= row.Line || isRepeatedHeader {
+		isBelow := other.Line > row.Line || t.Format == textfile.JSON && t.HasHeader() // whose rows may share a line
+		if !isBelow || isRepeatedHeader {
 			continue
 		}
 		for i, field := range row.Fields[:min(len(row.Fields), len(other.Fields))] {

@@ -70,7 +70,26 @@ func isNameless(t *tabular.Table) bool {
 // holdsLists reports whether a row has all the documents of a topic.
 func holdsLists(t *tabular.Table) bool {
 	_, isList := t.Column(documentRole).List(t.Rows[0])
-	return isList
+	return isList || isMap(t.Column(documentRole).Text(t.Rows[0]))
+}
+
+// isMap is true of {"d1": 2.5}, but not of an id in braces.
+func isMap(field string) bool {
+	return field == "{}" || strings.HasPrefix(field, "{") && strings.HasSuffix(field, "}") && strings.Contains(field, ":")
+}
+
+// settleMaps takes a column that maps documents to their values for both, unless the user wants no values.
+func settleMaps(t *tabular.Table, valueRole string) {
+	documents, values := t.Column(documentRole), t.Column(valueRole)
+	if !documents.Found() {
+		documents = values
+	}
+	if !isMap(documents.Text(t.Rows[0])) {
+		return
+	}
+	if t.Assign(documentRole, documents); !t.IsStated(valueRole) {
+		t.Assign(valueRole, documents)
+	}
 }
 
 func checkIDs(t *tabular.Table) error {
@@ -159,6 +178,9 @@ func (l *layout) readRows(out *lists.Writer) error {
 // addList reads a list of documents, and lists of their values and ranks if there are any.
 func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error {
 	column := l.table.Column(documentRole)
+	if isMap(column.Text(row)) {
+		return l.addMap(out, row, topic)
+	}
 	documents, isList := tabular.List(column.Text(row))
 	if !isList {
 		documents, _ = column.List(row)
@@ -179,6 +201,18 @@ func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error
 				textfile.Excerpt(document), l.pathInto(column, document))
 		}
 		e := entry{topic: topic, document: textfile.Composed(document), value: beside[0][i], rank: beside[1][i], place: i + 1}
+		if err := l.add(out, row.Line, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *layout) addMap(out *lists.Writer, row tabular.Row, topic string) error {
+	documents, values, _ := tabular.Members(l.table.Column(documentRole).Text(row))
+	for i, document := range documents {
+		value := l.table.File().Layout.Renamed(values[i])
+		e := entry{topic: topic, document: textfile.Composed(document), value: value, place: i + 1}
 		if err := l.add(out, row.Line, e); err != nil {
 			return err
 		}

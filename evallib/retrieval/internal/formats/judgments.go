@@ -20,6 +20,7 @@ func ReadJudgments(f *textfile.File) (*lists.Set, []*Attribute, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	settleMaps(t, gradeRole)
 	if err := checkJudgments(t); err != nil {
 		return nil, nil, err
 	}

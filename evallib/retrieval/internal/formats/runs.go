@@ -14,6 +14,11 @@ func ReadRun(f *textfile.File) (*lists.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.IsStated(distanceRole) {
+		settleMaps(t, distanceRole)
+	} else {
+		settleMaps(t, scoreRole)
+	}
 	if err := checkRun(t); err != nil {
 		return nil, err
 	}
