@@ -160,7 +160,7 @@ func (all *coderFiles) describe(t *reading, known int) {
 		all.attributes[i].values = append(all.attributes[i].values, make([]string, len(t.firstRows)-known)...)
 	}
 	for _, column := range columns {
-		name := nameOf(column)
+		name := column.Title()
 		if column.At == group.At && column.Heading == "" {
 			name = "topic"
 		}

@@ -64,6 +64,9 @@ func (s *sample) item(i int) int {
 
 // pairable gives the items that have two ratings or more, or nil if all do.
 func (r *Ratings) pairable() (items []int) {
+	if r.isComplete() && len(r.coders) > 1 {
+		return nil
+	}
 	first := 0
 	for first < len(r.items) && r.starts[first+1]-r.starts[first] > 1 {
 		first++

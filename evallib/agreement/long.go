@@ -14,8 +14,7 @@ import (
 // isLong reports whether the table has a row per rating, and then has found what columns it can.
 func (t *reading) isLong() bool {
 	user := t.Find(headings("user")...)
-	isFree := slices.ContainsFunc(t.Spare(), func(c tabular.Column) bool { return c.At == user.At })
-	if isFree && !t.Column("Coder").Found() && !t.IsStated("Coder") && t.Find("label", "rating").Found() {
+	if user.IsSpare() && !t.Column("Coder").Found() && !t.IsStated("Coder") && t.Find("label", "rating").Found() {
 		t.Assign("Coder", user) // elsewhere, users may be the items
 	}
 	coder, label := t.Column("Coder"), t.Column("Label")

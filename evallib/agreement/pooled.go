@@ -87,7 +87,7 @@ func fleiss(name string, r *Ratings) (*Coefficient, error) {
 	if err != nil || math.IsNaN(c.Value) {
 		return c, err
 	}
-	for item := range r.items {
+	for item := 0; item < len(r.items) && !r.isComplete(); item++ {
 		if len(r.of(item)) != len(r.of(0)) {
 			return c, nil
 		}

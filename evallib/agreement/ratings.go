@@ -163,8 +163,10 @@ func (r *Ratings) checkTwoCoders(name, otherwise string) error {
 		name, len(r.coders), otherwise, r.coders[0], r.coders[1])
 }
 
+func (r *Ratings) isComplete() bool { return len(r.ratings) == len(r.items)*len(r.coders) }
+
 func (r *Ratings) checkComplete(name string) error {
-	if err := r.checkPairs(); err != nil {
+	if err := r.checkPairs(); err != nil || r.isComplete() {
 		return err
 	}
 	for item, id := range r.items {

@@ -139,7 +139,7 @@ func (t *reading) describeItems(columns []tabular.Column) {
 		for item, row := range t.firstRows {
 			values[item] = strings.Clone(column.Text(row))
 		}
-		t.attributes = append(t.attributes, attribute{nameOf(column), values})
+		t.attributes = append(t.attributes, attribute{column.Title(), values})
 	}
 }
 
@@ -152,17 +152,10 @@ func (t *reading) holdsLabels(column tabular.Column) bool {
 	return 2*column.Share(isLabel) > 1-column.Share(t.isMissing)
 }
 
-func nameOf(column tabular.Column) string {
-	if column.Heading != "" {
-		return column.Heading
-	}
-	return strconv.Itoa(column.Number())
-}
-
 func namesOf(columns []tabular.Column) []string {
 	all := make([]string, len(columns))
 	for i, column := range columns {
-		all[i] = nameOf(column)
+		all[i] = column.Title()
 	}
 	return all
 }

@@ -69,7 +69,7 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 		return anova{}, err
 	}
 	balanced := true
-	for item := range r.items {
+	for item := 0; oneWay && item < len(r.items); item++ {
 		balanced = balanced && len(r.of(item)) == len(r.of(0))
 	}
 	if !oneWay {
@@ -90,27 +90,33 @@ func (r *Ratings) anova(name string, oneWay bool) (anova, error) {
 // meanSquares takes numbers, equally many for each item. If parts is not nil, it gets each item's.
 func (r *Ratings) meanSquares(parts []itemSquares) anova {
 	a := anova{n: float64(len(r.items)), k: float64(len(r.of(0)))}
-	value := func(x rating) float64 { return r.numbers[x.label] - r.numbers[r.ratings[0].label] }
+	values := slices.Clone(r.numbers) // measured from one of them, which keeps large, close numbers exact
+	for label := range values {
+		values[label] -= r.numbers[r.ratings[0].label]
+	}
 	means, levels := make([]float64, len(r.items)), make([]float64, len(r.coders))
-	uses := make([]int, len(r.labels))
-	for item := range r.items {
-		for _, x := range r.of(item) {
-			means[item] += value(x)
+	uses, k := make([]int, len(r.labels)), len(r.of(0))
+	for item := range means {
+		ratings, sum := r.ratings[item*k:][:k], 0.0
+		for _, x := range ratings {
+			sum += values[x.label]
 			uses[x.label]++
 		}
-		means[item] /= a.k
-		for _, x := range r.of(item) {
-			levels[x.coder] += value(x) - means[item]
+		mean := sum / a.k
+		for _, x := range ratings {
+			levels[x.coder] += values[x.label] - mean
 		}
+		means[item] = mean
 	}
 	divide(levels, a.n)
 	a.isLopsided = 3*slices.Max(uses) > 2*len(r.ratings)
 	centre := total(means) / a.n
-	for item := range r.items {
-		own := itemSquares{items: a.k * (means[item] - centre) * (means[item] - centre)}
-		for _, x := range r.of(item) {
-			d := value(x) - means[item]
-			own.within, own.residual = own.within+d*d, own.residual+(d-levels[x.coder])*(d-levels[x.coder])
+	for item, mean := range means {
+		own := itemSquares{items: a.k * (mean - centre) * (mean - centre)}
+		for _, x := range r.ratings[item*k:][:k] {
+			d := values[x.label] - mean
+			e := d - levels[x.coder]
+			own.within, own.residual = own.within+d*d, own.residual+e*e
 		}
 		a.within, a.residual = a.within+own.within, a.residual+own.residual
 		if parts != nil {

@@ -154,7 +154,7 @@ func wholeNumber(f *textfile.File, column tabular.Column, row tabular.Row) (int,
 	v, err := column.Float(row)
 	if err == nil && (v != math.Trunc(v) || math.Abs(v) > farthest) {
 		err = f.Errorf(row.Line, "the %s is %v; it must be a whole number up to 10^12, so count in smaller or larger steps",
-			nameOf(column), v)
+			column.Title(), v)
 	}
 	return int(v), err
 }

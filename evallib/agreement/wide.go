@@ -49,7 +49,6 @@ func (t *reading) settleItem() {
 	stem := func(c tabular.Column) string { return strings.TrimRight(c.Heading, "0123456789") }
 	isHeadedLikeAll := stem(first) != "" &&
 		!slices.ContainsFunc(all, func(c tabular.Column) bool { return stem(c) != stem(first) })
-	isFree := slices.ContainsFunc(t.Spare(), func(c tabular.Column) bool { return c.At == 0 })
 	switch index := slices.IndexFunc(all, tabular.Column.IsIndex); {
 	case t.IsStated("Item") || t.Format == textfile.Npy:
 	case isHeadedLikeAll:
@@ -60,7 +59,7 @@ func (t *reading) settleItem() {
 		}
 	case index >= 0:
 		t.Assign("Item", all[index])
-	case isFree:
+	case first.IsSpare():
 		t.Assign("Item", first)
 	}
 }
@@ -230,7 +229,7 @@ func (t *reading) doubtWide(r *Ratings) {
 	for _, column := range t.Spare() {
 		if len(coders) < 2 || r.numbers == nil && !isID(column) && t.holdsLabels(column) {
 			t.file.Doubtf(line, "%v was left out; if it holds a coder's ratings, use %s",
-				column, t.With("Coders", append(namesOf(coders), nameOf(column))))
+				column, t.With("Coders", append(namesOf(coders), column.Title())))
 		}
 	}
 	var derived, real []tabular.Column

@@ -68,7 +68,7 @@ func (r *reader) readTable(f *textfile.File) error {
 		if err := settleColumns(t); err != nil {
 			return err
 		}
-		confidence := confidences(t)
+		confidence := t.Confidences()
 		fieldsOf = func(row tabular.Row) ([]string, error) { return linkFields(t, confidence, row) }
 	} else {
 		t.Assign("Type", t.Spare()...) // NAACL's S or P, and a confidence
@@ -98,7 +98,7 @@ func (r *reader) readTable(f *textfile.File) error {
 func settleColumns(t *tabular.Table) error {
 	if t.HasHeader() && t.Header.IsNameless(t.Rows[0]) && !statesRoles(t.File()) {
 		return t.File().Errorf(t.Header.Line, "this looks like the header that pandas or R gives columns without names; if so, use %s, and if it is a row, %s",
-			t.File().Call.With(namelessReading(t)), t.With("Layout.NoHeader", true))
+			t.InOrder(true), t.With("Layout.NoHeader", true))
 	}
 	for _, role := range spec.Roles[:3] {
 		begins := func(c tabular.Column) bool {
@@ -125,27 +125,13 @@ func settleColumns(t *tabular.Table) error {
 			t.Assign("Type", column)
 		}
 	}
-	if len(t.Spare()) > 1 || !confidences(t).Found() {
+	if len(t.Spare()) > 1 || !t.Confidences().Found() {
 		task.DoubtUnnamed(t, "Type", "all links are sure")
 	}
 	return nil
 }
 
-// namelessReading takes the first three columns after any index.
-func namelessReading(t *tabular.Table) textfile.Settings {
-	columns := slices.DeleteFunc(t.Columns(), tabular.Column.IsIndex)
-	settings := textfile.Settings{"Layout.Header": true}
-	for i, role := range spec.Roles[:min(3, len(columns))] {
-		settings[role.Name] = columns[i].Name()
-	}
-	return settings
-}
-
 func isMark(field string) bool { return strings.EqualFold(field, "S") || strings.EqualFold(field, "P") }
-
-func confidences(t *tabular.Table) tabular.Column {
-	return t.Find("confidence", "score", "probability")
-}
 
 // linkFields gives a row as NAACL would write it.
 func linkFields(t *tabular.Table, confidence tabular.Column, row tabular.Row) (fields []string, err error) {

@@ -2,7 +2,6 @@ package classification
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,19 +42,14 @@ func (l *labelling) doubtColumns(t *tabular.Table) {
 		l.loners++
 	}
 	othersRecur := len(counts) > 1 && len(l.labels) > 2*(len(counts)-1)
-	isScore := !isGold && isFraction(l.labels[0])
+	isScore := !isGold && textfile.IsFraction(l.labels[0])
 	if (isGold || l.ids != nil) && !isScore && l.labels[0] != Abstain && counts[l.labels[0]] == 1 && othersRecur {
 		f.Doubtf(l.firstLine, "no other row has the label %s; it was scored as an item, so if this is a header, use %s",
 			textfile.Excerpt(l.labels[0]), t.With("Layout.Header", true))
 	}
 }
 
-func couldBeIDs(c tabular.Column) bool { return c.Share(isFraction) == 0 && c.IsDistinct() }
-
-func isFraction(field string) bool {
-	value, ok := textfile.ParseNumber(strings.Replace(field, ",", ".", 1))
-	return ok && value != math.Trunc(value)
-}
+func couldBeIDs(c tabular.Column) bool { return c.Share(textfile.IsFraction) == 0 && c.IsDistinct() }
 
 // startsWithHeading reports that every label recurs but the first, which in a short list must also look unlike the rest.
 func (l *labelling) startsWithHeading() bool {
@@ -142,7 +136,7 @@ func (k key) checkLabels(system *System, given []string, report *task.Report) er
 		return nil
 	}
 	unknown := slices.DeleteFunc(slices.Clone(given), k.isLabel)
-	if areScores(given) && !slices.ContainsFunc(k.inUse, isFraction) && len(unknown) < len(given) {
+	if areScores(given) && !slices.ContainsFunc(k.inUse, textfile.IsFraction) && len(unknown) < len(given) {
 		return fmt.Errorf("%s has probabilities or scores (%s), and the gold has labels (%s); %s",
 			system.name, names.List(unknown, 4), names.List(k.inUse, 4), cureOfScores())
 	}
@@ -178,7 +172,7 @@ func (k key) checkLabels(system *System, given []string, report *task.Report) er
 
 // areScores reports whether most labels are numbers with a fraction.
 func areScores(labels []string) bool {
-	whole := slices.DeleteFunc(slices.Clone(labels), isFraction)
+	whole := slices.DeleteFunc(slices.Clone(labels), textfile.IsFraction)
 	return 2*len(whole) < len(labels)
 }
 

@@ -193,26 +193,14 @@ func assignIndicators(t *tabular.Table) error {
 	return nil
 }
 
-func (l *labelling) readIDs(t *tabular.Table) error {
+func (l *labelling) readIDs(t *tabular.Table) (err error) {
 	item := t.Column("Item")
 	if !item.Found() {
 		return nil
 	}
-	l.ids = item.Texts()
 	l.isIndexed = !t.IsStated("Item") && (item.IsIndex() || t.Header.Find("index", "idx") == item.At)
-	lines := make(map[string]int, len(l.ids))
-	for i, id := range l.ids {
-		line := t.Rows[i].Line
-		if id == "" {
-			return t.File().Errorf(line, "the item has no id")
-		}
-		if first, ok := lines[id]; ok {
-			return t.File().Errorf(line, "item %s appears twice (first on line %d); a row is an id and then its labels%s",
-				textfile.Excerpt(id), first, cureOfRepeats(t))
-		}
-		lines[id] = line
-	}
-	return nil
+	l.ids, err = t.IDs("item", "a row is an id and then its labels"+cureOfRepeats(t), item)
+	return err
 }
 
 func cureOfRepeats(t *tabular.Table) string {

@@ -114,7 +114,7 @@ func (k key) holdsLabels(f field) bool {
 	return !slices.ContainsFunc(f.texts, func(text string) bool {
 		list, isList := tabular.List(text)
 		if isList {
-			return slices.ContainsFunc(list, isFraction)
+			return slices.ContainsFunc(list, textfile.IsFraction)
 		}
 		return !textfile.IsMissing(text) && !k.isLabel(k.spelling(text, textfile.Layout{}, ""))
 	})

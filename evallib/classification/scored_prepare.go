@@ -93,7 +93,7 @@ func (k key) mayLackLabels(system *System) bool {
 	}
 	const sample = 100
 	given := slices.Collect(maps.Keys(labelFrequencies(system.labels[:min(len(system.labels), sample)])))
-	return system.fields != nil && areScores(given) && !slices.ContainsFunc(k.inUse, isFraction)
+	return system.fields != nil && areScores(given) && !slices.ContainsFunc(k.inUse, textfile.IsFraction)
 }
 
 // isCarriedAlong reports whether the labels beside a system's scores are the gold's own column.

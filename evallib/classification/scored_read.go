@@ -43,9 +43,11 @@ func statedScoreRole(f *textfile.File) (role string, err error) {
 func isMatrixOfScores(rows []tabular.Row) bool {
 	startsWithScore := func(row tabular.Row) bool {
 		value, _ := textfile.ParseNumber(row.Fields[0])
-		return isFraction(row.Fields[0]) && (value < 1 || len(row.Fields[0]) > len("1000.100"))
+		return textfile.IsFraction(row.Fields[0]) && (value < 1 || len(row.Fields[0]) > len("1000.100"))
 	}
-	endsWithScore := func(row tabular.Row) bool { return len(row.Fields) > 1 && isFraction(row.Fields[len(row.Fields)-1]) }
+	endsWithScore := func(row tabular.Row) bool {
+		return len(row.Fields) > 1 && textfile.IsFraction(row.Fields[len(row.Fields)-1])
+	}
 	return slices.ContainsFunc(rows, startsWithScore) && slices.ContainsFunc(rows, endsWithScore)
 }
 
@@ -130,7 +132,7 @@ func holdsOnlyScores(t *tabular.Table) bool {
 // holdsFraction also looks into a list.
 func holdsFraction(text string) bool {
 	list, _ := tabular.List(text)
-	return isFraction(text) || slices.ContainsFunc(list, isFraction)
+	return textfile.IsFraction(text) || slices.ContainsFunc(list, textfile.IsFraction)
 }
 
 const scoreWords = "p pr prob probs proba probas probability probabilities score scores conf confidence logit logits"

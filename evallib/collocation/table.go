@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evalnb/evallib/internal/names"
@@ -61,11 +60,9 @@ func (t *table) candidateColumns() (columns []tabular.Column) {
 	if column := t.Find("candidate", "pair", "bigram"); column.Found() {
 		return []tabular.Column{column}
 	}
-	spare := t.Spare()
 	for _, column := range t.Columns() {
-		isSpare := column.IsIndex() || slices.ContainsFunc(spare, func(c tabular.Column) bool { return c.At == column.At })
 		// Most fields are enough, so that one slip is reported as a slip.
-		if isSpare && column.Share(isWord) > 0.5 {
+		if (column.IsIndex() || column.IsSpare()) && column.Share(isWord) > 0.5 {
 			columns = append(columns, column)
 		} else if columns != nil {
 			break
@@ -77,26 +74,8 @@ func (t *table) candidateColumns() (columns []tabular.Column) {
 	return columns
 }
 
-// ids joins each row's words with spaces. Without any, rows are numbered.
 func (t *table) ids() ([]string, error) {
-	columns := t.Several("Candidate")
-	ids, lines := make([]string, len(t.Rows)), make(map[string]int, len(t.Rows))
-	words := make([]string, len(columns))
-	for i, row := range t.Rows {
-		for w, column := range columns {
-			words[w] = column.Text(row)
-		}
-		if ids[i] = strings.Join(words, " "); len(columns) == 0 {
-			ids[i] = strconv.Itoa(i + 1)
-		}
-		if strings.TrimSpace(ids[i]) == "" {
-			return nil, t.errorf(row, "the row has no candidate")
-		} else if first, seen := lines[ids[i]]; seen {
-			return nil, t.errorf(row, "the candidate %q appears twice (first on line %d); remove one", ids[i], first)
-		}
-		lines[ids[i]] = row.Line
-	}
-	return ids, nil
+	return t.IDs("candidate", "remove one", t.Several("Candidate")...)
 }
 
 func parseLabel(field string) (label, ok bool) {

@@ -24,16 +24,12 @@ func (c *corpus) readRecords(f *textfile.File) error {
 	if err != nil {
 		return err
 	}
-	lines := map[string]int{}
+	ids, err := t.IDs("document", "remove one", t.Several("Item")...)
+	if err != nil {
+		return err
+	}
 	for i, row := range t.Rows {
-		d := &document{id: strconv.Itoa(i + 1), line: row.Line, wordless: !t.Column("Token").Found()}
-		if t.Column("Item").Found() {
-			d.id = strings.Clone(t.Column("Item").Text(row))
-		}
-		if first, ok := lines[d.id]; ok {
-			return f.Errorf(row.Line, "document %s appears twice (first on line %d); remove one", d.id, first)
-		}
-		lines[d.id] = row.Line
+		d := &document{id: strings.Clone(ids[i]), line: row.Line, wordless: !t.Column("Token").Found()}
 		if err := d.readRecord(t, row); err != nil {
 			return err
 		}

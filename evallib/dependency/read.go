@@ -166,7 +166,7 @@ func (c *corpus) readTable(f *textfile.File) error {
 	doubtOtherHeads(t)
 	var plain transcript
 	var comments []tabular.Line
-	var firstRows []tabular.Row // of each sentence
+	spares, sentences := task.SparesOf(t.Spare()), 0
 	previous := ""
 	err = t.Each(func(line tabular.Line) error {
 		switch {
@@ -182,11 +182,12 @@ func (c *corpus) readTable(f *textfile.File) error {
 		fields := inStandardOrder(t, line.Row)
 		// A data frame has no blank lines, so a sentence begins where the numbers begin again.
 		if id := fields[idColumn]; strings.HasPrefix(id, "1-") || id == "1" && !strings.HasPrefix(previous, "1-") {
-			firstRows = append(firstRows, line.Row)
+			sentences++
 			if t.HasHeader() {
 				plain.write(line.Line, "")
 			}
 		}
+		spares.See(max(sentences-1, 0), line.Row)
 		for _, comment := range comments {
 			plain.write(comment.Line, "# "+strings.Trim(comment.Comment, "#,;\t \""))
 		}
@@ -198,7 +199,7 @@ func (c *corpus) readTable(f *textfile.File) error {
 		return err
 	}
 	if t.HasHeader() {
-		c.spare = spareColumns(t, firstRows)
+		c.spare = spares.Attributes()
 	}
 	return c.parse(plain.String(), func(line int, format string, args ...any) error {
 		if line > 0 {
@@ -244,16 +245,4 @@ func inStandardOrder(t *tabular.Table, row tabular.Row) []string {
 		fields[i] = field
 	}
 	return fields
-}
-
-// spareColumns describes each sentence by its first word's spare fields, such as its doc_id.
-func spareColumns(t *tabular.Table, firstRows []tabular.Row) (attributes []task.Attribute) {
-	for _, column := range t.Spare() {
-		values := make([]string, len(firstRows))
-		for i, row := range firstRows {
-			values[i] = strings.Clone(column.Value(row))
-		}
-		attributes = append(attributes, task.Column(column.Name(), values))
-	}
-	return attributes
 }

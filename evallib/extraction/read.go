@@ -93,7 +93,7 @@ func (b *builder) parse(f *textfile.File) error {
 			return f.Errorf(row.Line, "%w", err)
 		}
 	}
-	scores := t.Find("confidence", "score", "probability")
+	scores := t.Confidences()
 	if b.isGold && scores.Found() {
 		f.Report(t.Header.Line, diag.Warnf(diag.Swapped, "the column %q belongs to a system, and is ignored; check that the gold and the system are not swapped", scores.Heading))
 	}

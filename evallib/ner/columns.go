@@ -2,11 +2,11 @@ package ner
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
 	"evalnb/evallib/internal/tabular"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -19,7 +19,7 @@ type columnReader struct {
 	item        tabular.Column
 	own, beside *layer
 	misc        *miscReader // nil unless the tags are in CoNLL-U's last column
-	spares      spares
+	spares      task.Spares
 
 	sentenceID string
 	firstLine  int // of the sentence being read; 0 between sentences
@@ -29,12 +29,12 @@ func (c *corpus) readColumns(t *tabular.Table) error {
 	rows := slices.DeleteFunc(slices.Clone(t.Rows[:min(len(t.Rows), 1000)]), func(row tabular.Row) bool {
 		return row.Fields[0] == documentStart
 	})
-	isStated, top := t.IsStated("Tag") || t.IsStated("GoldTag"), rows[:min(len(rows), 50)]
-	switch {
-	case !isStated && holdOnlyTags(rows, t.File().Layout):
+	isStated := t.IsStated("Tag") || t.IsStated("GoldTag")
+	if !isStated && holdOnlyTags(rows, t.File().Layout) {
 		return c.readTagLines(t)
-	case !isStated && endInRunsOfTags(top), holdJoinedTags(top):
-		return wholeSentences(t)
+	}
+	if err := checkForSentences(t, rows, isStated); err != nil {
+		return err
 	}
 	r := &columnReader{grid: newGrid(t, rows), item: t.Column("Item")}
 	if err := r.settle(c, t, rows); err != nil {
@@ -45,7 +45,7 @@ func (c *corpus) readColumns(t *tabular.Table) error {
 		return err
 	}
 	c.unclosed = r.breakSentence()
-	c.spare = r.spares.attributes()
+	c.spare = r.spares.Attributes()
 	c.keepDistinctIDs()
 	r.finish()
 	return r.misc.check()
@@ -189,7 +189,7 @@ func (r *columnReader) readToken(row tabular.Row) error {
 	}
 	r.firstLine = cmp.Or(r.firstLine, row.Line)
 	if len(r.spares) > 0 {
-		r.spares.see(row)
+		r.spares.See(len(r.sentences), row)
 	}
 	token := ""
 	if r.token >= 0 && r.token < len(row.Fields) {
@@ -231,6 +231,7 @@ func (r *columnReader) readDocumentStart(line int) {
 	r.breakSentence()
 	r.beginDocument("")
 	r.addToken(documentStart)
+	r.spares.See(len(r.sentences), tabular.Row{})
 	if r.tags = append(r.tags, outside); r.otherSide != nil {
 		r.otherSide.tags = append(r.otherSide.tags, outside)
 	}
@@ -240,9 +241,7 @@ func (r *columnReader) readDocumentStart(line int) {
 
 func (r *columnReader) breakSentence() bool {
 	hasTokens := r.endSentence(r.firstLine)
-	if r.firstLine = 0; hasTokens {
-		r.spares.endItem()
-	}
+	r.firstLine = 0
 	if hasTokens && r.ids != nil {
 		r.ids = append(r.ids, r.sentenceID)
 	}
@@ -276,56 +275,4 @@ func (c *corpus) readTagLines(t *tabular.Table) error {
 		c.endSentence(0)
 		return nil
 	})
-}
-
-// endInRunsOfTags reports whether rows end in any number of tags, where columns would give most the same number.
-func endInRunsOfTags(rows []tabular.Row) bool {
-	runs, commonest, shortest, longest := map[int]int{}, 0, math.MaxInt, 0
-	isBetween := func(r rune) bool { return strings.ContainsRune(` "',;[]`, r) }
-	for _, row := range rows {
-		words, run := strings.FieldsFunc(strings.Join(row.Fields, " "), isBetween), 0
-		for run < len(words) && isTag(words[len(words)-1-run]) {
-			run++
-		}
-		if run > 0 {
-			runs[run]++
-			commonest, shortest, longest = max(commonest, runs[run]), min(shortest, run), max(longest, run)
-		}
-	}
-	return longest >= 3 && longest-shortest >= 2 && 2*commonest <= len(rows)
-}
-
-// holdJoinedTags reports whether most rows have a field such as "B-PER I-PER O".
-func holdJoinedTags(rows []tabular.Row) bool {
-	joined := 0
-	for _, row := range rows {
-		if slices.ContainsFunc(row.Fields, areJoinedTags) {
-			joined++
-		}
-	}
-	return 2*joined > len(rows)
-}
-
-func areJoinedTags(field string) bool {
-	isOther := func(word string) bool { return word != "O" && !isPrefixed(word) }
-	return strings.Contains(field, " ") && !slices.ContainsFunc(strings.Fields(field), isOther)
-}
-
-func wholeSentences(t *tabular.Table) error {
-	cure := textfile.Settings{"Layout.ListSeparator": " "}
-	first, text := strings.Join(t.Rows[0].Fields, " "), string(t.File().Peek().Data)
-	isOnEachLine := func(mark string) bool { return strings.Count(text, mark) >= strings.Count(text, "\n") }
-	switch {
-	case t.Format != textfile.Text:
-	case strings.HasPrefix(first, "["):
-		cure = textfile.Settings{"Layout.Separator": textfile.None}
-	case strings.Contains(text, "\t"):
-		cure["Layout.Separator"] = "\t"
-	case isOnEachLine(";"):
-		cure["Layout.Separator"] = ";"
-	case isOnEachLine(","):
-		cure["Layout.Separator"] = ","
-	}
-	return t.File().Errorf(0, "a line holds a whole sentence, as in %s; say how it is split, as in %s",
-		textfile.Excerpt(first), t.File().Call.With(cure))
 }

@@ -115,6 +115,9 @@ func (c *corpus) parse(f *textfile.File) error {
 		return c.parseMarkup(f, text)
 	}
 	sample := string(start[:min(len(start), 16<<10)])
+	if err := checkForJoinedTags(f, sample); err != nil {
+		return err
+	}
 	spec := tabular.Spec{Roles: roles(), IsRow: sureRows(f.Layout, sample), Tokens: true}
 	holds := func(opening string) bool { return strings.Contains(sample, opening) }
 	// A data frame's lists may span lines, as no token does.

@@ -106,8 +106,7 @@ func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
 		t.Assign(role, parts...)
 	}
 	assignOthers(t, own.offsets)
-	ids, all := t.Column("Item"), sparesOf(t)
-	all = slices.DeleteFunc(all, func(s *spare) bool { return strings.HasPrefix(s.Text(t.Rows[0]), "[") })
+	ids, spares, items := t.Column("Item"), sparesOf(t), 0
 	var read func(tabular.Row) (isItem bool, err error)
 	var finish func()
 	if own.offsets {
@@ -121,8 +120,8 @@ func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
 		}
 		isItem, err := read(line.Row)
 		if isItem {
-			all.see(line.Row)
-			all.endItem()
+			spares.See(items, line.Row)
+			items++
 		}
 		if isItem && ids.Found() {
 			c.ids = append(c.ids, textfile.Composed(strings.Clone(strings.TrimSpace(ids.Text(line.Row)))))
@@ -133,7 +132,7 @@ func (c *corpus) readRecords(t *tabular.Table, layers []*layer) error {
 		return err
 	}
 	finish()
-	c.spare, c.lineEach = all.attributes(), true
+	c.spare, c.lineEach = spares.Attributes(), true
 	if id, repeats := names.Duplicate(c.ids); repeats && t.IsStated("Item") {
 		return t.File().Errorf(0, "the id %q appears twice; to pair the rows in their order, use %s", id,
 			t.With("Item", textfile.None))

@@ -182,52 +182,12 @@ func withPositionMarks(types []string) map[string]tag {
 	return nil
 }
 
-// A spare is a column without a role, which describes the gold's items if it has one value for each.
-type spare struct {
-	tabular.Column
-	values  []string
-	current string
-}
-
-type spares []*spare
-
-// sparesOf leaves out the columns without a heading. Only a gold has any.
-func sparesOf(t *tabular.Table, more ...tabular.Column) (all spares) {
-	for _, column := range append(more, t.Spare()...) {
-		if column.Heading != "" && t.File().Call.Author == textfile.Annotators {
-			all = append(all, &spare{Column: column})
-		}
-	}
-	return all
-}
-
-// see drops the columns that differ within an item. One that is filled on the item's first row only stays.
-func (all *spares) see(row tabular.Row) {
-	*all = slices.DeleteFunc(*all, func(s *spare) bool {
-		value := s.Text(row)
-		if s.current == "" {
-			s.current = value
-		}
-		return value != "" && value != s.current
-	})
-}
-
-func (all spares) endItem() {
-	for _, s := range all {
-		if n := len(s.values); n > 0 && s.values[n-1] == s.current {
-			s.values = append(s.values, s.values[n-1])
-		} else {
-			s.values = append(s.values, strings.Clone(s.current))
-		}
-		s.current = ""
-	}
-}
-
-func (all spares) attributes() (list []task.Attribute) {
-	for _, s := range all {
-		list = append(list, task.Column(s.Heading, s.values))
-	}
-	return list
+// sparesOf leaves out the columns without a heading, and those of lists. Only a gold has any.
+func sparesOf(t *tabular.Table, more ...tabular.Column) task.Spares {
+	return task.SparesOf(slices.DeleteFunc(append(more, t.Spare()...), func(c tabular.Column) bool {
+		_, isList := tabular.List(c.Text(t.Rows[0]))
+		return c.Heading == "" || isList || t.File().Call.Author != textfile.Annotators
+	}))
 }
 
 func (r *tagReader) addToken(token string) {

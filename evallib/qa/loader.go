@@ -74,10 +74,7 @@ func readTable(f *textfile.File, otherSide string, othersHeadings []string, role
 	if err != nil {
 		return nil, err
 	}
-	isSpare := func(c tabular.Column) bool {
-		return slices.ContainsFunc(t.Spare(), func(spare tabular.Column) bool { return spare.At == c.At })
-	}
-	if c := t.Find(othersHeadings...); isSpare(c) {
+	if c := t.Find(othersHeadings...); c.IsSpare() {
 		f.Report(t.Header.Line, diag.Warnf(diag.Swapped, "the column %s belongs to %s, and is ignored; "+
 			"check that the gold and the system are not swapped", textfile.Excerpt(c.Heading), otherSide))
 	}

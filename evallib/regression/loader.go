@@ -94,7 +94,11 @@ func (s *series) parse(f *textfile.File) error {
 	for _, column := range t.Spare() {
 		s.spare = append(s.spare, task.Column(column.Name(), column.Texts()))
 	}
-	return s.readIDs(t)
+	if item := t.Column("Item"); item.Found() {
+		s.isIndex = item.IsIndex() && !t.IsStated("Item")
+		s.ids, err = t.IDs("item", "remove one, or "+cureOfRepeats(t), item)
+	}
+	return err
 }
 
 func (s *series) readValues(t *tabular.Table) (err error) {
@@ -122,27 +126,6 @@ func (s *series) readValues(t *tabular.Table) (err error) {
 	}
 	if !slices.ContainsFunc(s.values, func(v float64) bool { return !math.IsNaN(v) }) {
 		return f.Errorf(0, "no item has a value in %v", column)
-	}
-	return nil
-}
-
-func (s *series) readIDs(t *tabular.Table) error {
-	item := t.Column("Item")
-	if !item.Found() {
-		return nil
-	}
-	s.ids, s.isIndex = item.Texts(), item.IsIndex() && !t.IsStated("Item")
-	lines := make(map[string]int, len(s.ids))
-	for i, id := range s.ids {
-		line := t.Rows[i].Line
-		if id == "" {
-			return t.File().Errorf(line, "the item has no id")
-		}
-		if first, seen := lines[id]; seen {
-			return t.File().Errorf(line, "item %s appears twice (first on line %d); remove one, or %s",
-				textfile.Excerpt(id), first, cureOfRepeats(t))
-		}
-		lines[id] = line
 	}
 	return nil
 }

@@ -149,8 +149,11 @@ func (j *job) reportOnGold(report *task.Report) {
 // noteMeaningOfHits is for the one name that means something else in ranx.
 func noteMeaningOfHits(wanted []string, report *task.Report) {
 	isHits := func(name string) bool {
+		if !strings.HasPrefix(names.MeasureKey(name), "hits") {
+			return false
+		}
 		found, err := measure.Parse(name)
-		return err == nil && found[0].Family == "success" && strings.HasPrefix(names.MeasureKey(name), "hits")
+		return err == nil && found[0].Family == "success"
 	}
 	if slices.ContainsFunc(wanted, isHits) {
 		report.Notef("hits@k is success_k, which is 0 or 1 for a topic. ranx's hits@k is k × P_k.")

@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -150,7 +149,7 @@ func (m *matrix) checkNames(columns []tabular.Column) error {
 		if column.Heading == "" && t.HasHeader() {
 			return m.file.Errorf(line, "%v has no system's name", column)
 		}
-		systems = append(systems, nameOf(column))
+		systems = append(systems, column.Title())
 	}
 	hasNames := slices.ContainsFunc(systems, func(name string) bool { return !tabular.IsNumber(name) })
 	isHeader := hasNames || t.Column("Topic").Found() && !hasDigit(t.Column("Topic").Heading)
@@ -167,11 +166,6 @@ func (m *matrix) checkNames(columns []tabular.Column) error {
 		return m.file.Errorf(line, "the system %q has two columns", repeated)
 	}
 	return nil
-}
-
-// nameOf numbers the systems of a file without a header.
-func nameOf(column tabular.Column) string {
-	return cmp.Or(column.Heading, strconv.Itoa(column.Number()))
 }
 
 // takeTopics keeps the rows that are topics rather than a summary.
@@ -227,7 +221,7 @@ func (m *matrix) holdsIDs(column tabular.Column) bool {
 }
 
 func (m *matrix) takeSystem(column tabular.Column) (err error) {
-	name := nameOf(column)
+	name := column.Title()
 	values, skipped := make([]float64, len(m.topics)), make([]bool, len(m.topics))
 	for i, row := range m.topics {
 		if values[i], err = column.Float(row); err == nil {

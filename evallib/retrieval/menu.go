@@ -15,7 +15,8 @@ import (
 // A menu parses the names of measures for the driver, and keeps their formulas.
 type menu struct {
 	byName map[string]*measure.Measure
-	grades *gradeString // nil unless relstring was asked for
+	parsed map[string][]measure.Measure // by what was asked for
+	grades *gradeString                 // nil unless relstring was asked for
 }
 
 // newMenu reads all the names ahead, so that a measure asked for twice answers to both spellings.
@@ -25,16 +26,16 @@ func (s Scorer) newMenu(wanted []string) (*menu, error) {
 		wanted = measure.Usual()
 	}
 	var all []measure.Measure
-	onlyText := true
+	parsed, onlyText := map[string][]measure.Measure{}, true
 	for _, name := range wanted {
 		found, err := measure.Parse(name)
 		onlyText = onlyText && err == nil && len(found) == 1 && found[0].Has(measure.Text)
-		all = append(all, found...)
+		all, parsed[name] = append(all, found...), found
 	}
 	if onlyText {
 		return nil, errors.New("runid and relstring are text, not scores; name another measure too")
 	}
-	mn := &menu{byName: map[string]*measure.Measure{}, grades: gradeStringAmong(all)}
+	mn := &menu{byName: map[string]*measure.Measure{}, parsed: parsed, grades: gradeStringAmong(all)}
 	for _, m := range all {
 		if m.Family == "utility" && s.CollectionSize == 0 && weighsTheRest(m.Parameters) {
 			return nil, fmt.Errorf("%s counts the documents that were rightly left out, so it needs %s",
@@ -59,11 +60,11 @@ func (mn *menu) Select(wanted []string) (selected []evallib.Measure, err error) 
 		wanted = measure.Usual()
 	}
 	for _, name := range wanted {
-		found, err := measure.Parse(name)
-		if err != nil {
+		if mn.parsed[name] == nil {
+			_, err := measure.Parse(name)
 			return nil, err
 		}
-		for _, m := range found {
+		for _, m := range mn.parsed[name] {
 			if !m.Has(measure.Text) {
 				selected = append(selected, mn.byName[m.Name].Measure)
 			}

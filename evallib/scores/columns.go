@@ -165,13 +165,9 @@ func (t *table) settleLong() {
 // findSystem takes a heading that could mean other things, such as PyTerrier's "name", if its words recur.
 func (t *table) findSystem() {
 	c := t.Find("name", "run", "method")
-	if t.isOpen("System") && t.isSpare(c) && !c.IsDistinct() && !t.holdsScores(c) && !t.isOpen("Item") {
+	if t.isOpen("System") && c.IsSpare() && !c.IsDistinct() && !t.holdsScores(c) && !t.isOpen("Item") {
 		t.Assign("System", c)
 	}
-}
-
-func (t *table) isSpare(c tabular.Column) bool {
-	return slices.ContainsFunc(t.Spare(), func(spare tabular.Column) bool { return spare.At == c.At })
 }
 
 // findItem takes the first spare column for the ids if it holds words, or whole numbers that can be ids.
@@ -279,7 +275,7 @@ func (t *table) findScores() (err error) {
 	case r.Systems != nil:
 		var lacking string
 		if t.scored, lacking = t.lookUp(r.Systems); lacking != "" {
-			return t.File().Errorf(t.Header.Line, "%w", names.Unknown("column", lacking, namesOf(t.Spare())))
+			return t.File().Errorf(t.Header.Line, "%w", names.Unknown("column", lacking, tabular.NamesOf(t.Spare())))
 		}
 		t.ofSystems = true
 	case len(wanted) > 0:
@@ -287,7 +283,7 @@ func (t *table) findScores() (err error) {
 	default:
 		if t.scored = t.withoutAttributes(t.scoreColumns()); len(t.scored) == 0 {
 			return t.File().Errorf(t.Header.Line, "no column holds scores; the table has %s; if its scores are words, "+
-				"give them numbers in a Loader's Layout.Rename", names.List(namesOf(t.Columns()), 12))
+				"give them numbers in a Loader's Layout.Rename", names.List(tabular.NamesOf(t.Columns()), 12))
 		}
 		t.chooseShape()
 	}
@@ -318,27 +314,19 @@ func (t *table) lookUp(wanted []string) (columns []tabular.Column, lacking strin
 			found = t.Lookup(measure)
 		}
 		if len(found) > 1 {
-			found = slices.DeleteFunc(found, func(c tabular.Column) bool { return !t.isSpare(c) })
+			found = slices.DeleteFunc(found, func(c tabular.Column) bool { return !c.IsSpare() })
 		}
 		if len(found) == 0 {
 			lacking = name
 		}
 		for _, c := range found {
 			t.sheet.chosen = append(t.sheet.chosen, [2]string{name, c.Name()})
-			if !slices.Contains(namesOf(columns), c.Name()) {
+			if !slices.Contains(tabular.NamesOf(columns), c.Name()) {
 				columns = append(columns, c)
 			}
 		}
 	}
 	return columns, lacking
-}
-
-func namesOf(columns []tabular.Column) []string {
-	all := make([]string, len(columns))
-	for i, c := range columns {
-		all[i] = c.Name()
-	}
-	return all
 }
 
 // withoutAttributes drops the numbers that describe the items, as in an ItemTable:
@@ -372,13 +360,13 @@ func (t *table) chooseShape() {
 	f := t.File()
 	if hasMeasure {
 		f.Report(0, diag.Notef(diag.Columns, "The file is one system; if each column is one, use %s.",
-			t.With("Systems", namesOf(t.scored))))
+			t.With("Systems", tabular.NamesOf(t.scored))))
 		return
 	}
 	t.ofSystems = true
 	f.Report(0, diag.Notef(diag.Columns, "Each column is a system; if each is a measure, use %s.",
 		t.With("System", textfile.None)))
-	if !f.Layout.Transposed && t.HasHeader() && areNumbered(namesOf(t.scored)) && !areNumbered(t.Column("Item").Texts()) {
+	if !f.Layout.Transposed && t.HasHeader() && areNumbered(tabular.NamesOf(t.scored)) && !areNumbered(t.Column("Item").Texts()) {
 		f.Doubtf(t.Header.Line, "the columns are numbered as items are, and the rows are not; if each row is a system, use %s",
 			t.With("Layout.Transposed", true))
 	}

@@ -34,7 +34,7 @@ func (t *table) readRows() error {
 	}
 	var summaries []tabular.Row
 	positions := map[[5]string]int{}
-	columnNames := namesOf(t.scored)
+	columnNames := tabular.NamesOf(t.scored)
 	system, itsTask, filter, trial := t.Column("System"), t.Column("Task"), t.Column("Filter"), t.Column("Trial")
 	s.rows = make([]row, 0, len(t.Rows))
 	for i, fields := range t.Rows {

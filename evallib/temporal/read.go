@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"io"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/tabular"
@@ -92,12 +93,13 @@ func (c *corpus) parse(f *textfile.File) error {
 			return f.Errorf(row.Line, "the row names no document")
 		}
 		first, second := t.Column("First").Text(row), t.Column("Second").Text(row)
-		if err := c.document(id).add(first, relation.Value(row), second); err != nil {
+		alternatives, _ := relation.List(row)
+		if err := c.document(id).add(first, strings.Join(alternatives, "|"), second); err != nil {
 			return f.Errorf(row.Line, "%w", err)
 		}
 		c.rows = append(c.rows, statement{id, pair{min(first, second), max(first, second)}})
 	}
-	c.hasScores = t.Find("confidence", "score", "probability").Found()
+	c.hasScores = t.Confidences().Found()
 	if document.Found() {
 		c.spare = task.SpareColumns(t, document)
 	} else if !c.hasScores || len(t.Spare()) > 1 {

@@ -77,19 +77,14 @@ func (c *corpus) parse(f *textfile.File) error {
 		return err
 	}
 	item, text := t.Column("Item"), t.Column("Text")
-	lines := map[string]int{}
-	for _, row := range t.Rows {
-		id := item.Text(row)
-		if id == "" {
-			return f.Errorf(row.Line, "the text has no id")
-		}
-		if first, seen := lines[id]; seen {
-			return f.Errorf(row.Line, "text %s appears twice (first on line %d); put each whole text in one row", textfile.Excerpt(id), first)
-		}
-		lines[id] = row.Line
-		c.add(id, text.Value(row))
+	ids, err := t.IDs("text", "put each whole text in one row", item)
+	if err != nil {
+		return err
 	}
-	c.hasScores = t.Find("confidence", "score", "probability").Found()
+	for i, row := range t.Rows {
+		c.add(ids[i], text.Value(row))
+	}
+	c.hasScores = t.Confidences().Found()
 	c.spare = task.SpareColumns(t, item)
 	return nil
 }

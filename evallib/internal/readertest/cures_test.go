@@ -154,10 +154,10 @@ func TestClassesRankedByAPipeline(t *testing.T) {
 	whole := "[" + strings.Join(lists, ", ") + "]"
 	withoutLast := func(text string) string { return regexp.MustCompile(`, \{[^{]*\}\]`).ReplaceAllString(text, "]") }
 	complete := map[string]int{
-		whole:                                0,
-		lines("%s"):                          0,
-		lines(`{"text": "a", "output": %s}`): 0,
-		"text,top\n" + strings.NewReplacer(`"`, "'", "<", `"`).Replace(lines("a,<%s<")):           0,
+		whole:       0,
+		lines("%s"): 0,
+		lines(`{"text": "a", "seconds": 1, "output": %s}`):                                        0,
+		"text,seconds,top\n" + strings.NewReplacer(`"`, "'", "<", `"`).Replace(lines("a,1,<%s<")): 0,
 		strings.NewReplacer("fear", "LABEL_0", "joy", "LABEL_1", "sad", "LABEL_2").Replace(whole): 1,
 		`{"sequence": "a", "labels": ["sad", "joy", "fear"], "scores": [0.7, 0.2, 0.1]}
 {"sequence": "b", "labels": ["joy", "fear", "sad"], "scores": [0.8, 0.15, 0.05]}

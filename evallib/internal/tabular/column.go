@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
 )
 
@@ -30,6 +31,14 @@ func (c Column) Name() string {
 		}
 	}
 	if c.Heading != "" && (c.path != nil || t.firstHeaded[c.Heading] == c.At) {
+		return c.Heading
+	}
+	return strconv.Itoa(c.Number())
+}
+
+// Title is the column's heading or, if it has none, its number.
+func (c Column) Title() string {
+	if c.Heading != "" {
 		return c.Heading
 	}
 	return strconv.Itoa(c.Number())
@@ -146,6 +155,29 @@ func (c Column) Texts() []string {
 	return texts
 }
 
+// IDs names each row by its fields in these columns, joined by spaces, or by its number if there is no column.
+// It refuses an empty id, and one that appears twice, for which it gives the cure.
+func (t *Table) IDs(noun, cure string, columns ...Column) ([]string, error) {
+	if len(columns) == 0 {
+		return names.Numbered(len(t.Rows)), nil
+	}
+	ids, lines := columns[0].Texts(), make(map[string]int, len(t.Rows))
+	for i, row := range t.Rows {
+		for _, c := range columns[1:] {
+			ids[i] += " " + c.Text(row)
+		}
+		if strings.TrimSpace(ids[i]) == "" {
+			return nil, t.file.Errorf(row.Line, "the %s has no id", noun)
+		}
+		if first, seen := lines[ids[i]]; seen {
+			return nil, t.file.Errorf(row.Line, "%s %s appears twice (first on line %d); %s",
+				noun, textfile.Excerpt(ids[i]), first, cure)
+		}
+		lines[ids[i]] = row.Line
+	}
+	return ids, nil
+}
+
 // Share is the share of a sample of rows whose field passes a test.
 func (c Column) Share(test func(field string) bool) float64 {
 	passed, sample := 0, c.table.Sample()
@@ -213,6 +245,9 @@ func (t *Table) Find(headings ...string) Column {
 	}
 	return t.At(-1)
 }
+
+// Confidences is the column in which a system says how sure it is, if there is one.
+func (t *Table) Confidences() Column { return t.Find("confidence", "score", "probability") }
 
 // nested follows a dotted path into the JSON that a column holds: "choices.0.text", or "hits.docid" for a list.
 func (t *Table) nested(path string) Column {

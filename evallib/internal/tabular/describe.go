@@ -66,7 +66,9 @@ func (t *Table) answers() textfile.Answers {
 		Role: role.Name, Column: column.String(), IsSure: t.IsStated(role.Name) || authorOf(column) == textfile.System,
 	}
 	for _, c := range spare[:min(len(spare), mostCandidates)] {
-		answers.Spare = append(answers.Spare, strings.Clone(c.Name()))
+		if role.Fits != nil || c.At != t.Confidences().At {
+			answers.Spare = append(answers.Spare, strings.Clone(c.Name()))
+		}
 	}
 	for i := 0; role.Fits == nil && i < len(t.Rows); i++ {
 		answers.Hash += xxh3.HashString(column.Text(t.Rows[i]))

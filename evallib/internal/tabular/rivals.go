@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -78,18 +77,13 @@ func (t *Table) isRival(role Role, chosen, c Column) bool {
 		return true
 	case !role.Classes:
 		return author != textfile.Anyone && Row{Fields: []string{c.Heading}}.FindBy(author, role.ownHeadings()...) == 0
-	case c.Share(isFraction) > 0 && chosen.Share(isFraction) == 0: // probabilities, of which many may be 0.0
+	case c.Share(textfile.IsFraction) > 0 && chosen.Share(textfile.IsFraction) == 0: // probabilities, of which many may be 0.0
 		return false
 	case 2*t.shared(c, chosen, names.AlikeKey) > 1:
 		return true
 	}
 	values := len(t.valuesOf(c))
 	return has(chosen, role.Vague) && values > 1 && 2*values <= len(t.Sample())
-}
-
-func isFraction(field string) bool {
-	value, isNumber := textfile.ParseNumber(field)
-	return isNumber && value != math.Trunc(value)
 }
 
 // readingOf takes a rival for the role, and renames its classes where they differ from the chosen ones only in form.

@@ -35,6 +35,11 @@ func (t *Table) Assign(role string, columns ...Column) {
 // Spare gives the columns without a role, which stay with the items. A data frame's index is not among them.
 func (t *Table) Spare() []Column { return slices.DeleteFunc(t.free(), Column.IsIndex) }
 
+// IsSpare reports whether the file has the column, and it has no role.
+func (c Column) IsSpare() bool {
+	return slices.ContainsFunc(c.table.Spare(), func(spare Column) bool { return spare.At == c.At })
+}
+
 func (t *Table) free() []Column {
 	isTaken := make([]bool, t.Width)
 	for _, at := range t.unused {
@@ -130,10 +135,11 @@ func (t *Table) unknownColumn(role Role, name string) error {
 		return t.file.Errorf(0, "%s is %q, but the file has no such heading, and %s",
 			role.Name, name, names.Count(t.Width, "column"))
 	}
-	return t.file.Errorf(t.Header.Line, "%w", names.Unknown("column", name, namesOf(t.Columns())))
+	return t.file.Errorf(t.Header.Line, "%w", names.Unknown("column", name, NamesOf(t.Columns())))
 }
 
-func namesOf(columns []Column) []string {
+// NamesOf gives each column's [Column.Name].
+func NamesOf(columns []Column) []string {
 	all := make([]string, len(columns))
 	for i, c := range columns {
 		all[i] = c.Name()
@@ -306,15 +312,18 @@ func (t *Table) Lacks(role string) error {
 	if headings := t.role(role).Headings; len(headings) > 0 {
 		wanted = headings[0]
 	}
-	problem := fmt.Sprintf("no column is headed %q; the header has %s", wanted, names.List(namesOf(t.Columns()), 12))
-	if t.mayLackHeader() {
-		problem += " (the first row must name the columns; if it is data, number them, as in " + t.withNumbers() + ")"
+	named := slices.DeleteFunc(t.Columns(), Column.IsIndex)
+	problem := fmt.Sprintf("no column is headed %q; the header has %s", wanted, names.List(NamesOf(named), 12))
+	switch {
+	case !t.HasHeader():
+		problem = fmt.Sprintf("the file has %s, and no header that names the %s", names.Count(t.Width, "column"), wanted)
+	case t.Header.IsNameless(t.Rows[0]):
+		problem += " (pandas and R give these to columns without names; name the roles, as in " + t.InOrder(true) + ")"
+	case t.mayLackHeader():
+		problem += " (the first row must name the columns; if it is data, number them, as in " + t.InOrder(false) + ")"
 		if t.headerIsLikeRows() { // a call with its fields for headings would lose a row
 			return t.file.Errorf(t.firstLine(), "%s", problem)
 		}
-	}
-	if !t.HasHeader() {
-		problem = fmt.Sprintf("the file has %s, and no header that names the %s", names.Count(t.Width, "column"), wanted)
 	}
 	candidates := t.Fitting(role)
 	if len(candidates) == 0 {
@@ -325,25 +334,29 @@ func (t *Table) Lacks(role string) error {
 
 // mayLackHeader is true where the first row is a header only because the task needs one.
 func (t *Table) mayLackHeader() bool {
-	if !t.HasHeader() || t.headings != headerUnknown || t.layout.Header {
+	if t.headings != headerUnknown || t.layout.Header || t.At(0).IsIndex() {
 		return false
 	}
 	return t.named(t.Header) == 0 || t.headerIsLikeRows() && !t.isPlainlyHeader(t.Header)
 }
 
-func (t *Table) headerIsLikeRows() bool {
-	isMadeUp := t.Header.IsNameless(t.Rows[0]) || t.At(0).IsIndex()
-	return !isMadeUp && (hasNumber(t.Header) || t.recurs(t.Header))
-}
+func (t *Table) headerIsLikeRows() bool { return hasNumber(t.Header) || t.recurs(t.Header) }
 
-// withNumbers gives the call for a file without a header whose columns play the roles in their order:
+// InOrder gives the call under which the columns after any index play the roles in their order:
 // all of them if there is a column for each, and else those that are needed.
-func (t *Table) withNumbers() string {
-	settings, next := textfile.Settings{"Layout.NoHeader": true}, 0
-	for _, role := range t.spec.Roles {
-		if (!role.Optional || t.Width == len(t.spec.Roles)) && next < t.Width {
-			settings[role.Name] = strconv.Itoa(t.At(next).Number())
-			next++
+func (t *Table) InOrder(hasHeader bool) string {
+	columns, roles := slices.DeleteFunc(t.Columns(), Column.IsIndex), t.spec.Roles
+	if len(columns) == len(roles)+1 && columns[0].Share(textfile.IsNumber) == 1 && columns[0].IsDistinct() {
+		columns = columns[1:]
+	}
+	needed := slices.DeleteFunc(slices.Clone(roles), func(role Role) bool { return role.Optional })
+	if len(columns) != len(roles) && len(needed) > 0 {
+		roles = needed
+	}
+	settings := textfile.Settings{"Layout.Header": hasHeader, "Layout.NoHeader": !hasHeader}
+	for i, role := range roles[:min(len(roles), len(columns))] {
+		if settings[role.Name] = strconv.Itoa(columns[i].Number()); hasHeader {
+			settings[role.Name] = columns[i].Name()
 		}
 	}
 	return t.file.Call.With(settings)

@@ -45,7 +45,7 @@ func (t *Table) settleSeparator(text string) {
 
 // guessSeparator takes the one that splits the lines most evenly, unless another makes more of them rows.
 func (t *Table) guessSeparator(lines []string) {
-	best := textfile.DetectSeparator(strings.Join(lines, "\n") + "\n")
+	best := textfile.DetectSeparator(lines)
 	if t.spec.IsRow != nil && best != textfile.Bar && !t.splitsAHeader(best, lines) {
 		most := t.rowsUnder(best, lines)
 		for _, other := range []textfile.Separator{textfile.Spaces, textfile.Tab, textfile.Comma, textfile.Semicolon} {
@@ -113,7 +113,9 @@ func (t *Table) settleQuotes(lines []string) {
 		t.Quoted = !slices.ContainsFunc(lines, hasBareQuote)
 		return
 	}
-	if t.Quoted = !t.spec.Tokens || t.Separator != textfile.Tab && t.Separator != textfile.Spaces; t.Quoted {
+	isBlank := t.Separator == textfile.Tab || t.Separator == textfile.Spaces
+	needsQuotes := t.layout.ListSeparator == string(rune(t.Separator))
+	if t.Quoted = !t.spec.Tokens || !isBlank || needsQuotes; t.Quoted {
 		return
 	}
 	isEnclosed := func(field string) bool { return len(field) > 2 && field[0] == '"' && field[len(field)-1] == '"' }

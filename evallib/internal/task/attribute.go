@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,32 +37,60 @@ func firstOfEachName(attributes []Attribute) (kept []Attribute) {
 
 // SpareColumns makes an attribute of each column without a role. Rows with the same id are one item, in the
 // order of their first rows, and a column that differs within an item is left out. Without ids each row is an item.
-func SpareColumns(t *tabular.Table, id tabular.Column) (attributes []Attribute) {
-	for _, column := range t.Spare() {
-		if values, ok := valuesByItem(t.Rows, id, column); ok {
-			attributes = append(attributes, Column(column.Name(), values))
+func SpareColumns(t *tabular.Table, id tabular.Column) []Attribute {
+	spares, itemOf := SparesOf(t.Spare()), map[string]int{}
+	for i := 0; i < len(t.Rows) && len(spares) > 0; i++ {
+		item, seen := itemOf[id.Text(t.Rows[i])]
+		if !id.Found() {
+			item = i
+		} else if !seen {
+			item = len(itemOf)
+			itemOf[id.Text(t.Rows[i])] = item
 		}
+		spares.See(item, t.Rows[i])
 	}
-	return attributes
+	return spares.Attributes()
 }
 
-func valuesByItem(rows []tabular.Row, id, column tabular.Column) (values []string, ok bool) {
-	itemOf := map[string]int{}
-	for _, row := range rows {
-		value := column.Value(row)
-		if column.IsMissing(row) {
-			value = ""
-		}
-		if item, seen := itemOf[id.Text(row)]; !seen {
-			values = append(values, value)
-		} else if values[item] != value {
-			return nil, false
-		}
-		if id.Found() && len(itemOf) < len(values) {
-			itemOf[id.Text(row)] = len(values) - 1
-		}
+// Spares are the columns that have shown one value for each item so far.
+type Spares []*spare
+
+type spare struct {
+	tabular.Column
+	values []string
+}
+
+// SparesOf starts with these columns.
+func SparesOf(columns []tabular.Column) (all Spares) {
+	for _, column := range columns {
+		all = append(all, &spare{Column: column})
 	}
-	return values, true
+	return all
+}
+
+// See takes a row of an item, and drops the columns that differ within it. One that is filled on only some rows stays.
+func (all *Spares) See(item int, row tabular.Row) {
+	*all = slices.DeleteFunc(*all, func(s *spare) bool {
+		for len(s.values) <= item {
+			s.values = append(s.values, "")
+		}
+		if s.IsMissing(row) {
+			return false
+		}
+		value := s.Text(row)
+		if s.values[item] == "" {
+			s.values[item] = strings.Clone(value)
+		}
+		return value != s.values[item]
+	})
+}
+
+// Attributes gives the columns that are left.
+func (all Spares) Attributes() (attributes []Attribute) {
+	for _, s := range all {
+		attributes = append(attributes, Column(s.Name(), s.values))
+	}
+	return attributes
 }
 
 // DoubtUnnamed warns that an optional role has no column, if a spare one may have been meant for it.

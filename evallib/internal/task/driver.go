@@ -57,6 +57,15 @@ type Input struct {
 	Source textfile.Source
 }
 
+// record puts the input in the provenance.
+func (in Input) record(e *evallib.Evaluation, x *extras) {
+	e.Inputs = append(e.Inputs, evallib.Input{Role: in.Role, Name: in.Source.Name()})
+	x.Checksums = append(x.Checksums, in.Source.Digest.SHA256)
+	if in.Source.Layout != "" {
+		e.Settings[private.LayoutSetting(in.Role)] = in.Source.Layout
+	}
+}
+
 // A Menu finds a task's measures by name. A [Catalog] is one.
 type Menu interface {
 	// Select gives the usual measures if none is wanted.
@@ -221,11 +230,7 @@ func (j *job[System, Trial]) results(counts []evallib.SystemCounts) (*evallib.Re
 	maps.Copy(e.Settings, j.Settings)
 	x := extras{Diagnostics: j.diagnostics(), Attributes: firstOfEachName(j.Attributes)}
 	for _, input := range slices.Concat([]Input{{"gold", j.Gold}}, j.OtherInputs, j.systems) {
-		e.Inputs = append(e.Inputs, evallib.Input{Role: input.Role, Name: input.Source.Name()})
-		x.Checksums = append(x.Checksums, input.Source.Digest.SHA256)
-		if input.Source.Layout != "" {
-			e.Settings[private.LayoutSetting(input.Role)] = input.Source.Layout
-		}
+		input.record(&e, &x)
 	}
 	for i, t := range j.trials {
 		x.Details = append(x.Details, j.detailOf(t, j.systems[i].Role))

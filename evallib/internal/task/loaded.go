@@ -20,12 +20,8 @@ func Loaded(e evallib.Evaluation, attributes []Attribute, inputs ...Input) (*eva
 		x.Details = append(x.Details, d)
 	}
 	for _, input := range inputs {
-		e.Inputs = append(e.Inputs, evallib.Input{Role: input.Role, Name: input.Source.Name()})
-		x.Checksums = append(x.Checksums, input.Source.Digest.SHA256)
+		input.record(&e, &x)
 		x.Diagnostics = append(x.Diagnostics, input.Source.Diagnostics...)
-		if input.Source.Layout != "" {
-			e.Settings[private.LayoutSetting(input.Role)] = input.Source.Layout
-		}
 	}
 	return core.NewResults(e, x)
 }

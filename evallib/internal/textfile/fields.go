@@ -3,6 +3,7 @@ package textfile
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Separator is what lies between the fields of a line.
@@ -57,6 +58,9 @@ func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 // a whole field is ordinary text; open reports one that began a field and never closed.
 func (s Separator) Split(dst []string, line string) (fields []string, open bool) {
 	if s == Spaces {
+		if isPlainASCII(line) {
+			return Fields(dst, line), false
+		}
 		if line = strings.Trim(line, " \t"); line == "" {
 			return dst, false
 		}
@@ -87,6 +91,16 @@ func (s Separator) Split(dst []string, line string) (fields []string, open bool)
 		}
 		line = rest[1:]
 	}
+}
+
+// isPlainASCII is true of a line with nothing to unquote or trim.
+func isPlainASCII(line string) bool {
+	for i := range len(line) {
+		if c := line[i]; c < '#' && c != ' ' && c != '\t' || c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func (s Separator) trimPadding(text string) string {

@@ -110,3 +110,9 @@ func IsNumber(field string) bool {
 	_, ok := ParseNumber(strings.Replace(field, ",", ".", 1))
 	return ok
 }
+
+// IsFraction reports whether a field is a number that isn't whole, with a decimal point or comma.
+func IsFraction(field string) bool {
+	value, ok := ParseNumber(strings.Replace(field, ",", ".", 1))
+	return ok && value != math.Trunc(value)
+}

@@ -5,18 +5,8 @@ import (
 	"strings"
 )
 
-// DetectSeparator finds the separator that splits the first lines of a file most evenly.
-// A file with one column gives Tab.
-func DetectSeparator[Text string | []byte](start Text) Separator {
-	const sampleBytes, sampleLines = 256 << 10, 200
-	var lines []string
-	sample := string(start[:min(len(start), sampleBytes)])
-	for line := range strings.Lines(sample) {
-		cut := len(sample) < len(start) && !strings.HasSuffix(line, "\n") && len(lines) > 0
-		if line = strings.TrimSuffix(line, "\n"); !cut && len(lines) < sampleLines && !IsEmptyRow(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			lines = append(lines, line)
-		}
-	}
+// DetectSeparator finds the separator that splits some lines most evenly. One column gives Tab.
+func DetectSeparator(lines []string) Separator {
 	if len(lines) > 0 {
 		if s, ok := DeclaredSeparator(lines[0]); ok {
 			return s

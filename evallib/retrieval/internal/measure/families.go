@@ -117,7 +117,7 @@ func otherFamilies() []family {
 }
 
 // sets are the names that stand for several measures.
-func sets() map[string][]string {
+var sets = sync.OnceValue(func() map[string][]string {
 	var all []string
 	for _, f := range trecFamilies() {
 		all = append(all, f.name)
@@ -127,4 +127,4 @@ func sets() map[string][]string {
 		"official": {"runid", "num_q", "num_ret", "num_rel", "num_rel_ret", "map", "gm_map", "Rprec", "bpref", "recip_rank", "iprec_at_recall", "P"},
 		"set":      {"runid", "num_q", "num_ret", "num_rel", "num_rel_ret", "utility", "set_P", "set_relative_P", "set_recall", "set_map", "set_F"},
 	}
-}
+})

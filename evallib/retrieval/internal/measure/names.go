@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
@@ -57,12 +58,13 @@ func parseOwn(name string) ([]Measure, error) {
 		return all, nil
 	}
 	var failure error
-	for position, f := range families() {
-		for _, spelling := range f.spellings() {
-			parameters, ok := parametersAfter(key, strings.ToLower(spelling))
+	for position, spellings := range lowerSpellings() {
+		for _, spelling := range spellings {
+			parameters, ok := parametersAfter(key, spelling)
 			if !ok {
 				continue
 			}
+			f := families()[position]
 			variants, err := f.bind(parameters)
 			if err == nil {
 				return f.measures(position, variants, name), nil
@@ -94,6 +96,14 @@ type unknownError struct{}
 func (*unknownError) Error() string { return "unknown measure" }
 
 func (f family) spellings() []string { return append([]string{f.name}, strings.Fields(f.aliases)...) }
+
+// lowerSpellings has those of each family, in lower case.
+var lowerSpellings = sync.OnceValue(func() (all [][]string) {
+	for _, f := range families() {
+		all = append(all, strings.Fields(strings.ToLower(f.name+" "+f.aliases)))
+	}
+	return all
+})
 
 func parametersAfter(key, spelling string) (string, bool) {
 	rest, ok := strings.CutPrefix(key, spelling)

@@ -89,6 +89,9 @@ func (t *Topic) KeepJudged() {
 func (t *Topic) Count() {
 	t.Relevant = sort.Search(len(t.Grades), func(i int) bool { return t.Grades[i] < t.Level })
 	t.Hits = nil
+	if most := min(t.Relevant, len(t.Pooled)); most > 0 {
+		t.Hits = make([]int, 0, most)
+	}
 	for _, e := range t.Pooled {
 		if e.Grade >= t.Level {
 			t.Hits = append(t.Hits, e.Rank)
