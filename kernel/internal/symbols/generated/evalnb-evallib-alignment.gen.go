@@ -31,6 +31,7 @@ func init() {
 		Types: func() map[string]reflect.Type {
 			return map[string]reflect.Type{
 				"Base":   reflect.TypeFor[alignment.Base](),
+				"Bead":   reflect.TypeFor[alignment.Bead](),
 				"Gold":   reflect.TypeFor[alignment.Gold](),
 				"Link":   reflect.TypeFor[alignment.Link](),
 				"Loader": reflect.TypeFor[alignment.Loader](),
@@ -42,6 +43,7 @@ func init() {
 			return map[string]string{
 				"":                           "Package alignment scores aligners of words and of sentences in translated text.\n\n\tgold := alignment.LoadGold(\"enfr.gold\")\n\tsystems := alignment.LoadSystems(\"enfr.system-*\")\n\talignment.Scorer{GoldBase: alignment.FromOne}.Evaluate(gold, systems)  // precision, recall, aer\n\nA word alignment has links such as 0-0 1-2, and an item is a pair of sentences. A sentence\nalignment has beads such as [0]:[0, 1], and an item is a document. The files tell which it is.",
 				"Base":                       "A Base is the number that a file gives to the first word or sentence. The zero Base is told from the file.",
+				"Bead":                       "A Bead joins some source sentences to some target sentences, all counted from 0. A side may be empty.",
 				"Evaluate":                   "Evaluate scores each system against the gold, with counts pooled over all items.\n\nFor words, with system links A, sure links S and possible links P ⊇ S, it gives\nprecision |A∩P|/|A|, recall |A∩S|/|S| and aer, 1 − (|A∩S| + |A∩P|)/(|A| + |S|).\nFor sentences it gives strict and lax precision, recall and F1. [Measures] lists the rest.",
 				"FromOne":                    "The bases.",
 				"FromZero":                   "The bases.",
@@ -70,7 +72,8 @@ func init() {
 				"ReadSystem":                 "ReadSystem reads one system from a reader.",
 				"Scorer":                     "A Scorer holds the settings of an evaluation. The zero Scorer is the default.",
 				"Scorer.Custom":              "Custom adds measures of word alignment by name. Each scores one pair of sentences,\nand the scores are averaged. The possible links include the sure ones.",
-				"Scorer.CustomMeasures":      "CustomMeasures says that a function of Custom is lower-is-better, or pools several as counts:\n\n\t{Name: \"error_rate\", Pooling: evallib.Ratio(\"errors\", \"words\"), LowerIsBetter: true}",
+				"Scorer.CustomBeads":         "CustomBeads does the same for sentence alignments. Each function scores the beads of one document or,\nwith PerBead, one gold bead beside the system's that are counted with it.",
+				"Scorer.CustomMeasures":      "CustomMeasures says that one of those functions is lower-is-better, or pools several as counts:\n\n\t{Name: \"error_rate\", Pooling: evallib.Ratio(\"errors\", \"words\"), LowerIsBetter: true}",
 				"Scorer.Evaluate":            "Evaluate is the package's [Evaluate] with these settings.",
 				"Scorer.GoldBase":            "GoldBase and SystemBase say whether the files count from 0 or from 1. Gold word alignments\noften count from 1 and aligners from 0, and a mistake here gives a plausible, wrong score.\nUnset, each is told from the file, with a warning or an error if that takes a guess.",
 				"Scorer.PerBead":             "PerBead makes each gold bead an item of a sentence alignment, in place of each document,\nso that one long document can be tested. Errors come in runs, so such a test is optimistic.",
