@@ -23,6 +23,7 @@ func init() {
 		Follow:       (*Table).follow,
 		NotesOf:      func(r private.Remarks) []string { return remarks(r).notes() },
 		DataName:     (*Results).dataName,
+		Abridge:      (*Table).abridge,
 		Formula:      formulaPooling,
 		Parameters:   Pooling.parameters,
 		OfRows:       Pooling.ofRows,

@@ -11,10 +11,3 @@
 // Look-ups return one value, and an unknown name panics, as a bad index does.
 // A value that would be 0/0 is NaN, shown as "undefined".
 package evallib
-
-// A View is a value that can show itself in a notebook.
-type View interface {
-	String() string
-	// MIMEBundle returns the value's forms by MIME type, "text/plain" among them.
-	MIMEBundle() (map[string][]byte, error)
-}

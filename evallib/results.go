@@ -147,23 +147,6 @@ func withKeyRenamed(settings map[string]string, old, new string) map[string]stri
 // change it, so figures take a system's colour from it.
 func (r *Results) Position(system string) int { return r.kept[r.systemIndex(system)].position }
 
-// Explain shows why an item got its score. Results loaded from a file show its counts.
-func (r *Results) Explain(system, item string) View {
-	s, i := r.systemIndex(system), r.scores[0][0].row(item)
-	if kept := r.kept[s]; kept.Explain != nil {
-		return kept.Explain(system, kept.items[i])
-	}
-	t := NewTable(fmt.Sprintf("%s on %s %s", system, r.e.ItemName, item), "count", "value")
-	counts := r.e.Systems[s].Counts
-	for _, name := range counts.names() {
-		t.Add(name, countCell(counts[name][i]))
-	}
-	if r.scores[s][0].isSkipped(i) {
-		t.Warn("the scorer skipped this " + r.e.ItemName)
-	}
-	return t
-}
-
 // Breakdown gives a system's scores by label, type or relation. It panics for a task that has none.
 func (r *Results) Breakdown(system string) *Table {
 	t := r.breakdown(r.systemIndex(system))

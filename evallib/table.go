@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
 	"evalnb/evallib/internal/view"
 	"evalnb/internal/atomicfile"
 	"evalnb/internal/webpage"
@@ -27,6 +28,10 @@ type Table struct {
 
 	remarks      remarks
 	systemColumn string // the heading over the systems that the remarks name
+
+	// An explanation has these: lines between the caption and the rows, and rows that are shown as one.
+	lead  []string
+	folds []private.Fold
 }
 
 // NewTable starts a table with these column headings.

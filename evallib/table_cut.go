@@ -21,6 +21,7 @@ const (
 func (t *Table) MIMEBundle() (map[string][]byte, error) { return t.bundle(rowsShown), nil }
 
 func (t *Table) bundle(rows int) map[string][]byte {
+	t = t.folded()
 	rows = min(rows, len(t.rows))
 	columns := min(len(t.columns), columnsShown, cellsShown/max(rows, 1))
 	cut := t.topLeft(rows, columns)

@@ -11,10 +11,14 @@ import (
 // html uses only the elements that nbconvert's sanitiser lets through. It shows any other,
 // such as th or sup, as raw text, and it drops the styles.
 func (t *Table) html() string {
+	t = t.folded()
 	var b strings.Builder
 	b.WriteString("<div>")
 	if t.caption != "" {
 		b.WriteString(view.NoteHTML(t.caption))
+	}
+	for _, line := range t.lead {
+		b.WriteString(view.NoteHTML(line))
 	}
 	b.WriteString(`<div style="overflow-x:auto"><table style="margin:0.3em 0;table-layout:auto">`)
 	b.WriteString(`<tr style="border-bottom:1px solid gray">`)

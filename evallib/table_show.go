@@ -9,6 +9,7 @@ import (
 
 // String gives the whole table as aligned text. A * marks the best values.
 func (t *Table) String() string {
+	t = t.folded()
 	grid := make([][]string, len(t.rows)+1)
 	numeric := t.numericColumns()
 	for c := range t.columns {
@@ -20,6 +21,7 @@ func (t *Table) String() string {
 	if t.caption != "" {
 		lines = append(lines, view.Clean(t.caption))
 	}
+	lines = append(lines, mapSlice(t.lead, view.Clean)...)
 	for _, row := range grid {
 		lines = append(lines, strings.TrimRight(strings.Join(row, "  "), " "))
 	}

@@ -16,6 +16,7 @@ import (
 func (t *Table) copied() *Table {
 	copied := *t
 	copied.columns, copied.rows = slices.Clone(t.columns), mapSlice(t.rows, slices.Clone)
+	copied.folds = nil // a verb may move the rows and columns that they stand for
 	copied.notes, copied.warnings = slices.Clone(t.notes), slices.Clone(t.warnings)
 	return &copied
 }

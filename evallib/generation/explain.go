@@ -98,7 +98,7 @@ func addMatches(page *view.Page, label string, pieces []string, lengths []int, o
 		fmt.Fprintf(&text, "[%s]%s%s", view.Clean(run), number, gap)
 		fmt.Fprintf(&html,
 			`<span style="padding:0.1em 0.15em;border-radius:3px;background-color:rgba(0,158,115,%.2f)">%s`+
-				`<sub style="font-size:65%%;opacity:0.7">%s</sub></span>%s`,
+				`<span style="vertical-align:sub;font-size:65%%;opacity:0.7">%s</span></span>%s`,
 			0.06+0.3*float64(length)/float64(order), view.HTML(run), number, gap)
 	}
 	rest := more(len(pieces) - shown)
@@ -106,35 +106,35 @@ func addMatches(page *view.Page, label string, pieces []string, lengths []int, o
 }
 
 // addAlignment shows the output under the reference, with S, D or I under each substitution, deletion and insertion.
+// Every line of a long segment has the labels.
 func addAlignment(page *view.Page, label string, reference, output []string, ops []edit.Op, gap string) {
-	const lineWidth = 100
 	shown := ops[:min(len(ops), marked.MostShown)]
-	labels := [3]string{label, "output", ""}
+	labels := []string{label, "output", ""}
 	var text, html strings.Builder
 	var lines [3]string
+	var columns [][]string
 	flush := func() {
 		for i, line := range lines {
 			text.WriteString(strings.TrimRight(padded(labels[i], labelWidth)+line, " ") + "\n")
 		}
-		lines = [3]string{}
+		html.WriteString(view.StackedHTML(labels, columns))
+		lines, columns = [3]string{}, nil
 	}
-	html.WriteString(`<div style="max-width:70em;text-align:left;line-height:1.4;padding-left:6.5em">`)
-	html.WriteString(`<i style="display:inline-block;vertical-align:top;width:6.5em;margin-left:-6.5em;opacity:0.7">` +
-		label + "<br>output</i>")
 	for s := range steps(shown, reference, output) {
 		cells := s.cells()
 		width := max(view.Width(cells[0]), view.Width(cells[1]), 1)
-		if lines[0] != "" && view.Width(lines[0])+width > lineWidth {
+		// Without gaps, the margins of a column still take a character's room.
+		if lines[0] != "" && view.Width(lines[0])+width+len(columns)*(1-len(gap)) > view.LineWidth {
 			flush()
 		}
 		for i, cell := range cells {
 			lines[i] += padded(cell, width) + gap
 		}
-		html.WriteString(s.html() + gap)
+		columns = append(columns, s.html())
 	}
 	flush()
 	rest := more(len(ops) - len(shown))
-	page.Raw(text.String()+rest, html.String()+rest+"</div>")
+	page.Raw(text.String()+rest, html.String()+rest)
 }
 
 // cells gives the three lines of a step: the reference, the output and the letter of the edit.
@@ -148,11 +148,15 @@ func (s step) cells() [3]string {
 	return [3]string{show(s.reference), show(s.output), [...]string{"", "S", "D", "I"}[s.op]}
 }
 
-func (s step) html() string {
-	background := [...]string{"transparent", view.PartialBackground, view.BadBackground, view.BadBackground}[s.op]
+// html gives the three lines of a step, with an edit's tokens tinted.
+func (s step) html() []string {
 	cells := s.cells()
-	return fmt.Sprintf(`<span style="display:inline-block;vertical-align:top;text-align:center;white-space:pre;`+
-		`margin-bottom:0.5em;border-radius:3px;background-color:%s">%s<br>%s<br><b `+
-		`style="font-size:70%%">%s</b></span>`,
-		background, view.HTML(cells[0]), view.HTML(cells[1]), cells[2])
+	tinted := func(token string) string {
+		if s.op == edit.Hit {
+			return view.HTML(token)
+		}
+		background := either(cells[2] == "S", view.PartialBackground, view.BadBackground)
+		return `<span style="padding:0.1em;border-radius:3px;background-color:` + background + `">` + view.HTML(token) + "</span>"
+	}
+	return []string{tinted(cells[0]), tinted(cells[1]), `<b style="font-size:70%">` + cells[2] + "</b>"}
 }

@@ -168,10 +168,5 @@ func (t *trial) explain(system string, item int) evallib.View {
 	if q.wording != "" {
 		table.Note(q.wording)
 	}
-	var scores []string
-	for _, s := range slices.Concat(j.scores, r.squadScores()) {
-		scores = append(scores, fmt.Sprintf("%s %.4f", s.measure, s.value))
-	}
-	table.Note(strings.Join(scores, ", "))
 	return table
 }

@@ -26,11 +26,12 @@ func Example() {
 	// Output:
 	// 0.5
 	// mine on topic q1: 2 of 3 relevant documents among 4 retrieved
+	// Scores: map 0.5000, P_2 0.5000
+	// Ranks of the relevant documents: 1, 4
+	// Relevant but not retrieved: d
 	// rank  document  score     grade  precision  recall     DCG
 	//    1  a             4         1     1.0000  0.3333  1.0000
 	//    2  b             3         0     0.5000  0.3333  1.0000
 	//    3  x             2  unjudged     0.3333  0.3333  1.0000
 	//    4  c             1         1     0.5000  0.6667  1.4307
-	// map 0.5000, P_2 0.5000
-	// Relevant but not retrieved: d
 }

@@ -73,54 +73,9 @@ func (t *Text) render(n notation, start, end int, spans []Span) string {
 	return b.String()
 }
 
-// Show gives the tokens from start up to end with their spans, in brackets and as HTML.
-func (t *Text) Show(start, end int, spans []Span) (text, html string) {
-	end, more := cut(start, end)
-	spans = within(spans, start, end)
-	return t.render(plainNotation(), start, end, spans) + more,
-		`<div style="line-height:2;max-width:60em;text-align:left">` + t.render(htmlNotation(), start, end, spans) + more + "</div>"
-}
-
 func cut(start, end int) (int, string) {
 	if end-start <= MostShown {
 		return end, ""
 	}
 	return start + MostShown, fmt.Sprintf(" … (%d more tokens)", end-start-MostShown)
-}
-
-// ShowPair is Show for the gold's spans and a system's. The HTML has the text once,
-// and under each stretch that either has marked, the system's version of it.
-func (t *Text) ShowPair(start, end int, gold, system []Span) (text, html string) {
-	end, more := cut(start, end)
-	gold, system = within(gold, start, end), within(system, start, end)
-	text = "gold:   " + t.render(plainNotation(), start, end, gold) + more + "\nsystem: " + t.render(plainNotation(), start, end, system) + more
-	var b strings.Builder
-	stack := func(above, below string) {
-		b.WriteString(`<span style="display:inline-block;vertical-align:top;margin-bottom:0.7em">` + above + "<br>" + below + "</span>")
-	}
-	b.WriteString(`<div style="line-height:1.9;max-width:60em;text-align:left">`)
-	stack(`<i style="opacity:0.7;margin-right:1em">gold</i>`, `<i style="opacity:0.7;margin-right:1em">system</i>`)
-	n := htmlNotation()
-	for from := start; from < end; {
-		to, g, s := from+1, 0, 0
-		for {
-			if g < len(gold) && gold[g].Start < to {
-				to, g = max(to, gold[g].End), g+1
-			} else if s < len(system) && system[s].Start < to {
-				to, s = max(to, system[s].End), s+1
-			} else {
-				break
-			}
-		}
-		if !t.isGlued(from) {
-			b.WriteByte(' ')
-		}
-		if above := t.render(n, from, to, gold[:g]); g+s == 0 {
-			b.WriteString(above)
-		} else {
-			stack(above, t.render(n, from, to, system[:s]))
-		}
-		from, gold, system = to, gold[g:], system[s:]
-	}
-	return text, b.String() + more + "</div>"
 }

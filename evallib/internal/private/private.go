@@ -23,6 +23,8 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	Describe func(r *Results) Evaluation
 	// Join gives the items' values in each column of a table that has a row for each id.
 	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
+	// Abridge puts lines above a table's rows, and shows each fold in place of its rows.
+	Abridge func(t *Table, lead []string, folds []Fold)
 
 	// Follow tells a table which of its notes and warnings its verbs must keep true.
 	Follow   func(t *Table, r Remarks)
@@ -34,6 +36,12 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	OfRows       func(p Pooling) func(columns [][]float64) formula.Weighted
 	Standardize  func(p Pooling, columns [][]float64) [][]float64
 	RenameCounts func(p Pooling, rename func(count string) string) Pooling
+}
+
+// A Fold is shown in place of a table's rows from Start up to End.
+type Fold struct {
+	Start, End int
+	Texts      []string // of its first cells
 }
 
 // Extras are what a task of the library gives beyond an evallib.Evaluation.

@@ -14,6 +14,9 @@ type (
 
 var core = private.Evallib.(private.Access[evallib.Evaluation, evallib.Results, evallib.SystemCounts, evallib.Table, evallib.Pooling])
 
+// Abridge puts lines above a table's rows, and shows each fold in place of its rows. The table keeps them all as data.
+func Abridge(t *evallib.Table, lead []string, folds []private.Fold) { core.Abridge(t, lead, folds) }
+
 // Formula pools these counts by one of package formula's.
 func Formula(name string, parameters []float64, counts ...string) evallib.Pooling {
 	return core.Formula(name, parameters, counts)

@@ -3,6 +3,7 @@ package view
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,13 @@ func (p *Page) Heading(text string) {
 
 // Paragraph adds plain prose.
 func (p *Page) Paragraph(text string) { p.Raw(Clean(text), NoteHTML(text)) }
+
+// Lead puts a line of prose under the heading that the page begins with.
+func (p *Page) Lead(text string) {
+	at := min(1, len(p.text))
+	p.text = slices.Insert(p.text, at, Clean(text))
+	p.html = slices.Insert(p.html, at, NoteHTML(text))
+}
 
 // Add adds a table or another page.
 func (p *Page) Add(part Part) {

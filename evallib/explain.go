@@ -1,0 +1,65 @@
+package evallib
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/view"
+)
+
+// Explain shows an item's scores, and why it got them. Results loaded from a file show its counts.
+// [Save] writes the explanation to a file.
+func (r *Results) Explain(system, item string) View {
+	s, i := r.systemIndex(system), r.scores[0][0].row(item)
+	kept := r.kept[s]
+	if kept.Explain == nil {
+		return leadWith(r.itemScores(s, i), r.itemCounts(s, i))
+	}
+	return leadWith(r.itemScores(s, i), kept.Explain(system, kept.items[i]))
+}
+
+func (r *Results) itemCounts(s, i int) *Table {
+	system := r.e.Systems[s]
+	t := NewTable(fmt.Sprintf("%s on %s %s", system.Name, r.e.ItemName, r.scores[s][0].id(i)), "count", "value")
+	for _, name := range system.Counts.names() {
+		t.Add(name, countCell(system.Counts[name][i]))
+	}
+	if r.scores[s][0].isSkipped(i) {
+		t.Warn("the scorer skipped this " + r.e.ItemName)
+	}
+	return t
+}
+
+// itemScores lists the scores that an item has, or is "" if it has none.
+func (r *Results) itemScores(s, i int) string {
+	const mostShown = 30
+	var listed []string
+	for _, scores := range r.scores[s] {
+		value := scores.itemValue(i, make([]float64, len(scores.columns)))
+		if !math.IsNaN(value) {
+			listed = append(listed, scores.measure.Name+" "+scores.measure.cell(value).String())
+		}
+	}
+	if listed == nil {
+		return ""
+	}
+	return "Scores: " + names.List(listed, mostShown)
+}
+
+// leadWith puts a line under an explanation's heading. A type of the user's own stays as it is.
+func leadWith(line string, explanation View) View {
+	if line == "" {
+		return explanation
+	}
+	switch shown := explanation.(type) {
+	case *Table:
+		led := *shown
+		led.lead = slices.Concat([]string{line}, shown.lead)
+		return &led
+	case *view.Page:
+		shown.Lead(line)
+	}
+	return explanation
+}
