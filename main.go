@@ -34,10 +34,10 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(labCommand(), courseCommand(), installCommand(), uninstallCommand(), runCommand(), kernelCommand(), workerCommand())
-	root.AddCommand(reportCommand())
+	root.AddCommand(labCommand(), courseCommand(), installCommand(), uninstallCommand())
+	root.AddCommand(runCommand(), reportCommand(), gradeCommand(), kernelCommand(), workerCommand())
 	for _, command := range root.Commands() {
-		if slices.Contains([]string{"lab", "install", "run"}, command.Name()) {
+		if slices.Contains([]string{"lab", "install", "run", "grade"}, command.Name()) {
 			command.PersistentPreRunE = func(*cobra.Command, []string) error { return checkCells() }
 		}
 	}

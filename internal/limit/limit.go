@@ -24,13 +24,14 @@ var units = []struct {
 // Value returns the maximum in force. The variable holds a positive number,
 // with KiB, MiB or GiB after it if wanted; anything else leaves the default.
 func (l Limit) Value() int64 {
-	if n, ok := parse(os.Getenv(l.Variable)); ok {
+	if n, ok := Parse(os.Getenv(l.Variable)); ok {
 		return n
 	}
 	return l.Default
 }
 
-func parse(text string) (int64, bool) {
+// Parse reads a positive number, with KiB, MiB or GiB after it if wanted.
+func Parse(text string) (int64, bool) {
 	size := int64(1)
 	for _, unit := range units {
 		if number, ok := strings.CutSuffix(text, unit.suffix); ok {
@@ -46,7 +47,7 @@ func parse(text string) (int64, bool) {
 func (l Limit) String() string {
 	advice := "set " + l.Variable + " to raise it"
 	if text := os.Getenv(l.Variable); text != "" {
-		if _, ok := parse(text); !ok {
+		if _, ok := Parse(text); !ok {
 			advice = fmt.Sprintf("%s=%q is ignored: write a number, as in 20000 or 64MiB", l.Variable, text)
 		}
 	}

@@ -76,13 +76,17 @@ func (r Runner) saver(n *notebook, in, out string) (func() error, error) {
 		return nil, fmt.Errorf("cannot tell a format from %s: end it in .ipynb or .html", out)
 	}
 	out = userpath.Expand(out)
-	if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("cannot write %s: there is no folder %s", out, filepath.Dir(out))
-	}
-	if err := atomicfile.Check(out); err != nil {
+	if err := checkDestination(out); err != nil {
 		return nil, err
 	}
 	return func() error { return atomicfile.Write(out, 0o644, write) }, nil
+}
+
+func checkDestination(out string) error {
+	if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", out, filepath.Dir(out))
+	}
+	return atomicfile.Check(out)
 }
 
 func isPage(path string) bool {

@@ -43,6 +43,21 @@ type bound struct {
 	addresses bool
 }
 
+var ownLimit atomic.Int64
+
+// Limit lets the process use at most so many bytes, whatever the system allows.
+func Limit(bytes int64) { ownLimit.Store(bytes) }
+
+// allBounds is the system's bounds and the process's own.
+func allBounds() []bound {
+	total := ownLimit.Load()
+	if total == 0 {
+		return bounds()
+	}
+	name := "the " + Amount(float64(total)) + " that this notebook may use"
+	return append(bounds(), bound{name: name, total: total, free: total})
+}
+
 // reserve is kept back for the kernel's own work. Go takes address space 64 MiB at a time.
 const reserve = 128 << 20
 
@@ -122,7 +137,7 @@ func LargeGrants() int64 { return largeGrants.Load() }
 func FitsInPieces(bytes float64) (Room, bool) { return fits(bytes, 1) }
 
 func fits(bytes float64, pieces int64) (Room, bool) {
-	room := tightest(bounds(), held(), pieces)
+	room := tightest(allBounds(), held(), pieces)
 	if bytes <= float64(room.Bytes) {
 		return room, true
 	}
@@ -130,14 +145,14 @@ func fits(bytes float64, pieces int64) (Room, bool) {
 		return room, false // whatever a collection frees
 	}
 	debug.FreeOSMemory()
-	room = tightest(bounds(), held(), pieces)
+	room = tightest(allBounds(), held(), pieces)
 	return room, bytes <= float64(room.Bytes)
 }
 
 // Ceiling returns the most that the process could use if it were alone, or 0 if that is unknown.
 func Ceiling() int64 {
 	var ceiling int64
-	for _, b := range bounds() {
+	for _, b := range allBounds() {
 		most := b.total
 		if b.addresses {
 			most = b.free + Used() // Go reserves over a GiB of addresses that hold no values

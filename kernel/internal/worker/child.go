@@ -52,6 +52,9 @@ func Serve() error {
 	if err := c.capture(); err != nil {
 		return err
 	}
+	if err := limitMemory(hello.Memory); err != nil {
+		return err
+	}
 	collectEarly()
 	jobs := make(chan job, 1)
 	go c.receive(decoder, jobs)
@@ -111,6 +114,9 @@ func (c *child) handle(j job) (r *reply) {
 	case opRun:
 		wording.CuresAsFlags.Store(j.CuresAsFlags)
 		r.Error = c.supervised(j, c.run)
+		r.Dir, _ = os.Getwd()
+	case opMark:
+		r.Error = c.supervised(j, func(j job) *cell.Error { return c.mark(j, &r.Verdicts) })
 		r.Dir, _ = os.Getwd()
 	case opDraw:
 		r.Error = c.supervised(j, c.draw)

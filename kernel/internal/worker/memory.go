@@ -12,6 +12,17 @@ import (
 	"evalnb/kernel/internal/rt"
 )
 
+// limitMemory holds this process to so many bytes, unless that is 0.
+func limitMemory(bytes int64) error {
+	if bytes == 0 {
+		return nil
+	}
+	memory.Limit(bytes)
+	// The system's own limit ends what takes more in one step that nothing weighs.
+	const ownNeeds = 512 << 20
+	return capData(2*min(bytes, 1<<60) + ownNeeds)
+}
+
 // collectEarly keeps garbage from filling the memory: left alone, Go lets it grow as large as the live values.
 func collectEarly() {
 	if ceiling := memory.Ceiling(); ceiling > 0 && os.Getenv("GOMEMLIMIT") == "" {

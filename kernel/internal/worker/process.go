@@ -27,7 +27,7 @@ type process struct {
 	cause     string        // of its death
 }
 
-func startProcess(home, dir string, out *batcher) (*process, error) {
+func startProcess(home, dir string, memory int64, out *batcher) (*process, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func startProcess(home, dir string, out *batcher) (*process, error) {
 	// No text ends in the first byte, so none is held back as the possible start of a frame.
 	token := append([]byte{0xff}, rand.Text()[:20]...)
 	go p.supervise(token, readers[1], readers[2], out)
-	p.send(request{Op: opHello, Token: token, Home: home})
+	p.send(request{Op: opHello, Token: token, Home: home, Memory: memory})
 	return p, nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"runtime"
 	"time"
 
+	"evalnb/evallib/exercise"
 	"evalnb/kernel/internal/cell"
 	"evalnb/kernel/internal/output"
 )
@@ -31,6 +32,7 @@ type operation string
 const (
 	opHello      operation = "hello"
 	opRun        operation = "run"
+	opMark       operation = "mark"
 	opComplete   operation = "complete"
 	opInspect    operation = "inspect"
 	opHelp       operation = "help"
@@ -46,7 +48,9 @@ type request struct {
 	Op     operation
 	Token  []byte `json:",omitempty"`
 	Home   string `json:",omitempty"`
+	Memory int64  `json:",omitempty"`
 	Code   string `json:",omitempty"`
+	Origin string `json:",omitempty"`
 	Number int    `json:",omitempty"`
 	Cursor int    `json:",omitempty"`
 	Answer answer `json:",omitzero"`
@@ -82,13 +86,14 @@ type event struct {
 
 // A reply ends a request, with the fields that its operation needs.
 type reply struct {
-	Error          *cell.Error     `json:",omitempty"`
-	Dir            string          `json:",omitempty"`
-	Completion     cell.Completion `json:",omitzero"`
-	Text           string          `json:",omitempty"`
-	Found          bool            `json:",omitempty"`
-	Status, Indent string          `json:",omitempty"`
-	Names          []cell.Name     `json:",omitempty"`
+	Error          *cell.Error        `json:",omitempty"`
+	Dir            string             `json:",omitempty"`
+	Completion     cell.Completion    `json:",omitzero"`
+	Text           string             `json:",omitempty"`
+	Found          bool               `json:",omitempty"`
+	Status, Indent string             `json:",omitempty"`
+	Names          []cell.Name        `json:",omitempty"`
+	Verdicts       []exercise.Verdict `json:",omitempty"`
 }
 
 func failure(name, message string) *cell.Error {

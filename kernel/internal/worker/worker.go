@@ -20,6 +20,7 @@ const interruptPatience = 15 * time.Second
 type Worker struct {
 	home    string // the folder that it was started in
 	dir     string
+	memory  int64 // the bytes that the child may use; 0 for all that there is
 	out     *batcher
 	process *process // nil until one is needed
 	lost    string   // the cause of a death between cells, which the next one is told
@@ -35,12 +36,17 @@ type Cell struct {
 	Output func(output.Output)
 	// Input returns the user's answer, io.EOF, or why there can be none. It must return when ctx ends.
 	Input func(ctx context.Context, prompt string, password bool) (string, error)
+	// Abandon, once closed, ends the child at once, even while it is slow to answer an interrupt.
+	Abandon <-chan struct{}
 }
 
 // Start starts a worker in a folder; "" is the current one.
-func Start(dir string) (*Worker, error) {
+func Start(dir string) (*Worker, error) { return StartLimited(dir, 0) }
+
+// StartLimited starts a worker whose cells may use so many bytes of memory.
+func StartLimited(dir string, memory int64) (*Worker, error) {
 	home, _ := filepath.Abs(dir) // without one, included files are looked for in the working folder alone
-	w := &Worker{home: home, dir: dir, out: newBatcher()}
+	w := &Worker{home: home, dir: dir, memory: memory, out: newBatcher()}
 	return w, w.revive()
 }
 
@@ -56,7 +62,7 @@ func (w *Worker) revive() (err error) {
 		w.lost, w.process = w.process.cause, nil
 	}
 	if w.process == nil {
-		if w.process, err = startProcess(w.home, w.dir, w.out); err != nil {
+		if w.process, err = startProcess(w.home, w.dir, w.memory, w.out); err != nil {
 			return fmt.Errorf("cannot start the process that runs cells: %w", err)
 		}
 	}
@@ -113,6 +119,9 @@ func (w *Worker) exchange(ctx context.Context, r request, c Cell) *reply {
 			}
 			p.send(request{Op: opInterrupt})
 			interrupted, overdue = nil, time.After(interruptPatience)
+		case <-c.Abandon:
+			p.kill()
+			return nil
 		case <-overdue:
 			p.kill()
 			p.cause = "it did not respond to the interrupt, so it was stopped"

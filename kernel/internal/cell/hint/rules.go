@@ -107,6 +107,7 @@ var lastResorts = []rule{
 
 // checkLines go by the type checker's message, a newline, and the line.
 var checkLines = []rule{
+	{`Save undefined \(type evallib\.View\b`, `save an explanation with evallib.Save(res.Explain(system, item), "item.html")`},
 	{`^(undefined|invalid operation: cannot send).*\n[\w.]+\s*<-`, assign},
 	{`^(undefined: .*|.* is not a type)\n.*\bfunc\s*\w*\(\w+(,\s*\w+)*\)`, "each parameter needs a type: func mean(xs []float64) float64 { … }"},
 	{`^undefined: .*\nfor\s+[\w, ]+=\s*range\b`, loops},

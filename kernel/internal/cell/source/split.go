@@ -76,3 +76,13 @@ func isMethod(tokens []Token) bool {
 func withoutComments(tokens []Token) []Token {
 	return slices.DeleteFunc(tokens, func(t Token) bool { return t.Kind == token.COMMENT })
 }
+
+// Items cuts a cell's text at each semicolon outside brackets, written or not. It leaves out comments.
+func Items(text string) (items [][]Token) {
+	tokens, _ := Scan(text)
+	for tokens = withoutComments(tokens); len(tokens) > 0; {
+		n := itemLength(tokens)
+		items, tokens = append(items, tokens[:n]), tokens[n:]
+	}
+	return items
+}
