@@ -37,6 +37,9 @@ func (r *Results) itemScores(s, i int) string {
 	const mostShown = 30
 	var listed []string
 	for _, scores := range r.scores[s] {
+		if misleads := r.kept[s].PooledOnly; misleads != nil && misleads(scores.measure.Name) {
+			continue
+		}
 		value := scores.itemValue(i, make([]float64, len(scores.columns)))
 		if !math.IsNaN(value) {
 			listed = append(listed, scores.measure.Name+" "+scores.measure.cell(value).String())

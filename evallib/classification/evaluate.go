@@ -52,7 +52,7 @@ func (s Scorer) plan(gold *Gold, systems []*System, wanted []string) (plan task.
 		Identify: func(system *System) (string, textfile.Source) { return system.name, e.prepared[system].source },
 		Pair:     e.pair, Menu: e.menu, Review: e.review, Count: e.countAll,
 		Custom:  task.PerItem(s.Custom, s.CustomMeasures, callCustom),
-		Explain: e.explain, Breakdown: (*trial).breakdown,
+		Explain: e.explain, Breakdown: (*trial).breakdown, PooledOnly: needsManyItems,
 	}
 	if e.needsScores {
 		plan.Explain, plan.Breakdown = e.explainScores, e.breakdownOfScores

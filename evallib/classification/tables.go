@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
@@ -89,6 +90,12 @@ func (t *trial) breakdown(system string, items []int) *evallib.Table {
 		}
 	}
 	return task.TableOfTallies(system+" by label", "label", tallies)
+}
+
+// needsManyItems reports whether a measure compares labels or bins, of which one item has too few.
+func needsManyItems(measure string) bool {
+	isAverage := strings.HasPrefix(measure, "macro_") || strings.HasPrefix(measure, "weighted_")
+	return isAverage || slices.Contains([]string{"mcc", "kappa", "balanced_accuracy", "ece"}, measure)
 }
 
 func (s Scorer) explain(t *trial, system string, item int) evallib.View {

@@ -26,6 +26,7 @@ func Example() {
 	// Output:
 	// BLEU 33.44, WER 0.50
 	// mine, segment 1
+	// Scores: wer 0.1667
 	// reference    The cat sat on the mat.
 	// output       The cat sat on a mat.
 	// BLEU 48.89, as a sentence

@@ -93,6 +93,8 @@ func (s Scorer) Evaluate(gold *Gold, systems []*System, measures ...string) (*ev
 			Count:      (*trial).count,
 			Custom:     task.PerItem(s.Custom, s.CustomMeasures, callCustom),
 			Explain:    (*trial).explain,
+			// The explanation gives BLEU as a sentence's, which differs for a short one.
+			PooledOnly: func(measure string) bool { return measure == "bleu" },
 		}
 		for i, source := range gold.further {
 			plan.OtherInputs = append(plan.OtherInputs, task.Input{Role: referenceRole(i + 1), Source: source})

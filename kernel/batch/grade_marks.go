@@ -83,6 +83,9 @@ func (o outcome) place() string {
 // problem says in one line where a step failed, and why.
 func (o outcome) problem() string {
 	reason := strings.Join(strings.Fields(shortened(o.failure.Message, 300)), " ")
+	if strings.HasPrefix(reason, o.place()+", line") {
+		return reason
+	}
 	return o.place() + ": " + reason
 }
 

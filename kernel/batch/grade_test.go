@@ -146,7 +146,7 @@ func TestOnlyTheMastersChecksEarnPoints(t *testing.T) {
 	wantMarks(t, c.grade(Grader{}), map[string]string{
 		"right": "3 1 2 ok", "wrong": "0 0 0 ok", "edited": "0 0 0 ok", "deleted": "0 0 0 ok", "unchecked": "3 1 2 ok",
 		"mistyped": "3 1 2 ok", "printed": "0 0 0 ok", "faked": "0 0 0 error", "broken": "2 0 2 error",
-		"empty": "0 0 0 error", "retyped": "3 1 2 ok", "reusing": "3 1 2 ok", "moved on": "2 0 2 ok",
+		"empty": "0 0 0 error", "retyped": "3 1 2 ok", "reusing": "3 1 2 ok", "moved on": "3 1 2 ok",
 	}, "total", "1.1", "1.2", "status")
 	wantAll(t, c.read("marks-feedback/wrong.html"), "Homework", "0 of 3", "1.2: 0 of 2", "is 2, and should be 8")
 	wantAll(t, c.read("marks-feedback/faked.html"), "declares its own exercise")

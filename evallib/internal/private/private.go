@@ -70,6 +70,8 @@ type Attribute struct {
 type Detail[Counts, Table any] struct {
 	Explain   func(system string, item int) View
 	Breakdown func(system string, items []int) *Table
+	// PooledOnly reports whether a measure's value on one item would mislead.
+	PooledOnly func(measure string) bool
 	// Narrow counts some items again, for a task in which an item's counts depend on the other items.
 	Narrow func(items []int) (Counts, Detail[Counts, Table], error)
 	Trial  any

@@ -46,6 +46,8 @@ type Plan[System, Trial any] struct {
 	// Explain and Breakdown get the system's present name, since it can be renamed, and positions in Items.
 	Explain   func(t Trial, system string, item int) evallib.View
 	Breakdown func(t Trial, system string, items []int) *evallib.Table
+	// PooledOnly reports whether a measure's value on one item would mislead, so that Explain leaves it out.
+	PooledOnly func(measure string) bool
 	// Narrow gives the trial of only these items, in this order. It is for a task in which an item's
 	// counts depend on the other items, or a measure has no rule: a slice is then counted again.
 	Narrow func(t Trial, items []int) (Trial, error)
@@ -284,7 +286,7 @@ func HintAtOtherAnswers(gold, system textfile.Source) string {
 }
 
 func (j *job[System, Trial]) detailOf(t Trial, name string) detail {
-	d := detail{Trial: t}
+	d := detail{Trial: t, PooledOnly: j.PooledOnly}
 	if j.Explain != nil {
 		d.Explain = func(system string, item int) private.View { return j.Explain(t, system, item) }
 	}

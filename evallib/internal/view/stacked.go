@@ -14,7 +14,7 @@ func StackedHTML(labels []string, columns [][]string) string {
 	b.WriteString(`<div style="overflow-x:auto"><table style="margin:0.2em 0 0.5em;border:0;table-layout:auto;font-size:inherit">`)
 	for row, label := range labels {
 		b.WriteString(`<tr style="background-color:transparent;border:0">`)
-		b.WriteString(`<td style="` + cell + `;padding-right:1em;white-space:nowrap;opacity:0.7"><i>` + HTML(label) + "</i></td>")
+		b.WriteString(`<td style="` + cell + `;padding-right:1em;white-space:nowrap;font-style:italic;opacity:0.7">` + HTML(label) + "</td>")
 		for _, column := range columns {
 			b.WriteString(`<td style="` + cell + `">` + column[row] + "</td>")
 		}

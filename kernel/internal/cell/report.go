@@ -25,6 +25,7 @@ const (
 	nameExit        = "Exit"
 	nameTooDeep     = "StackOverflow"
 	nameInterrupted = "Interrupted"
+	nameNoMemory    = "OutOfMemory"
 	nameInternal    = "InternalError"
 )
 
@@ -100,6 +101,9 @@ func (r *run) report(ctx context.Context, failure *rt.Failure) *Error {
 		} else {
 			message, advice = "panic: "+message, hint.Panic(message)
 		}
+	}
+	if failure.NoMemory {
+		name = nameNoMemory
 	}
 	if failure.Goroutine {
 		message += " (in a goroutine)"

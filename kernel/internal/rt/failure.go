@@ -25,6 +25,7 @@ type Failure struct {
 	Message   string // for a panic, what Go prints after "panic: "
 	Err       error  // the argument of Stop, or a panic's value if it is an error
 	Goroutine bool   // whether it happened on a goroutine other than the cell's own
+	NoMemory  bool   // whether a value was refused for want of memory
 	Stack     []Call // innermost first; the user's functions only
 	Omitted   int    // calls left out of a very deep Stack, before its last
 }

@@ -58,7 +58,7 @@ func weigh(bytes float64) {
 		err = checkPile(int64(bytes))
 	}
 	if err != nil {
-		abort(&Failure{Kind: Panicked, Message: err.Error()})
+		abort(&Failure{Kind: Panicked, Message: err.Error(), NoMemory: true})
 	}
 }
 
