@@ -48,7 +48,7 @@ func findFiles(patterns []string) (files []textfile.SystemFile, said []diag.Diag
 	}
 	files, err = textfile.SystemFiles(paths...)
 	for i, file := range files {
-		files[i].Name = strings.TrimSuffix(strings.TrimSuffix(file.Name, ".eval"), ".parquet")
+		files[i].Name = strings.TrimSuffix(file.Name, ".eval")
 	}
 	return files, said, err
 }

@@ -180,7 +180,8 @@ func TestPaths(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	t.Chdir(home)
-	for _, name := range []string{"my runs [1]/b.run.gz", "my runs [1]/a.v2.TXT", "my runs [1]/.DS_Store", "x/dev/out.txt", "y/dev/out.txt", "z/a.txt", "z/a.txt.gz"} {
+	for _, name := range []string{"my runs [1]/b.run.gz", "my runs [1]/a.v2.TXT", "my runs [1]/.DS_Store", "x/dev/out.txt", "y/dev/out.txt", "z/a.txt", "z/a.txt.gz",
+		"tables/c.npy", "tables/d.parquet"} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte("x\n"), 0o600)); err != nil {
 			t.Fatal(err)
 		}
@@ -190,6 +191,7 @@ func TestPaths(t *testing.T) {
 		`~\my runs [1]\*.gz`:                 "b",
 		`my runs [1]/b.run.gz|my runs [1]/*`: "b a.v2",
 		`*/dev/out.txt|z/a.txt`:              "x/dev/out y/dev/out a",
+		`tables/*`:                           "c d",
 	} {
 		files, err := textfile.SystemFiles(strings.Split(patterns, "|")...)
 		var got []string

@@ -90,7 +90,8 @@ func whereLooked(path string) string {
 	return ""
 }
 
-const knownExtensions = " .gz .bz2 .zst .zstd .txt .text .run .res .trec .dat .out .tsv .csv .xlsx .json .jsonl .xml .sgml .sgm" +
+const knownExtensions = " .gz .bz2 .zst .zstd .txt .text .run .res .trec .dat .out .tsv .csv .xlsx .json .jsonl" +
+	" .parquet .npy .xml .sgml .sgm" +
 	" .conll .conllu .conllx .iob .bio .trees .tree .mrg .ptb .tst .gr .pl .response .align .talp "
 
 // SystemName is a file's name without its folder and known extensions.
