@@ -14,6 +14,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/evallib/significance"
+	"evalnb/internal/wording"
 )
 
 // The Elo scale: 400 points are odds of ten to one.
@@ -137,6 +138,9 @@ func (r *Ratings) interval(name string, value, standardError float64) *significa
 			interval.Method += ". " + strings.TrimSuffix(d.Text, ".")
 		}
 		interval.Diagnostics = append(interval.Diagnostics, evallib.Diagnostic(d))
+	}
+	if diag.Has(r.said, diag.Simulated) {
+		interval.Method += wording.SimulatedMethod
 	}
 	return interval
 }

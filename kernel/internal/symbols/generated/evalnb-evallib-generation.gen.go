@@ -31,10 +31,11 @@ func init() {
 		},
 		Types: func() map[string]reflect.Type {
 			return map[string]reflect.Type{
-				"Gold":   reflect.TypeFor[generation.Gold](),
-				"Loader": reflect.TypeFor[generation.Loader](),
-				"Scorer": reflect.TypeFor[generation.Scorer](),
-				"System": reflect.TypeFor[generation.System](),
+				"Gold":      reflect.TypeFor[generation.Gold](),
+				"Loader":    reflect.TypeFor[generation.Loader](),
+				"Scorer":    reflect.TypeFor[generation.Scorer](),
+				"Simulator": reflect.TypeFor[generation.Simulator](),
+				"System":    reflect.TypeFor[generation.System](),
 			}
 		},
 		Docs: func() map[string]string {
@@ -74,6 +75,10 @@ func init() {
 				"Scorer.TERCaseSensitive":    "TERNormalized parts punctuation from words. With TERAsian it also parts Chinese characters.",
 				"Scorer.Tokenizer":           "Tokenizer cuts text into the tokens of BLEU and ROUGE:\n\n\t\"13a\"      the default. BLEU parts ASCII punctuation from words; ROUGE keeps only a to z and 0 to 9\n\t\"intl\"     parts the punctuation of every script from words\n\t\"zh\"       for Chinese: each Chinese character is a token\n\t\"char\"     each character is a token\n\t\"none\"     splits at spaces, for text that you have tokenised\n\t\"unicode\"  for ROUGE in any script: the words, or the letters of a script without spaces\n\nROUGE leaves out tokens that are only punctuation.",
 				"Signature":                  "Signature gives the settings behind a measure, to cite beside its score. Scores compare only if their\nsignatures agree. It is in sacreBLEU's notation, with evalnb's version:\n\n\tnrefs:1|case:mixed|eff:no|tok:13a|smooth:exp|version:evalnb-…",
+				"Simulator":                  "A Simulator makes up data for teaching: short English sentences, in which most words have synonyms.\nReferences and outputs choose among those on their own, so a faultless system still differs from a reference.",
+				"Simulator.References":       "for each segment, up to 100; 1 if unset. More of them change neither the others nor the systems.",
+				"Simulator.Segments":         "500 if unset",
+				"Simulator.Simulate":         "Simulate gives a gold standard, and a system for each name in alphabetical order. A system's quality, from 0 to 1,\nis the share of words that it gets right, in any synonym. It drops, replaces, doubles or misspells the rest.\n\n\tgold, systems := generation.Simulator{Seed: 1}.Simulate(map[string]float64{\"weak\": 0.7, \"strong\": 0.9})",
 				"Substitutions":              "Substitutions gives the n commonest pairs of a reference's word and the word that a system put in its place.\nOn a slice of the results, it counts only that slice.",
 				"System":                     "A System holds one output for each segment.",
 				"System.MIMEBundle":          "MIMEBundle shows the first segments as they were read.",

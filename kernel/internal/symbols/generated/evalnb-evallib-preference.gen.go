@@ -28,12 +28,13 @@ func init() {
 		},
 		Types: func() map[string]reflect.Type {
 			return map[string]reflect.Type{
-				"Battle":  reflect.TypeFor[preference.Battle](),
-				"Battles": reflect.TypeFor[preference.Battles](),
-				"Bias":    reflect.TypeFor[preference.Bias](),
-				"Loader":  reflect.TypeFor[preference.Loader](),
-				"Rater":   reflect.TypeFor[preference.Rater](),
-				"Ratings": reflect.TypeFor[preference.Ratings](),
+				"Battle":    reflect.TypeFor[preference.Battle](),
+				"Battles":   reflect.TypeFor[preference.Battles](),
+				"Bias":      reflect.TypeFor[preference.Bias](),
+				"Loader":    reflect.TypeFor[preference.Loader](),
+				"Rater":     reflect.TypeFor[preference.Rater](),
+				"Ratings":   reflect.TypeFor[preference.Ratings](),
+				"Simulator": reflect.TypeFor[preference.Simulator](),
 			}
 		},
 		Docs: func() map[string]string {
@@ -100,6 +101,10 @@ func init() {
 				"Ratings.Warnings":       "Warnings lists what to know before trusting the ratings.",
 				"Ratings.WinProbability": "WinProbability is the chance that a beats b, with a tie as half a win.",
 				"ReadBattles":            "ReadBattles is [LoadBattles] for a reader.",
+				"Simulator":              "A Simulator makes up votes for teaching. Each is between two systems drawn at random, in random order.\nThe votes are independent, and none is a tie. More battles leave the earlier ones as they are.",
+				"Simulator.Advantage":    "what being shown first is worth, in rating points; see [PositionBias]",
+				"Simulator.Battles":      "1,000 if unset",
+				"Simulator.Simulate":     "Simulate gives battles among systems with these true ratings. Only their differences matter:\n[BradleyTerry] finds them again with the mean 1000.\n\n\tbattles := preference.Simulator{Seed: 1}.Simulate(map[string]float64{\"small\": 950, \"large\": 1050})",
 				"WinRates":               "WinRates gives each system's record against all its opponents, best first. Its win_rate is\n(wins + ties/2) / battles, and its average_win_rate the mean of that against each opponent.\n\nA system that met weak opponents looks strong by both. [BradleyTerry] allows for that,\nand [Evaluate] gives win rates against one baseline, with tests and intervals.",
 			}
 		},
