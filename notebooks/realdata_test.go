@@ -16,15 +16,23 @@ import (
 func TestRealData(t *testing.T) {
 	evalnb, mirror := testenv.Binary(t), makeMirror(t)
 	// The reference data has these runs only cut to depth 100, which Fetch rightly refuses. So the lessons are
-	// handed their folder, and Fetch itself is tried on the other two sets.
+	// handed their folder, and Fetch itself is tried on the other sets.
 	robust03 := fmt.Sprintf("- datasets.Fetch(\"robust03\")\n+ &datasets.Dataset{Dir: %q}\n",
 		filepath.ToSlash(filepath.Join(mirror, "robust03")))
+	// So it is with librispeech, whose references are cut to two columns.
+	librispeech := fmt.Sprintf("- datasets.Fetch(\"librispeech\")\n+ &datasets.Dataset{Dir: %q}\n",
+		filepath.ToSlash(filepath.Join(mirror, "librispeech")))
 	for number, change := range map[string]string{
 		"03": robust03 + "shows: 6 systems on 100 topics",
 		"04": "shows: 5102 candidates, of which 566 true",
 		"05": robust03 + "- for i := range 15 {\n+ for i := range 2 {\nshows: pircRBa1",
 		"07": "shows: 5 systems on 1287 sentences",
 		"11": robust03 + "shows: 6 systems on 100 topics",
+		"13": librispeech + "shows: 2 systems on 2620 segments\nshows: 0.0365", // jiwer's WER
+		"14": "shows: classifier 0.958",                                        // scikit-learn's AUC
+		"15": "shows: qwen-coder      deepseek-coder  0.3232",
+		"16": "shows: the first won 2911 battles and the second 2549, with 3471 ties",
+		"18": robust03 + "shows: over 6 systems",
 	} {
 		t.Run(number, func(t *testing.T) {
 			t.Parallel()
@@ -65,6 +73,21 @@ func makeMirror(t *testing.T) string {
 	// Among these are the best run, one of only ten documents a topic, and one full of ties.
 	for _, run := range []string{"pircRBa1", "NLPR03vb10", "rutcor03100", "aplrob03a", "humR03dc", "uic0301"} {
 		files["robust03/runs/"+run+".txt.gz"] = read("retrieval/robust03/runs/" + run + ".txt.gz")
+	}
+	for name, path := range map[string]string{
+		"librispeech/references.tsv":            "generation/librispeech/test-clean.ref.tsv",
+		"librispeech/systems/rnnt.tsv":          "generation/librispeech/test-clean.b1.rnnt_baseline.tsv",
+		"librispeech/systems/rnnt-lm.tsv":       "generation/librispeech/test-clean.b2.b1+nnlm.tsv",
+		"imdb/labels.npy":                       "scored/imdb/imdb_test_set_original_labels.npy",
+		"imdb/classifier.npy":                   "scored/imdb/imdb_test_set_pyx.npy",
+		"humaneval/models/codegemma.jsonl":      "samples/humaneval/codegemma_7b_results.jsonl",
+		"humaneval/models/codellama.jsonl":      "samples/humaneval/codellama_7b_results.jsonl",
+		"humaneval/models/deepseek-coder.jsonl": "samples/humaneval/deepseek-coder_6.7b_results.jsonl",
+		"humaneval/models/qwen-coder.jsonl":     "samples/humaneval/qwen2.5-coder_7b_results.jsonl",
+		"llmfao/crowd.csv":                      "preferences/llmfao/crowd-comparisons.csv",
+		"llmfao/gpt4.csv":                       "preferences/llmfao/gpt4-crowd-comparisons.csv",
+	} {
+		files[name] = gunzip(t, read(path+".gz"))
 	}
 	// The reference copy has its columns renamed.
 	_, rows, _ := strings.Cut(read("statistics/collocations/krenn_ppv.tsv"), "\n")

@@ -10,7 +10,7 @@ import (
 	"evalnb/evallib"
 )
 
-func simulatedScores(t *testing.T, s ScoreSimulator) *evallib.Results {
+func resultsOfSimulator(t *testing.T, s ScoreSimulator) *evallib.Results {
 	t.Helper()
 	gold, systems, err := s.Simulate(map[string]float64{"chance": 0.5, "good": 0.85})
 	if err != nil {
@@ -25,7 +25,7 @@ func simulatedScores(t *testing.T, s ScoreSimulator) *evallib.Results {
 
 func TestSimulatedScoresHaveTheirAUCAndAreCalibrated(t *testing.T) {
 	for _, prevalence := range []float64{0.1, 0.5} {
-		res := simulatedScores(t, ScoreSimulator{Items: 40000, Prevalence: prevalence, Seed: 1})
+		res := resultsOfSimulator(t, ScoreSimulator{Items: 40000, Prevalence: prevalence, Seed: 1})
 		if auc, ece := res.Value("good", "auc"), res.Value("good", "ece"); math.Abs(auc-0.85) > 0.012 || ece > 0.012 {
 			t.Errorf("prevalence %v: AUC %v, ECE %v", prevalence, auc, ece)
 		}
@@ -40,9 +40,9 @@ func TestSimulatedScoresHaveTheirAUCAndAreCalibrated(t *testing.T) {
 }
 
 func TestBoldnessSpoilsOnlyTheCalibration(t *testing.T) {
-	plain := simulatedScores(t, ScoreSimulator{Items: 5000})
+	plain := resultsOfSimulator(t, ScoreSimulator{Items: 5000})
 	for _, boldness := range []float64{0.4, 2.5} {
-		bold := simulatedScores(t, ScoreSimulator{Items: 5000, Boldness: boldness})
+		bold := resultsOfSimulator(t, ScoreSimulator{Items: 5000, Boldness: boldness})
 		if bold.Value("good", "auc") != plain.Value("good", "auc") || bold.Value("good", "ece") < 3*plain.Value("good", "ece") {
 			t.Errorf("boldness %v gives\n%v\nfor\n%v", boldness, bold, plain)
 		}
