@@ -87,11 +87,17 @@ func (c cell) write(out *strings.Builder) {
 
 // isLong is true of words that may break anywhere. A number never does.
 func (c cell) isLong() bool {
-	longestWhole := 12
-	if c.isHeading { // it would widen a column of numbers
-		longestWhole = 8
+	const longestWhole, longestCompound = 12, 8
+	isOver := func(text string, most int) bool {
+		return utf8.RuneCountInString(text) > most && strings.ContainsFunc(text, unicode.IsLetter)
 	}
-	return utf8.RuneCountInString(c.text) > longestWhole && strings.ContainsFunc(c.text, unicode.IsLetter)
+	if !c.isHeading {
+		return isOver(c.text, longestWhole)
+	}
+	// A heading wraps at its spaces anyway, but one like ndcg_cut_10 would widen a column of numbers.
+	return slices.ContainsFunc(strings.Fields(c.text), func(word string) bool {
+		return isOver(word, longestWhole) || (strings.Contains(word, "_") && isOver(word, longestCompound))
+	})
 }
 
 // parts deals the columns out to tables that fit the paper. Each begins with the columns that name the rows.
@@ -142,7 +148,7 @@ func (g grid) widths() []float64 {
 	for _, row := range g.rows {
 		for c, cell := range row.cells {
 			width := textWidth(cell.text)
-			if cell.isLong() {
+			if cell.isLong() || cell.isHeading {
 				width = min(width, wrapsAt)
 			}
 			widths[c] = max(widths[c], width+cellPadding)
