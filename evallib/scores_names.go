@@ -11,9 +11,9 @@ import (
 	"evalnb/evallib/internal/private"
 )
 
-// DistinctNames gives the names of two Scores. If they are the same, as for one measure under
+// distinctNames gives the names of two Scores. If they are the same, as for one measure under
 // two pools, each gets what sets its results apart: "map (pool of 17 systems to depth 10)".
-func DistinctNames(a, b Scores) (first, second string) {
+func distinctNames(a, b Scores) (first, second string) {
 	if a.Name() != b.Name() {
 		return a.Name(), b.Name()
 	}

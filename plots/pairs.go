@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"evalnb/evallib"
+	"evalnb/internal/lent"
 )
 
 // A pair is an item's value under each of two Scores.
@@ -82,7 +83,7 @@ func shortNames(a, b evallib.Scores) (first, second, shared string) {
 	measureA, measureB := a.Measure().Name, b.Measure().Name
 	switch {
 	case a.Name() == b.Name():
-		first, second = evallib.DistinctNames(a, b)
+		first, second = lent.DistinctNames(a, b)
 		return first, second, ""
 	case measureA == measureB:
 		return a.System(), b.System(), measureA

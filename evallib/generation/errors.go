@@ -40,14 +40,14 @@ func steps(ops []edit.Op, reference, output []string) iter.Seq[step] {
 }
 
 // eachError passes on each step of a system's word alignments that is no hit.
-func eachError(res *evallib.Results, system string, use func(segment string, s step)) {
+func eachError(res *evallib.Results, system string, use func(segment string, s step)) error {
 	t, segments, ok := task.TrialOf[*trial](res, system)
 	if !ok {
-		panic(errors.New("these results have no texts to align: they are of another task, or were loaded from a file"))
+		return errors.New("these results have no texts to align: they are of another task, or were loaded from a file")
 	}
 	words := speech{t.Scorer, byWord}
 	w := newWorkspace()
-	err := task.Serial("aligning "+system, len(segments), func(n int) error {
+	return task.Serial("aligning "+system, len(segments), func(n int) error {
 		i := segments[n]
 		ops, best, err := words.align(w, t.gold.references[i], t.outputs[i])
 		if err != nil {
@@ -60,38 +60,41 @@ func eachError(res *evallib.Results, system string, use func(segment string, s s
 		}
 		return nil
 	})
-	if err != nil {
-		panic(err)
-	}
 }
 
 // Errors lists the word errors that wer counts, with a row for each: the system, the segment,
 // the kind (substitution, deletion or insertion), the reference's word and the output's.
-func Errors(res *evallib.Results) *evallib.Table {
+func Errors(res *evallib.Results) (*evallib.Table, error) {
 	kinds := map[edit.Op]string{edit.Substitution: "substitution", edit.Deletion: "deletion",
 		edit.Insertion: "insertion"}
 	table := evallib.NewTable("Word errors", "system", "segment", "kind", "reference", "output")
 	for _, system := range res.Systems() {
-		eachError(res, system, func(segment string, s step) {
+		err := eachError(res, system, func(segment string, s step) {
 			table.Add(system, segment, kinds[s.op], s.reference, s.output)
 		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	return table
+	return table, nil
 }
 
 // Substitutions gives the n commonest pairs of a reference's word and the word that a system put in its place.
 // On a slice of the results, it counts only that slice.
-func Substitutions(res *evallib.Results, system string, n int) *evallib.Table {
+func Substitutions(res *evallib.Results, system string, n int) (*evallib.Table, error) {
 	if n < 1 {
-		panic(fmt.Errorf("ask for at least 1 substitution, not %d", n))
+		return nil, fmt.Errorf("ask for at least 1 substitution, not %d", n)
 	}
 	counts, total := map[step]int{}, 0
-	eachError(res, system, func(_ string, s step) {
+	err := eachError(res, system, func(_ string, s step) {
 		if s.op == edit.Substitution {
 			counts[s]++
 			total++
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
 	commonestFirst := func(a, b step) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.reference, b.reference), cmp.Compare(a.output, b.output))
 	}
@@ -100,5 +103,5 @@ func Substitutions(res *evallib.Results, system string, n int) *evallib.Table {
 		table.Add(s.reference, s.output, counts[s])
 	}
 	table.Note(fmt.Sprintf("In all there are %d, of %d different pairs.", total, len(counts)))
-	return table
+	return table, nil
 }

@@ -241,6 +241,6 @@ func TestLibriSpeech(t *testing.T) {
 			}
 		}
 		errors := want.Words["substitutions"] + want.Words["deletions"] + want.Words["insertions"]
-		peertest.Near(t, "rows of Errors", float64(generation.Errors(res).Len()), errors, 0)
+		peertest.Near(t, "rows of Errors", float64(peertest.Must(generation.Errors(res)).Len()), errors, 0)
 	}
 }

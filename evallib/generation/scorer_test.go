@@ -175,7 +175,7 @@ func TestExplanationsKeepTextAsText(t *testing.T) {
 	system := peertest.Must(generation.NewSystem("<script>", []string{"b a " + hostile + " <script>"}))
 	res := peertest.Must(generation.Scorer{Tokenizer: "none"}.Evaluate(gold, []*generation.System{system},
 		allMeasures()...))
-	for _, view := range []evallib.View{res.Explain("<script>", "<script>"), generation.Errors(res)} {
+	for _, view := range []evallib.View{res.Explain("<script>", "<script>"), peertest.Must(generation.Errors(res))} {
 		peertest.StaysText(t, view)
 		if html := string(peertest.Must(view.MIMEBundle())["text/html"]); strings.Contains(html,
 			"$x$") || strings.Contains(view.String(), "\x1b") {
@@ -188,7 +188,7 @@ func TestSubstitutionsFollowASlice(t *testing.T) {
 	res := evaluate(generation.Scorer{}, [][]string{{"a b", "a c d", "e b f"}}, []string{"a x", "y c d", "e x f"},
 		"wer")
 	for want, slice := range map[string]*evallib.Results{"b,x,2 a,y,1": res, "a,y,1 b,x,1": res.Where("length", "3")} {
-		if got := strings.Fields(generation.Substitutions(slice, "s", 5).CSV())[1:]; !slices.Equal(got,
+		if got := strings.Fields(peertest.Must(generation.Substitutions(slice, "s", 5)).CSV())[1:]; !slices.Equal(got,
 			strings.Fields(want)) {
 			t.Errorf("got %q, want %s", got, want)
 		}

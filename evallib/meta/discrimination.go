@@ -5,12 +5,11 @@ package meta
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/significance"
-	"evalnb/internal/wording"
+	"evalnb/internal/lent"
 )
 
 // Discrimination says how many pairs of systems each measure tells apart.
@@ -22,6 +21,8 @@ type Discrimination struct {
 	res      *evallib.Results
 	measures []string
 	verdicts []verdicts // by measure
+
+	plainMethod string // without the words on simulated data, since the table's notes have them
 }
 
 // verdicts sum up one measure's tests.
@@ -54,7 +55,7 @@ func (s Study) DiscriminativePower(res *evallib.Results, measures ...string) (*D
 		return nil, err
 	}
 	d := &Discrimination{Level: comparison.Level, Method: comparison.Method, Warnings: comparison.Warnings,
-		res: res, measures: comparison.Measures()}
+		res: res, measures: comparison.Measures(), plainMethod: lent.PlainMethod(comparison)}
 	for _, measure := range d.measures {
 		d.verdicts = append(d.verdicts, sumUp(comparison.Pairs(measure)))
 	}
@@ -119,8 +120,7 @@ func (d *Discrimination) Table() *evallib.Table {
 	for m, v := range d.verdicts {
 		t.Add(d.measures[m], d.Share(d.measures[m]), v.significant, len(v.p), orNone(v.leastShown), orNone(v.largestMissed))
 	}
-	method := strings.TrimSuffix(d.Method, wording.SimulatedMethod) // the notes say so
-	return finish(t, d.res, method, d.Warnings)
+	return finish(t, d.res, d.plainMethod, d.Warnings)
 }
 
 // String gives the table as text.

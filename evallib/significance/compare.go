@@ -92,7 +92,8 @@ func (c Comparer) compare(whole *evallib.Results, parts []part, measures []strin
 	if len(comparison.families) == 0 {
 		return nil, fmt.Errorf("no measure can be compared: %w", errors.Join(leftOut...))
 	}
-	comparison.Method = o.mark(c.describe(comparison.families, len(parts)))
+	comparison.plainMethod = c.describe(comparison.families, len(parts))
+	comparison.Method = o.mark(comparison.plainMethod)
 	comparison.origin, comparison.data = o, task.DataName(whole)
 	comparison.briefMethod = c.describeBriefly(comparison.families, len(parts))
 	return comparison, nil

@@ -25,6 +25,7 @@ type Comparison struct {
 	notes    []string
 	origin   origin
 
+	plainMethod       string // without the words on simulated data
 	data, briefMethod string // for the compact table's caption
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/significance/internal/rank"
+	"evalnb/internal/lent"
 )
 
 // Kendall gives Kendall's τ-b as Observed: the pairs of items that x and y order alike,
@@ -64,7 +65,7 @@ func pairVariables(x, y evallib.Scores, common bool) (v variables, err error) {
 	if err != nil {
 		return v, err
 	}
-	first, second := evallib.DistinctNames(x, y)
+	first, second := lent.DistinctNames(x, y)
 	return variables{x: values[0], y: values[1], paired: aligned[0].Len(), rows: rows,
 		names: first + " and " + second, items: counted(len(rows), x.ItemName()), warnings: append(loss, undefined...)}, nil
 }

@@ -7,8 +7,11 @@ import (
 )
 
 func init() {
-	lent.PlainMethod = func(interval any) string {
-		i := interval.(*Interval)
+	lent.PlainMethod = func(result any) string {
+		if c, ok := result.(*Comparison); ok {
+			return c.plainMethod
+		}
+		i := result.(*Interval)
 		return cmp.Or(i.plainMethod, i.Method)
 	}
 	lent.DrawName = func(test any) string {

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/view"
+	"evalnb/internal/lent"
 )
 
 // An APCorrelation says how alike two rankings are, above all at their tops. It has no p.
@@ -55,7 +56,7 @@ func correlateTops(x, y evallib.Scores, symmetric bool) (*APCorrelation, error) 
 	}
 	truth := tiersOf(v.x, bestFirst && x.Measure().LowerIsBetter)
 	other := tiersOf(v.y, bestFirst && y.Measure().LowerIsBetter)
-	truthName, _ := evallib.DistinctNames(x, y)
+	truthName, _ := lent.DistinctNames(x, y)
 
 	c := &APCorrelation{Items: len(v.x), Warnings: v.warnings}
 	name, how := "τ_AP", truthName+" is the truth"
