@@ -103,6 +103,7 @@ func TestReport(t *testing.T) {
 		"OfEveryTask": reportOfEveryTask, "OfRobust03": reportOfRobust03, "AsANotebook": reportAsANotebook,
 		"WithSlices": reportWithSlices, "ThatFails": reportThatFails, "WithCures": reportWithCures,
 		"WithOddNames": reportWithOddNames, "FromTheTemplate": reportFromTheTemplate, "OnPaperAndOnAPhone": reportOnPaperAndOnAPhone,
+		"OfLatencies": reportOfLatencies,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, evalnb) })
 	}
@@ -251,6 +252,15 @@ func reportWithSlices(t *testing.T, evalnb string) {
 	d.want(report("--cluster", "genre", "--measures", "macro_f1,accuracy"), "40 items in 4 clusters", "highest macro_f1", "can't be told apart from poor")
 	d.want(report("--annotate", "halves.csv", "--where", "genre=g1", "--where", "genre=g2", "--where", "half=h0"),
 		"2 systems on 10 items", "highest accuracy, 1.0000", "whose genre is g1, g2")
+}
+
+func reportOfLatencies(t *testing.T, evalnb string) {
+	d := newDesk(t, evalnb, map[string]string{
+		"times.csv": repeated("item,slow,fast\n", 12, func(i int) string { return fmt.Sprintf("i%d,%d,2\n", i, 10+i) }),
+	})
+	arguments := []string{"report", "scores", "times.csv", "--measures", "delay", "-o", "out.html"}
+	d.want(d.run(arguments...), "Data: times.csv.", "Higher delay is taken to be better.")
+	d.want(d.run(append(arguments, "--read", "lower-is-better=delay")...), "fast has the lowest delay, 2.0000", "!Higher")
 }
 
 func reportThatFails(t *testing.T, evalnb string) {

@@ -9,6 +9,7 @@ import (
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 var spec = tabular.Spec{
@@ -149,7 +150,8 @@ func linkFields(t *tabular.Table, confidence tabular.Column, row tabular.Row) (f
 	if mark := t.Column("Type").Value(row); isMark(mark) {
 		fields = append(fields, mark)
 	} else if mark != "" {
-		return nil, t.File().Errorf(row.Line, "%s is not S or P; Layout.Rename can make it one", textfile.Excerpt(mark))
+		return nil, t.File().Errorf(row.Line, "%s is not S or P; %s can make it one",
+			textfile.Excerpt(mark), wording.Cure("Layout.Rename", "--read rename=OLD=NEW"))
 	}
 	if number := confidence.Value(row); number != "" {
 		fields = append(fields, strings.Replace(number, ",", ".", 1))

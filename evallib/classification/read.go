@@ -14,6 +14,7 @@ import (
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // specFor describes a file's columns. scoreRole is the one that the Loader states, or "".
@@ -158,8 +159,8 @@ func (l *labelling) readIndicators(t *tabular.Table) error {
 		for _, row := range t.Rows {
 			if field := column.Text(row); !isZeroOrOne(field) {
 				return f.Errorf(row.Line, "%v holds %s; a label's column holds 0 or 1, not probabilities or text "+
-					"(a system's probabilities go in the Loader's Scores)",
-					column, textfile.Excerpt(field))
+					"(a system's probabilities go in %s)",
+					column, textfile.Excerpt(field), wording.Cure("the Loader's Scores", "--read systems:scores=A,B"))
 			}
 		}
 	}

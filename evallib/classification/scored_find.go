@@ -15,6 +15,7 @@ import (
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // findScores gives the fields that hold a system's scores, or none if it has only labels.
@@ -356,8 +357,9 @@ func (k key) classesByPlace(system *System, report *task.Report) ([]string, erro
 		classes = k.inUse
 	default:
 		return nil, fmt.Errorf("%s has %d columns of scores, and the gold has %s (%s); "+
-			"name each column's class in the Loader's Classes",
-			system.name, width, names.Count(len(k.inUse), "label"), names.List(k.inUse, 6))
+			"name each column's class in %s",
+			system.name, width, names.Count(len(k.inUse), "label"), names.List(k.inUse, 6),
+			wording.Cure("the Loader's Classes", "--read systems:classes=A,B"))
 	}
 	if system.scores.fallInEachRow() {
 		system.doubtf(report, "the scores fall from left to right in every row, as in a list that is sorted by score; "+

@@ -9,6 +9,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A table is a file of candidates. A gold keeps it, so that any column can be used later.
@@ -21,8 +22,8 @@ func readTable(f *textfile.File, spec tabular.Spec) (*table, error) {
 	}
 	t := &table{read}
 	if !f.Layout.Header && slices.ContainsFunc(t.Header.Fields, textfile.IsNumber) {
-		return nil, t.errorf(t.Header, "the first row must name the columns, but it holds a number; if it does name them, use %s, and if it is data, set Layout.NoHeader and number the columns",
-			t.With("Layout.Header", true))
+		return nil, t.errorf(t.Header, "the first row must name the columns, but it holds a number; if it does name them, use %s, and if it is data, set %s and number the columns",
+			t.With("Layout.Header", true), wording.Cure("Layout.NoHeader", "--read no-header"))
 	}
 	if name, found := names.Duplicate(slices.DeleteFunc(slices.Clone(t.Header.Fields), func(h string) bool { return h == "" })); found {
 		return nil, t.errorf(t.Header, "two columns are called %q", name)

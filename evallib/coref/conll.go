@@ -15,6 +15,7 @@ import (
 	"evalnb/evallib/internal/marked"
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 type conllReader struct {
@@ -156,7 +157,7 @@ func (r *conllReader) readLine(line []byte) error {
 		return nil
 	case r.document == nil:
 		return r.file.Errorf(r.file.Line(), `this line is outside every document; each must open with `+
-			`"#begin document (name); part 000", and Layout.Skip passes over lines above the first`)
+			`"#begin document (name); part 000", and %s passes over lines above the first`, wording.Cure("Layout.Skip", "--read skip=N"))
 	case !isWord:
 		column := "the last column"
 		if r.chainColumn > 0 {

@@ -7,6 +7,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A layer is a column of tags or entities, and what its first values show.
@@ -251,5 +252,5 @@ func namingCure(t *tabular.Table, field string) string {
 	if strings.EqualFold(field, "o") || len(textfile.WordsOf(field)) == 0 {
 		return "if it means O, use " + t.With("Layout.Rename", map[string]string{field: "O"})
 	}
-	return "Layout.Rename can give it another name"
+	return wording.Cure("Layout.Rename", "--read rename=OLD=NEW") + " can give it another name"
 }

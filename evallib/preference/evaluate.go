@@ -14,6 +14,7 @@ import (
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
 	"evalnb/internal/limit"
+	"evalnb/internal/wording"
 )
 
 // Results have a row for each system and prompt, even where they have no battle.
@@ -123,7 +124,8 @@ func newContest(b *Battles, baseline string) (*contest, error) {
 		return nil, fmt.Errorf("the prompt is missing in %s with %s; fill it in", names.Count(unprompted, "battle"), baseline)
 	case unprompted > 0 && len(c.challengers) > 1:
 		return nil, fmt.Errorf("the battles have no prompts, so the systems' win rates can't be paired; name their column with "+
-			"Loader{Prompt: …}, take one system with battles.Select(%q, %q), or see WinRates", c.challengers[0].name, baseline)
+			"%s, take one system with battles.Select(%q, %q), or see WinRates",
+			wording.Cure("Loader{Prompt: …}", "--read prompt=COLUMN"), c.challengers[0].name, baseline)
 	case int64(len(c.items))*int64(len(c.challengers)) > mostScores.Value():
 		return nil, fmt.Errorf("%d systems × %d prompts is over %v", len(c.challengers), len(c.items), mostScores)
 	}

@@ -230,6 +230,9 @@ func (r *Report) sliceTable(by *evallib.Slices) *evallib.Table {
 	if len(systems) > 1 {
 		t.Note("The best of each slice is bold. Slices are not tested, and in a small one the best may lead by chance.")
 	}
+	if r.about.Task == "translation" || r.about.Task == "collocation" {
+		t.Note(fmt.Sprintf("Each slice is scored anew among its own %s, so its values don't compare with the whole's.", r.itemsName()))
+	}
 	return t
 }
 

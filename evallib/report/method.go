@@ -77,7 +77,7 @@ func (r *Report) meanings() (lines []string) {
 	}
 	var meanings []string
 	measures := map[string][]string{}
-	for _, measure := range r.measures() {
+	for _, measure := range r.Results.Measures() { // a meaning may refer to those before it
 		if terms := sections[i].Find(measure); len(terms) == 1 {
 			meaning := strings.TrimSuffix(terms[0].Meaning, ".")
 			if measures[meaning] == nil {

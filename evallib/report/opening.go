@@ -69,6 +69,9 @@ func (r *Report) facts() []string {
 	if gold := r.goldFiles(); gold != nil {
 		facts = append(facts, "Gold standard: "+list(gold)+".")
 	}
+	if files := r.files(); r.goldFiles() == nil && len(files) == 1 {
+		facts = append(facts, "Data: "+files[0].path+".")
+	}
 	size := names.Count(len(r.Results.Systems()), "system") + " on " + names.Count(len(r.about.Items), r.about.ItemName)
 	if clusters := r.Results.Scores(r.Results.Systems()[0], r.Measure).Clusters(); clusters != nil {
 		slices.Sort(clusters)
@@ -77,6 +80,10 @@ func (r *Report) facts() []string {
 	facts = append(facts, size+".")
 	if baseline := cmp.Or(r.main().baseline, r.opponent()); baseline != "" {
 		facts = append(facts, "Baseline: "+baseline+".")
+	}
+	// A file of scores seldom says which way is up, and a latency would otherwise win by being slowest.
+	if measure := r.main().measure; r.about.Task == "scores" && !measure.LowerIsBetter && !measure.Descriptive {
+		facts = append(facts, "Higher "+r.Measure+" is taken to be better.")
 	}
 	return append(facts, r.notes(isAboutTheData)...)
 }

@@ -122,29 +122,27 @@ var summaries = []string{"conll", "LAS", "aer", "strict_f1", "combined", "trec20
 // measures gives those to test, each once and as the results spell it.
 func (m Maker) measures(results *evallib.Results) (chosen []evallib.Measure, err error) {
 	find := func(name string) evallib.Measure { return results.Scores(results.Systems()[0], name).Measure() }
-	wanted := m.Measures
-	if len(wanted) == 0 {
-		all := results.Measures()
-		ranks := func(name string) bool { return slices.Contains(all, name) && !find(name).Descriptive }
-		candidates := slices.Concat(summaries, all)
-		wanted = all[:1]
-		if i := slices.IndexFunc(candidates, ranks); i >= 0 {
-			wanted = candidates[i : i+1]
-		}
+	// The usual one is the task's summary, or else the first that ranks systems.
+	all := results.Measures()
+	ranks := func(name string) bool { return slices.Contains(all, name) && !find(name).Descriptive }
+	usual := all[0]
+	if candidates := slices.Concat(summaries, all); slices.ContainsFunc(candidates, ranks) {
+		usual = candidates[slices.IndexFunc(candidates, ranks)]
 	}
 	err = attempt(func() {
+		wanted := m.Measures
+		// A group such as trec_eval's "official" begins with counts, on which no finding can rest.
+		if len(wanted) == 0 || find(wanted[0]).Descriptive {
+			wanted = append([]string{usual}, wanted...)
+		}
 		for _, name := range wanted {
 			measure := find(name)
-			if !slices.ContainsFunc(chosen, func(other evallib.Measure) bool { return other.Name == measure.Name }) {
+			isRepeat := slices.ContainsFunc(chosen, func(other evallib.Measure) bool { return other.Name == measure.Name })
+			if chosen == nil || (!isRepeat && !measure.Descriptive) {
 				chosen = append(chosen, measure)
 			}
 		}
 	})
-	// A group such as trec_eval's "official" begins with counts, on which no finding can rest.
-	describes := func(measure evallib.Measure) bool { return measure.Descriptive }
-	if ranking := slices.DeleteFunc(slices.Clone(chosen), describes); len(ranking) > 0 {
-		chosen = ranking
-	}
 	return chosen, err
 }
 

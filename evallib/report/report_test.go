@@ -246,6 +246,19 @@ func TestListsOfCandidatesAreTested(t *testing.T) {
 	wantAll(t, must(Maker{Measures: []string{"AP"}}.Make(res)).String(), "the differences were not tested")
 }
 
+func TestTheMainMeasure(t *testing.T) {
+	e := evaluation(mean, around("a", 0.6, 0.1), around("b", 0.2, 0.1))
+	e.Measures = []evallib.Measure{
+		{Name: "num_ret", Pooling: evallib.Sum("v"), Descriptive: true}, mean, {Name: "map", Pooling: evallib.Mean("v")},
+	}
+	res := must(evallib.NewResults(e))
+	for named, want := range map[string]string{"": "map", "num_ret score map": "map", "SCORE map": "score"} {
+		if got := must(Maker{Measures: strings.Fields(named)}.Make(res)).Measure; got != want {
+			t.Errorf("of %q it is %s", named, got)
+		}
+	}
+}
+
 func TestOnlyItemsThatDoHarmAreListed(t *testing.T) {
 	s := around("a", 1, 0)
 	wantAll(t, must(Make(results(mean, s))).Details().String(), "No topic stands out")

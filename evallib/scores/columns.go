@@ -16,6 +16,7 @@ import (
 	"evalnb/evallib/internal/tabular"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 func itemHeadings() []string {
@@ -210,8 +211,8 @@ func (t *table) doWithoutItem() error {
 		return nil
 	}
 	if t.isLong() || t.Column("System").Found() || t.Column("Trial").Found() {
-		return t.File().Errorf(t.Header.Line, "no column names the items; state it in a Loader's Item, "+
-			"or pair the rows by their order with %s", t.With("Item", textfile.None))
+		return t.File().Errorf(t.Header.Line, "no column names the items; state it in %s, "+
+			"or pair the rows by their order with %s", wording.Cure("a Loader's Item", "--read item=COLUMN"), t.With("Item", textfile.None))
 	}
 	if !t.request.isOneFile {
 		t.File().Doubtf(0, "no column names the items, so they pair by position; if that is right, use %s",
@@ -283,7 +284,7 @@ func (t *table) findScores() (err error) {
 	default:
 		if t.scored = t.withoutAttributes(t.scoreColumns()); len(t.scored) == 0 {
 			return t.File().Errorf(t.Header.Line, "no column holds scores; the table has %s; if its scores are words, "+
-				"give them numbers in a Loader's Layout.Rename", names.List(tabular.NamesOf(t.Columns()), 12))
+				"give them numbers in %s", names.List(tabular.NamesOf(t.Columns()), 12), renaming())
 		}
 		t.chooseShape()
 	}

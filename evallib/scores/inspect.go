@@ -291,7 +291,7 @@ func (log *inspectLog) warnOfSamples() {
 	}
 	for _, measure := range slices.Sorted(maps.Keys(firstOdd)) {
 		log.file.Warnf(0, "%s has values such as %s, which are no numbers and count as 0, as in Inspect; "+
-			"a Loader's Layout.Rename gives them numbers", measure, firstOdd[measure])
+			"%s gives them numbers", measure, firstOdd[measure], renaming())
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/textfile"
+	"evalnb/internal/wording"
 )
 
 // A measure has the trials of every system on every item.
@@ -87,9 +88,9 @@ func (j *join) findMeasures() error {
 	}
 	systems, items := len(j.systems.keys), len(j.items.keys)
 	if cells := float64(systems) * float64(items) * float64(len(j.measures)); cells > 1e7+200*float64(scores) {
-		return fmt.Errorf("%s: %s, %s and %s have only %s among them; state the right columns in a Loader",
+		return fmt.Errorf("%s: %s, %s and %s have only %s among them; state the right columns in %s",
 			j.sheets[0].source.Path, names.Count(systems, "system"), names.Count(items, j.itemName),
-			names.Count(len(j.measures), "measure"), names.Count(scores, "score"))
+			names.Count(len(j.measures), "measure"), names.Count(scores, "score"), wording.Cure("a Loader", "--read"))
 	}
 	for _, m := range j.measures {
 		m.allocate(systems, items)

@@ -9,6 +9,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/internal/wording"
 )
 
 // A pass is pass@k, or pass^k if it needs all k trials to pass.
@@ -74,7 +75,7 @@ func (j *join) addPasses() error {
 			return nil
 		}
 		return fmt.Errorf("%v needs trials that score 0 or 1, but each measure (%s) has other values; "+
-			"a Loader's Layout.Rename can turn those into 0 or 1", passes[0], names.List(known, 5))
+			"%s can turn those into 0 or 1", passes[0], names.List(known, 5), renaming())
 	}
 	for _, outcome := range outcomes {
 		for _, p := range passes {
@@ -112,3 +113,6 @@ func (j *join) passMeasure(p pass, outcome *measure) (*measure, error) {
 	}
 	return m, nil
 }
+
+// renaming names the setting that gives numbers to words.
+func renaming() string { return wording.Cure("a Loader's Layout.Rename", "--read rename=OLD=NEW") }

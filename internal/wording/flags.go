@@ -14,6 +14,14 @@ import (
 // Go call to change, so a doubt then names the flag that cures it.
 var CuresAsFlags atomic.Bool
 
+// Cure gives the one of two wordings that the user can act on.
+func Cure(inGo, asFlags string) string {
+	if CuresAsFlags.Load() {
+		return asFlags
+	}
+	return inGo
+}
+
 // A Constant is a value that is written as it is, such as alignment.FromOne.
 type Constant string
 
@@ -29,19 +37,11 @@ func Set(call string, fieldsAndValues ...any) string {
 		inGo = append(inGo, fmt.Sprintf("%s: %#v", field, pair[1]))
 		flags = append(flags, Flag("--set", "", field, pair[1]))
 	}
-	if CuresAsFlags.Load() {
-		return strings.Join(flags, " ")
-	}
-	return strings.Replace(call, "%s", strings.Join(inGo, ", "), 1)
+	return Cure(strings.Replace(call, "%s", strings.Join(inGo, ", "), 1), strings.Join(flags, " "))
 }
 
 // Setting names a field of a task's Scorer, or under [CuresAsFlags] its flag.
-func Setting(field string) string {
-	if CuresAsFlags.Load() {
-		return "--set " + FlagName(field)
-	}
-	return "Scorer." + field
-}
+func Setting(field string) string { return Cure("Scorer."+field, "--set "+FlagName(field)) }
 
 // Flag writes the flag that gives a value to a field, ready to paste into a shell.
 func Flag(flag, prefix, field string, value any) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"evalnb/evallib/internal/names"
+	"evalnb/internal/wording"
 )
 
 // NoValue names the group of the items whose value is "".
@@ -33,7 +34,7 @@ func Attribute(name string, known []string) int {
 		i = slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
 	}
 	if i < 0 {
-		panic(fmt.Errorf("%w; Annotate adds others", names.Unknown("attribute", name, known)))
+		panic(fmt.Errorf("%w; %s adds others", names.Unknown("attribute", name, known), wording.Cure("Annotate", "--annotate")))
 	}
 	return i
 }
