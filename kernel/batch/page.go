@@ -79,6 +79,14 @@ func (n *notebook) title(path, body string) string {
 	if title, _ := child(n.fields, "metadata")["title"].(string); title != "" {
 		return title
 	}
+	for _, c := range n.cells {
+		heading, ok := strings.CutPrefix(strings.TrimSpace(c.source), "# ")
+		if ok && c.kind == "markdown" && !c.hasTag(removedTag) {
+			heading, _, _ = strings.Cut(heading, "\n")
+			return strings.TrimSpace(heading)
+		}
+	}
+	// An output may give it, as a report's opening does.
 	if heading := regexp.MustCompile(`(?s)<h1[^<>]*>(.*?)</h1>`).FindStringSubmatch(body); heading != nil {
 		return strings.TrimSpace(html.UnescapeString(regexp.MustCompile(`<[^<>]*>`).ReplaceAllString(heading[1], "")))
 	}

@@ -58,6 +58,9 @@ func (r Report) Write(ctx context.Context, out string, finding, warnings io.Writ
 	if n.cells, err = plan.cells(dir); err != nil {
 		return err
 	}
+	if asMarkdown(r.Title) != r.Title { // the heading's escapes must not reach a browser's tab
+		child(n.fields, "metadata")["title"] = r.Title
+	}
 	if err := runner.execute(ctx, n, dir, false); err != nil {
 		return plan.explain(ctx, n, err, out)
 	}

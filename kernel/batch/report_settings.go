@@ -9,7 +9,6 @@ import (
 	"go/constant"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -39,24 +38,15 @@ func plainName(name string) string {
 }
 
 func (p *reportPlan) parseSettings(flag, typeName string, texts []string) (all []setting, err error) {
-	// The shortest start that leaves a name is taken, since a file and a value may both hold : and =.
-	form := regexp.MustCompile(`(?s)^(?:(.+?):)??([\w.-]+)(=.*)?$`)
 	fields := p.fields(typeName)
 	for _, text := range texts {
-		s := setting{typed: flag + " " + text}
-		parts := form.FindStringSubmatch(text)
-		if parts == nil || (parts[1] != "" && flag == "--set") {
-			return nil, fmt.Errorf("%s: write a setting as name=value", s.typed)
-		}
-		i := slices.IndexFunc(fields, func(f field) bool { return plainName(f.name) == plainName(parts[2]) })
-		if i < 0 {
+		s, hasValue, found := cutSetting(text, fields)
+		s.typed = flag + " " + text
+		if !found || (s.whose != "" && typeName == "Scorer") {
 			return nil, fmt.Errorf("%s: %s has no such setting; %s", s.typed, p.Task, p.settingNames())
 		}
-		s.field, s.whose = fields[i], parts[1]
-		value, hasValue := strings.CutPrefix(parts[3], "=")
 		switch {
 		case hasValue:
-			s.value = value
 		case s.kind.Kind() == reflect.Bool:
 			s.value = "true"
 		default:
@@ -65,6 +55,18 @@ func (p *reportPlan) parseSettings(flag, typeName string, texts []string) (all [
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+// cutSetting reads [whose:]name[=value]. A file and a value may both hold : and =, so it cuts before the first known name.
+func cutSetting(text string, fields []field) (s setting, hasValue, found bool) {
+	for rest, more := text, true; more; _, rest, more = strings.Cut(rest, ":") {
+		name, value, hasValue := strings.Cut(rest, "=")
+		if i := slices.IndexFunc(fields, func(f field) bool { return plainName(f.name) == plainName(name) }); i >= 0 {
+			whose := strings.TrimSuffix(text[:len(text)-len(rest)], ":")
+			return setting{field: fields[i], whose: whose, value: value}, hasValue, true
+		}
+	}
+	return s, false, false
 }
 
 func (p *reportPlan) settingNames() string {
