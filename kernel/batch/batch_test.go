@@ -262,7 +262,7 @@ func TestPNGOnly(t *testing.T) {
 }
 
 func TestPageIsSelfContained(t *testing.T) {
-	text := prose("# A \\<b> *title*\n\n$\\frac{a}{b}$ ![](attachment:a%20b.png) <img width=9 src='local.gif'>")
+	text := prose("# A <b> title\n\n$\\frac{a}{b}$ ![](attachment:a%20b.png) <img width=9 src='local.gif'>")
 	text["attachments"] = object{"a b.png": object{"image/png": "AAAA"}}
 	in := write(t, text, code(`secret := "<script>"; fmt.Print("10%\rdone ", secret)`), code(figure), code("display.Markdown(`$x$`)"))
 	if err := os.WriteFile(filepath.Join(filepath.Dir(in), "local.gif"), []byte("GIF89a"), 0o600); err != nil {
