@@ -1,3 +1,5 @@
+//go:build unix
+
 package lower_test
 
 import (
@@ -7,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -14,11 +17,11 @@ import (
 	"evalnb/kernel/internal/cell"
 )
 
-// timeInPython prints the least time of three calls of f, and its result.
+// timeInPython prints the least processor time of three calls of f, and its result.
 const timeInPython = `
-import runpy, sys, timeit
+import runpy, sys, time, timeit
 f = runpy.run_path(sys.argv[1])["f"]
-print(min(timeit.repeat(f, "import gc; gc.enable()", repeat=3, number=1)), f())`
+print(min(timeit.repeat(f, "import gc; gc.enable()", time.process_time, repeat=3, number=1)), f())`
 
 // BenchmarkPeerWorkloads times whole jobs. Each is a pair of files, NAME.go.txt
 // and NAME.py, that define a function f with the same result.
@@ -45,6 +48,15 @@ func timeFolder(b *testing.B, python, folder string) {
 	}
 }
 
+// processorTime counts all threads, and so the collector's work. Other processes disturb it less than they do the clock.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // timeWorkload returns our best time as a ratio to Python's.
 func timeWorkload(b *testing.B, python, name string) float64 {
 	code, err := os.ReadFile(name + ".go.txt")
@@ -57,9 +69,9 @@ func timeWorkload(b *testing.B, python, name string) float64 {
 	for b.Loop() {
 		var got, want int
 		for range 3 {
-			start := time.Now()
+			start := processorTime(b)
 			got = runCell(b, session, "f()").(int)
-			ours = min(ours, time.Since(start).Seconds())
+			ours = min(ours, (processorTime(b) - start).Seconds())
 		}
 		var seconds float64
 		out, err := exec.CommandContext(b.Context(), python, "-B", "-c", timeInPython, name+".py").CombinedOutput()

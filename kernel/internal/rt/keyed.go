@@ -89,7 +89,10 @@ func (s *sorting) byKeys() bool {
 	sorter(sorted, func(i, j int) int {
 		t.poll()
 		answer := decision.decide(unsafe.Add(rows, i*rowSize), unsafe.Add(rows, j*rowSize))
-		if answer != nil && answer.isBefore || answer == nil && s.less(i, j) {
+		if answer == nil { // No element has moved yet, so the comparison finds both where they were.
+			answer = Answer(s.less(i, j))
+		}
+		if answer.isBefore {
 			return -1
 		}
 		return 1 // The algorithms ask only whether it is negative.
