@@ -52,9 +52,13 @@ func (c *comparison) lowerReads(keys []ssa.Value) *rt.Order {
 	for _, free := range c.source.FreeVars {
 		reader.out.Free = append(reader.out.Free, reader.reg(free))
 	}
+	order.Sort = reader.newReg(pointerType)
 	for _, in := range c.bodyInstructions() {
 		if !c.reads[in] {
 			continue
+		}
+		if function := calledValue(in); function != nil {
+			reader.op(rt.RequireFormula(order.Sort, reader.operand(function)))
 		}
 		reader.index = slices.Index(c.instructions[in.Block().Index], in)
 		reader.instruction(in)

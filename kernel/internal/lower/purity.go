@@ -62,7 +62,7 @@ func (f *function) isPure(instruction ssa.Instruction) bool {
 		variable, ok := in.Addr.(*ssa.Alloc)
 		return ok && f.soleValue(variable) != nil
 	case *ssa.Call:
-		return isPureCall(in) || comparesKeys(in) || f.cellCallee(in) != nil
+		return isPureCall(in) || comparesKeys(in) || f.mayCallFormula(in)
 	}
 	return false
 }
@@ -71,7 +71,7 @@ func (f *function) isPure(instruction ssa.Instruction) bool {
 func (f *function) isOnlyFollowed(address ssa.Value) bool {
 	return !slices.ContainsFunc(f.users(address), func(user ssa.Instruction) bool {
 		_, indexes := user.(*ssa.IndexAddr)
-		return !indexes && !follows(user, address) && f.cellCallee(user) == nil
+		return !indexes && !follows(user, address) && !f.mayCallFormula(user)
 	})
 }
 
@@ -123,8 +123,25 @@ func comparesKeys(call *ssa.Call) bool {
 	return false
 }
 
-// cellCallee returns the cell's function that an instruction calls by name, or nil.
-// A later cell may redefine that, so only the run-time knows whether it is a formula.
+// mayCallFormula recognises the calls of which only the run-time knows whether they have an effect.
+func (f *function) mayCallFormula(in ssa.Instruction) bool {
+	return f.cellCallee(in) != nil || calledValue(in) != nil
+}
+
+// calledValue returns the func value that an instruction calls, or nil.
+func calledValue(in ssa.Instruction) ssa.Value {
+	call, ok := in.(*ssa.Call)
+	if !ok || call.Call.IsInvoke() {
+		return nil
+	}
+	switch call.Call.Value.(type) {
+	case *ssa.Function, *ssa.Builtin:
+		return nil
+	}
+	return call.Call.Value
+}
+
+// cellCallee returns the cell's function that an instruction calls by name, or nil. A later cell may redefine it.
 func (f *function) cellCallee(in ssa.Instruction) *ssa.Function {
 	call, ok := in.(*ssa.Call)
 	if !ok {
@@ -147,7 +164,7 @@ func (f *function) formula() *rt.Formula {
 	formula := new(rt.Formula)
 	for _, in := range f.bodyInstructions() {
 		load, isUnary := in.(*ssa.UnOp)
-		if !f.isPure(in) || f.cellCallee(in) != nil || isUnary && load.Op == token.MUL && !isAtHand(load.X) {
+		if !f.isPure(in) || f.mayCallFormula(in) || isUnary && load.Op == token.MUL && !isAtHand(load.X) {
 			return nil
 		}
 		if element, ok := in.(*ssa.IndexAddr); ok {
@@ -191,7 +208,7 @@ func isAtHand(address ssa.Value) bool {
 		return isAtHand(address.X)
 	case *ssa.IndexAddr:
 		return !isPointer(address.X) || isAtHand(address.X)
-	case *ssa.Global:
+	case *ssa.Global, *ssa.FreeVar:
 		switch pointee(address).Underlying().(type) {
 		case *types.Struct, *types.Array:
 			return false

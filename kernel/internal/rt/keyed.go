@@ -20,7 +20,8 @@ type Order struct {
 	// It reads all that the comparison could, and leaves its findings in the registers below.
 	Reader *Function
 	Keys   []Reg
-	Calls  []*Slot // the cell's functions that it calls, each of which must be a Formula
+	Calls  []*Slot // the cell's functions that it calls by name, each of which must be a Formula
+	Sort   Reg     // a pointer, for RequireFormula
 	// A key must stay the same while elements move. So each slice that is indexed
 	// by the element's position must be the sorted one, and nothing else that is read may lie in it.
 	Indexed  []Reg
@@ -61,7 +62,7 @@ func (s *sorting) byKeys() bool {
 	}
 	c := (*closure)(s.comparison)
 	fn := c.slot.function.Load()
-	if fn.Order == nil || fn.Guard.fails() || !s.mayCall(fn.Order.Calls) {
+	if fn.Order == nil || fn.Guard.fails() || slices.ContainsFunc(fn.Order.Calls, s.mayNotCall) {
 		return false
 	}
 	order, n := fn.Order, reflect.ValueOf(s.elements).Len()
@@ -101,21 +102,28 @@ func (s *sorting) byKeys() bool {
 	return true
 }
 
-// mayCall reports whether the functions are formulas that index no slice which could share the sorted one's memory.
-func (s *sorting) mayCall(slots []*Slot) bool {
-	sorted := reflect.TypeOf(s.elements).Elem()
-	mayShare := func(element reflect.Type) bool {
+// mayNotCall reports whether a function is no formula, or indexes a slice that could share the sorted one's memory.
+func (s *sorting) mayNotCall(slot *Slot) bool {
+	fn := slot.function.Load()
+	if fn.Formula == nil || fn.Guard.fails() {
+		return true
+	}
+	return slices.ContainsFunc(fn.Formula.Elements, func(element reflect.Type) bool {
 		// Types are told apart by layout, since each of a cell's has several versions.
+		sorted := reflect.TypeOf(s.elements).Elem()
 		alike := element.Kind() == sorted.Kind() && element.Size() == sorted.Size()
 		return alike || hasArray(element) || hasArray(sorted)
-	}
-	for _, slot := range slots {
-		fn := slot.function.Load()
-		if fn.Formula == nil || fn.Guard.fails() || slices.ContainsFunc(fn.Formula.Elements, mayShare) {
-			return false
+	})
+}
+
+// RequireFormula comes before a Reader's call of a func value. It ends the reading unless the sort may make that call.
+func RequireFormula(sort, function Reg) Op {
+	return func(f *Frame) {
+		value := *reg[unsafe.Pointer](f, function)
+		if !forge.IsForward(value) || (*reg[*sorting](f, sort)).mayNotCall((*closure)(value).slot) {
+			panic("a key is no formula")
 		}
 	}
-	return true
 }
 
 // hasArray reports whether a part of a value could be sliced.
@@ -133,6 +141,7 @@ func hasArray(t reflect.Type) bool {
 // readKeys fills a row for each element, and reports whether the keys would stay the same while elements move.
 func (s *sorting) readKeys(reader *Frame, order *Order, rows unsafe.Pointer, rowSize int) bool {
 	elements, fn := reflect.ValueOf(s.elements), reader.function
+	*reg[*sorting](reader, order.Sort) = s
 	size := elements.Type().Elem().Size()
 	start := elements.Pointer()
 	end := start + uintptr(elements.Len())*size

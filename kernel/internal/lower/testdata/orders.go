@@ -251,6 +251,21 @@ func comparisons() {
 		each(func() { sort.Slice(docs, less) }, func() { sort.SliceStable(docs, less) })
 		each(func() { sort.Slice(docs[len(docs)/2:], less) }, func() { sort.Slice(docs[:len(docs)/2], less) })
 	}
+	fmt.Println("== keys from func values")
+	modulus, array := 7, [3]doc{{id: 5}, {id: 1}, {id: 3}}
+	for _, key := range []func(doc) int{
+		func(d doc) int { return d.id % modulus },
+		func(d doc) int { return 10 / d.votes },
+		func(d doc) int { modulus++; return d.id % modulus },
+		func(d doc) int { return (d.id + docs[0].id) % 7 },
+		doc.sum, doc.counted, nil,
+	} {
+		each(func() { sort.Slice(docs, func(i, j int) bool { return key(docs[i]) < key(docs[j]) }) })
+	}
+	fromFirst := func(d doc) int { return d.id * array[0].id % 4 }
+	slices.SortFunc(array[:], func(a, b doc) int { return fromFirst(b) - fromFirst(a) })
+	show(modulus, ids(array[:]))
+
 	random := rand.New(rand.NewPCG(3, 4))
 	part("keys that lie in what is sorted", func() {
 		order, ranks := random.Perm(50), random.Perm(50)
