@@ -167,6 +167,7 @@ func (s *Slices) noted(t *Table, methods []string) *Table {
 	}
 	t.Note(s.whole.tableNotes()...)
 	t.Warn(s.Warnings()...)
+	t.follow(s.whole.remarks())
 	return t
 }
 

@@ -54,11 +54,12 @@ func (r *Results) slice(rows []int, which string, subjects []map[string]int) *Re
 			panic(err)
 		}
 	}
-	note := fmt.Sprintf("A slice: %d of %s%s.", len(rows), names.Count(len(r.e.Items), r.e.ItemName), which)
-	if slices.ContainsFunc(part.said, func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }) {
-		note += " Warnings about the files count all of them."
+	note := diag.Notef(diag.Slice, "A slice: %d of %s%s.", len(rows), names.Count(len(r.e.Items), r.e.ItemName), which)
+	part.said = append(part.said, note)
+	isWarning := func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }
+	if slices.ContainsFunc(part.said, isWarning) && !diag.Has(part.said, diag.WarningScope) {
+		part.said = append(part.said, diag.Notef(diag.WarningScope, "Warnings about the files also count what is outside the slice."))
 	}
-	part.said = append(part.said, diag.Notef(diag.Slice, "%s", note))
 	if err := part.build(); err != nil {
 		panic(err)
 	}

@@ -26,8 +26,7 @@ type Table struct {
 	label     string // for LaTeX's \ref
 	spansPage bool   // of a two-column paper
 
-	remarks      remarks
-	systemColumn string // the heading over the systems that the remarks name
+	remarks remarks
 
 	// An explanation has these: lines between the caption and the rows, and rows that are shown as one.
 	lead  []string

@@ -35,6 +35,11 @@ func (t *Table) LaTeX() string {
 	for _, warning := range t.warnings {
 		comments.WriteString(view.LaTeXComment("Warning: " + warning))
 	}
+	if len(t.warnings) > 0 {
+		for _, note := range t.remarks.onWarnings() {
+			comments.WriteString(view.LaTeXComment(note))
+		}
+	}
 	if view.NeedsUnicodeEngine(float) {
 		comments.WriteString(view.LaTeXComment("Some letters here need XeLaTeX or LuaLaTeX, and a font that has them."))
 	}
@@ -43,7 +48,8 @@ func (t *Table) LaTeX() string {
 
 func (t *Table) latexCaption() string {
 	var sentences []string
-	for _, sentence := range append([]string{t.caption}, t.notes...) {
+	notes := slices.DeleteFunc(t.Notes(), isIn(t.remarks.onWarnings()))
+	for _, sentence := range append([]string{t.caption}, notes...) {
 		if sentence = strings.TrimSpace(sentence); sentence == "" {
 			continue
 		}
@@ -111,7 +117,13 @@ func (l latexTabular) fitted() string {
 			`  \edef\fitroom{\the\dimexpr\linewidth-\wd0}\ifdim\fitroom<5em\def\fitroom{5em}\fi`,
 			`  \def\fitname#1{\parbox[t]{\fitroom}{\raggedright\hangindent=0.5em\strut#1\strut}}}`)
 	}
-	steps = append(steps, `\fitstep{\setlength{\tabcolsep}{2pt}}`)
+	cure := "ForPage, Keep or Digits"
+	if l.spansPage {
+		cure = "Keep or Digits"
+	}
+	steps = append(steps,
+		`\fitstep{\setlength{\tabcolsep}{2pt}}`,
+		`\fitstep{\PackageWarning{evalnb}{Use `+cure+` for the table that is too wide}}`)
 	return strings.Join(slices.Concat(lines, steps, []string{`\fittable`}), "\n")
 }
 

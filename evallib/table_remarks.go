@@ -14,13 +14,7 @@ import (
 // The verbs word them again, so that a caption speaks of the rows and columns that are left, by their new names.
 type remarks private.Remarks
 
-// systemHeading heads the column of the systems that remarks are about, until it is renamed.
-const systemHeading = "system"
-
 func (r remarks) notes() (notes []string) {
-	if r.Baseline != "" {
-		notes = append(notes, "The baseline is "+r.Baseline+".")
-	}
 	if len(r.LowerIsBetter) > 0 {
 		notes = append(notes, "Lower is better for "+names.List(r.LowerIsBetter, len(r.LowerIsBetter))+".")
 	}
@@ -29,7 +23,10 @@ func (r remarks) notes() (notes []string) {
 
 // follow tells t which of its notes and warnings are remarks.
 func (t *Table) follow(r private.Remarks) {
-	t.remarks, t.systemColumn = remarks(r), systemHeading
+	if r.SystemColumns == nil {
+		r.SystemColumns = []string{"system"}
+	}
+	t.remarks = remarks(r)
 	t.forgetAbsentSystems()
 }
 
@@ -37,6 +34,13 @@ func (t *Table) reword(r remarks) {
 	warnings := func(r remarks) []string { return diag.Render(r.Diagnostics, diag.Warning) }
 	t.notes = replaced(t.notes, t.remarks.notes(), r.notes())
 	t.warnings = replaced(t.warnings, warnings(t.remarks), warnings(r))
+	for _, text := range r.OnBaseline {
+		before, after := text.Naming(t.remarks.Baseline), text.Naming(r.Baseline)
+		if t.caption == before {
+			t.caption = after
+		}
+		t.notes = replaced(t.notes, []string{before}, []string{after})
+	}
 	t.remarks = r
 }
 
@@ -59,27 +63,38 @@ func isIn(lines []string) func(string) bool {
 	return func(line string) bool { return set[line] }
 }
 
+// systemColumns gives the positions of the columns that hold systems' names.
+func (t *Table) systemColumns() []int {
+	return slices.DeleteFunc(upTo(len(t.columns)), func(c int) bool {
+		return !slices.Contains(t.remarks.SystemColumns, t.columns[c])
+	})
+}
+
 func (t *Table) forgetAbsentSystems() {
-	c := slices.Index(t.columns, t.systemColumn)
-	if c < 0 || t.remarks.Diagnostics == nil {
+	columns := t.systemColumns()
+	// Where Keep has dropped such a column, the rows are about systems that they don't name.
+	if len(columns) < len(t.remarks.SystemColumns) || t.remarks.Diagnostics == nil {
 		return
 	}
 	r := t.remarks
 	// The marks rest on the baseline, even if its row is gone.
 	shown := []string{r.Baseline}
-	for _, row := range t.rows {
-		if name := row[c].Text; name != shown[len(shown)-1] {
-			shown = append(shown, name)
+	for _, c := range columns {
+		for _, row := range t.rows {
+			if name := row[c].Text; name != shown[len(shown)-1] {
+				shown = append(shown, name)
+			}
 		}
 	}
 	r.Diagnostics = diag.About(r.Diagnostics, shown...)
 	t.reword(r)
 }
 
-func (t *Table) forgetAbsentMeasures() {
+// forgetAbsentMeasures forgets those that had a column among the former ones, and have none left.
+func (t *Table) forgetAbsentMeasures(former []string) {
 	isAbsent := func(measure string) bool {
 		isOfMeasure := func(heading string) bool { return heading == measure || strings.HasPrefix(heading, measure+" ") }
-		return measure != "" && !slices.ContainsFunc(t.columns, isOfMeasure)
+		return measure != "" && slices.ContainsFunc(former, isOfMeasure) && !slices.ContainsFunc(t.columns, isOfMeasure)
 	}
 	r := t.remarks
 	r.LowerIsBetter = slices.DeleteFunc(slices.Clone(r.LowerIsBetter), isAbsent)
@@ -98,7 +113,11 @@ func (r remarks) withSystemRenamed(old, new string) remarks {
 	return r
 }
 
-func (r remarks) withMeasureRenamed(old, new string) remarks {
+// withColumnRenamed serves a measure's column, and one of systems.
+func (r remarks) withColumnRenamed(old, new string) remarks {
+	if i := slices.Index(r.SystemColumns, old); i >= 0 {
+		r.SystemColumns = slices.Replace(slices.Clone(r.SystemColumns), i, i+1, new)
+	}
 	r.LowerIsBetter, r.Diagnostics = slices.Clone(r.LowerIsBetter), slices.Clone(r.Diagnostics)
 	if i := slices.Index(r.LowerIsBetter, old); i >= 0 {
 		r.LowerIsBetter[i] = new
@@ -109,6 +128,12 @@ func (r remarks) withMeasureRenamed(old, new string) remarks {
 		}
 	}
 	return r
+}
+
+// onWarnings gives the notes that speak of the warnings, and so belong wherever those go.
+func (r remarks) onWarnings() []string {
+	isOther := func(d diag.Diagnostic) bool { return d.Kind != diag.WarningScope }
+	return notesOf(slices.DeleteFunc(slices.Clone(r.Diagnostics), isOther))
 }
 
 func (r *Results) remarks() private.Remarks {

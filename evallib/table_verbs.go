@@ -30,7 +30,7 @@ func (t *Table) Keep(columns ...string) *Table {
 	kept := t.copied()
 	kept.columns = pick(t.columns, at)
 	kept.rows = mapSlice(t.rows, func(row []Cell) []Cell { return pick(row, at) })
-	kept.forgetAbsentMeasures()
+	kept.forgetAbsentMeasures(t.columns)
 	return kept
 }
 
@@ -91,38 +91,50 @@ func (t *Table) Head(n int) *Table {
 }
 
 // Rename gives a table in which a column has a new heading. If no column has the old one,
-// it renames the rows that begin with it, such as a system's.
+// it renames the rows that begin with it, or a system wherever the table names it.
 func (t *Table) Rename(old, new string) *Table {
 	renamed := t.copied()
 	if c := slices.Index(t.columns, old); c >= 0 {
 		renamed.columns[c] = new
-		if old == t.systemColumn {
-			renamed.systemColumn = new
-		}
-		renamed.reword(t.remarks.withMeasureRenamed(old, new))
+		renamed.reword(t.remarks.withColumnRenamed(old, new))
 		return renamed
 	}
-	known, found := slices.Clone(t.columns), false
+	systemColumns := t.systemColumns()
+	// A baseline is named in the notes, even if its row is gone.
+	isSystem := old != "" && old == t.remarks.Baseline
+	found, known := isSystem, slices.Clone(t.columns)
 	for _, row := range renamed.rows {
-		if len(row) == 0 || row[0].Format != "" {
-			continue
-		}
-		known = append(known, row[0].Text)
-		if row[0].Text == old {
-			row[0].Text, found = new, true
+		for c, cell := range row {
+			holdsSystem := slices.Contains(systemColumns, c)
+			if cell.Format != "" || (c > 0 && !holdsSystem) {
+				continue
+			}
+			known = append(known, cell.Text)
+			if cell.Text == old {
+				row[c].Text, found, isSystem = new, true, isSystem || holdsSystem
+			}
 		}
 	}
 	if !found {
-		panic(names.Unknown("heading", old, known))
+		panic(names.Unknown("heading", old, withoutRepeats(known)))
 	}
-	if t.columns[0] == t.systemColumn {
+	if isSystem {
 		renamed.reword(t.remarks.withSystemRenamed(old, new))
 	}
 	return renamed
 }
 
-// Digits gives a table that shows its fractions with that many decimals. Counts stay whole, a
-// number too small to show keeps its exponent, a bound such as "< 0.0001" its digits, and a CSV file every digit.
+func withoutRepeats(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		isRepeat := seen[text]
+		seen[text] = true
+		return isRepeat
+	})
+}
+
+// Digits gives a table that shows its fractions with that many decimals. Counts stay whole, a number with an
+// exponent keeps it, a test's p-values keep their digits, and a CSV file has every digit.
 func (t *Table) Digits(decimals int) *Table {
 	const most = 17
 	if decimals < 0 || decimals > most {
@@ -140,7 +152,7 @@ func (t *Table) Digits(decimals int) *Table {
 	return rounded
 }
 
-// fixedDecimals finds the verb in a format such as "%+.4f".
+// fixedDecimals finds the verb in a format such as "%+.4f". It passes over one that states its width, as a p-value's does.
 var fixedDecimals = regexp.MustCompile(`%(\+?)\.\d+f`)
 
 // Titled gives a table with another caption. In LaTeX the notes follow it; [Table.Noted] replaces those.

@@ -27,11 +27,11 @@ func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 	return f.inherit(append([]string{sentences(once(first)...)}, notes...), warnings, true)
 }
 
-// printable leaves out which columns of which file were read. That helps to check results, but a figure goes to readers
-// who don't have the files.
+// printable leaves out which columns of which file were read, and what the warnings count. That helps to check
+// results, but a figure goes to readers who have neither the files nor the warnings.
 func printable(said []evallib.Diagnostic) []string {
-	isOfColumns := func(d evallib.Diagnostic) bool { return d.Kind == "columns" }
-	return lent.Notes(slices.DeleteFunc(slices.Clone(said), isOfColumns))
+	isForTheAuthor := func(d evallib.Diagnostic) bool { return d.Kind == "columns" || d.Kind == "warning scope" }
+	return lent.Notes(slices.DeleteFunc(slices.Clone(said), isForTheAuthor))
 }
 
 func isSimulated(said []evallib.Diagnostic) bool {

@@ -29,9 +29,14 @@ func Report(rep *report.Report) []*Figure {
 	top := bestFirst(scores)[0]
 	best := top.System()
 
+	intervalsTitle := "Each system's " + rep.Measure + ", with its interval"
+	if _, loss, err := evallib.AlignCommon(scores...); err == nil && loss != "" { // the finding is on the common items
+		intervalsTitle = "Each system's " + rep.Measure + " on all that it scored, with its interval"
+	}
+
 	// Each figure knows which results it can draw, so all are tried, and those that refuse are left out.
 	figures := []*Figure{
-		Intervals(res, rep.Measure).Title("Each system's " + rep.Measure + ", with its interval"),
+		Intervals(res, rep.Measure).Title(intervalsTitle),
 		InterpolatedPR(res).Title("Precision against recall"),
 		PrecisionAtRank(res, 0).Title("Precision at each rank"),
 		ROC(res).Title("ROC curves"),

@@ -211,7 +211,7 @@ func (r *Report) sliceTable(by *evallib.Slices) *evallib.Table {
 			scored = append(scored, scoredItems(slice.Scores(system, r.Measure)))
 		}
 		labels = append(labels, fmt.Sprintf("%s (%s)", name, wording.SliceSize(scored)))
-		cells = append(cells, valueCells(slice, r.Measure))
+		cells = append(cells, valueCells(allScores(slice, r.Measure)))
 	}
 	corner, rows, columns := "system", systems, labels
 	cell := func(row, column int) evallib.Cell { return cells[column][systems[row]] }

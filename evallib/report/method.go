@@ -106,22 +106,39 @@ func (r *Report) scoring() []string {
 	return append(sentences, r.settingsInWords()...)
 }
 
-func (r *Report) testing() (sentences []string) {
-	main, tested := r.main(), 0
-	add := func(text string) {
-		if !slices.Contains(sentences, text) {
-			sentences = append(sentences, text)
+// methods words one family of tests under each measure. It names the measures unless all were tested alike.
+func (r *Report) methods(opening string, familyOf func(*standing) *family) (sentences []string) {
+	var methods []string
+	measures := map[string][]string{}
+	for _, s := range r.standings {
+		if f := familyOf(s); f != nil {
+			if measures[f.method] == nil {
+				methods = append(methods, f.method)
+			}
+			measures[f.method] = append(measures[f.method], s.measure.Name)
 		}
 	}
+	for _, method := range methods {
+		scope := opening
+		if len(measures[method]) < len(r.standings) {
+			scope += ", under " + list(measures[method])
+		}
+		sentences = append(sentences, scope+": "+method+".")
+	}
+	return sentences
+}
+
+func (r *Report) testing() []string {
+	sentences := slices.Concat(
+		r.methods("Among all systems", func(s *standing) *family { return s.allPairs }),
+		r.methods("Against the baseline", func(s *standing) *family { return s.withBaseline }))
+	add := func(text string) { sentences = append(sentences, text) }
+	main, tested := r.main(), 0
 	for _, s := range r.standings {
-		if s.allPairs != nil {
-			add(s.allPairs.method + ".")
+		if s.shown() != nil {
 			tested++
 		}
-		if s.withBaseline != nil {
-			add("Against the baseline: " + s.withBaseline.method + ".")
-		}
-		if s != main && s.untested != nil {
+		if s != main && s.shown() == nil && s.untested != nil {
 			add(fmt.Sprintf("There is no test of %s, since %v.", s.measure.Name, s.untested))
 		}
 	}

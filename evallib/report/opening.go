@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,10 +107,13 @@ func (r *Report) opponent() string {
 	return r.about.Settings["baseline"]
 }
 
+var goldRole = regexp.MustCompile(`^(gold|reference \d+)$`)
+
 // goldFiles leaves out the folders, which mean nothing to a reader.
 func (r *Report) goldFiles() (files []string) {
 	for _, input := range r.about.Inputs {
-		isGold := input.Role == "gold" || (r.about.Task == "generation" && !slices.Contains(r.Results.Systems(), input.Role))
+		// A system's role is its name, and the inputs still have the systems that Select left out.
+		isGold := goldRole.MatchString(input.Role) && (files == nil || !slices.Contains(r.Results.Systems(), input.Role))
 		if isGold && input.SHA256 != "" {
 			files = append(files, filepath.Base(input.Name))
 		}
@@ -172,7 +176,7 @@ func (s *standing) verdict() string {
 		return ", but can't be told apart from any other system"
 	case rivals != nil:
 		return ", but can't be told apart from " + listWith(rivals, "or")
-	case len(beaten) > 2:
+	case len(beaten) > 2 && s.unranked == nil:
 		return fmt.Sprintf(", and %s significantly better than all %d others", isOrAre(s.leaders), len(beaten))
 	case beaten != nil:
 		return ", and " + isOrAre(s.leaders) + " significantly better than " + list(beaten)

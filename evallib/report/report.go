@@ -227,6 +227,10 @@ func (r *Report) Caveats() evallib.View {
 	}
 	if len(r.Warnings) == 0 {
 		page.Raw("", view.NoteHTML("None."))
+		return &page
+	}
+	for _, note := range r.notes(func(kind string) bool { return kind == diag.WarningScope }) {
+		page.Paragraph(note)
 	}
 	return &page
 }

@@ -193,6 +193,54 @@ func TestTheTableIsSortedAndItsMarksAreExplained(t *testing.T) {
 	}
 }
 
+// picky skips the 8 topics on which full scores 0. It has the higher mean of its own, and is worse on each topic of both.
+func TestScoresAreOnTheItemsOfTheirMarks(t *testing.T) {
+	picky, full := around("picky", 0.7, 0), around("full", 0.8, 0)
+	for i := range 8 {
+		picky.scores[i], full.scores[i] = skipped, 0
+	}
+	rep := must(Maker{Baseline: "full"}.Make(results(mean, picky, full)))
+	text := strings.Join(strings.Fields(rep.Scores().String()), " ")
+	wantAll(t, text, "full (baseline) 0.8000* picky 0.7000▽", "score is on the 12 topics that all systems scored",
+		"full 20 0.4800 picky 12 0.7000 ")
+}
+
+// An item has a precision only where a system answers "pos". So good, which is better by far, would lose one and win none.
+func TestWinsAreShownOnlyIfTheyCountEveryItem(t *testing.T) {
+	read := func(name, labels string) *classification.System {
+		return must(classification.ReadSystem(name, strings.NewReader("id,label\n"+labels)))
+	}
+	gold := must(classification.ReadGold(strings.NewReader("id,label\n1,pos\n2,pos\n3,neg\n4,neg\n")))
+	systems := []*classification.System{read("good", "1,pos\n2,pos\n3,pos\n4,neg\n"), read("never", "1,neg\n2,neg\n3,neg\n4,neg\n")}
+	res := must(classification.Scorer{Positive: "pos"}.Evaluate(gold, systems, "precision", "accuracy"))
+	wantAll(t, must(Maker{Measures: []string{"precision"}}.Make(res)).Scores().String(), "difference", "!wins", "!Wins")
+	if got := must(Maker{Measures: []string{"accuracy"}}.Make(res)).differenceTable(); got.Value("never", "losses") != 2 {
+		t.Error(got)
+	}
+}
+
+func TestASystemThatIsLeftOutIsNoGold(t *testing.T) {
+	e := evaluation(mean, around("a", 0.6, 0.1), around("b", 0.2, 0.1))
+	e.Task = "generation"
+	for _, role := range []string{"gold", "reference 2", "a", "b"} {
+		e.Inputs = append(e.Inputs, evallib.Input{Role: role, Name: role + ".txt", SHA256: "aa"})
+	}
+	rep := must(Make(must(evallib.NewResults(e)).Select("a")))
+	wantAll(t, rep.Opening().String(), "Gold standard: gold.txt and reference 2.txt.")
+}
+
+func TestAMethodNamesItsMeasuresUnlessItServesAll(t *testing.T) {
+	e := evaluation(mean, around("a", 0.6, 0.1), around("b", 0.2, 0.1))
+	e.Measures = append(e.Measures, loss, evallib.Measure{Name: "whole"})
+	for _, s := range e.Systems {
+		s.Values["whole"] = 1
+	}
+	res := must(evallib.NewResults(e))
+	wantAll(t, must(Maker{Measures: []string{"score", "loss"}}.Make(res)).Method().String(), "Among all systems: Paired")
+	wantAll(t, must(Maker{Measures: res.Measures(), Baseline: "b"}.Make(res)).Method().String(),
+		"Against the baseline, under score and loss: Paired", "no test of whole")
+}
+
 func TestEachWarningIsSaidOnceAndWithoutFolders(t *testing.T) {
 	e := evaluation(mean, around("a", 0.6, 0.1), around("b", 0.2, 0.1))
 	e.Warnings = []string{`/home/me/data/gold.txt looks odd; use Load("/home/me/data/gold.txt")`}

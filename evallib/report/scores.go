@@ -2,11 +2,14 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/view"
 )
 
@@ -22,25 +25,29 @@ const (
 func (r *Report) Scores() evallib.View {
 	var page view.Page
 	page.Add(r.scoreTable())
+	if r.isOnCommonItems() {
+		addTable(&page, r.ownItemsTable())
+	}
 	if r.main().shown() != nil {
 		addTable(&page, r.differenceTable())
 	}
 	return &page
 }
 
-// order sorts the systems by their own values under the main measure, which are what the tables show.
+// order is that of the finding.
 func (r *Report) order() (systems []string) {
 	if r.main().measure.Descriptive {
 		return r.Results.Systems()
 	}
-	var all []evallib.Scores
-	for _, system := range r.Results.Systems() {
-		all = append(all, r.Results.Scores(system, r.Measure))
-	}
-	for _, scores := range bestFirst(all) {
+	for _, scores := range r.main().ranked {
 		systems = append(systems, scores.System())
 	}
-	return systems
+	return append(systems, r.main().unranked...)
+}
+
+// isOnCommonItems reports whether any test left out items that only some systems scored.
+func (r *Report) isOnCommonItems() bool {
+	return slices.ContainsFunc(r.standings, func(s *standing) bool { return s.common > 0 })
 }
 
 // measures gives all that the results have, the main one first.
@@ -48,15 +55,22 @@ func (r *Report) measures() []string {
 	return append([]string{r.Measure}, without(r.Results.Measures(), []string{r.Measure})...)
 }
 
+// scoreTable has the values that were tested, so that no mark contradicts its score.
 func (r *Report) scoreTable() *evallib.Table {
 	measures := r.measures()
 	marks := map[string]map[string]string{}
+	columns := map[string]map[string]evallib.Cell{}
+	for _, measure := range measures {
+		columns[measure] = valueCells(allScores(r.Results, measure))
+	}
 	for _, s := range r.standings {
 		marks[s.measure.Name] = s.marks()
+		if s.common > 0 {
+			maps.Copy(columns[s.measure.Name], valueCells(s.ranked))
+		}
 	}
-	var columns []map[string]evallib.Cell
-	for _, measure := range measures {
-		columns = append(columns, valueCells(r.Results, measure))
+	if r.isOnCommonItems() { // the others are on each system's own items, and have a table of their own
+		measures = slices.DeleteFunc(measures, func(measure string) bool { return marks[measure] == nil })
 	}
 	t := evallib.NewTable("", append([]string{"system"}, measures...)...)
 	for _, system := range r.order() {
@@ -64,8 +78,8 @@ func (r *Report) scoreTable() *evallib.Table {
 		if system == r.main().baseline {
 			row[0] = system + " (baseline)"
 		}
-		for m, measure := range measures {
-			cell := columns[m][system]
+		for _, measure := range measures {
+			cell := columns[measure][system]
 			cell.Mark = marks[measure][system]
 			row = append(row, cell)
 		}
@@ -74,16 +88,39 @@ func (r *Report) scoreTable() *evallib.Table {
 	if key := r.key(marks); key != "" {
 		t.Note(key)
 	}
-	t.Note(r.notes(func(kind string) bool { return !isAboutTheData(kind) && kind != diag.Columns })...)
+	t.Note(r.notes(isAboutTheScores)...)
 	return t
 }
 
-// valueCells gives each system's value, with the best marked.
-func valueCells(results *evallib.Results, measure string) map[string]evallib.Cell {
-	var all []evallib.Scores
+// isAboutTheScores is true of the notes that no other section has.
+func isAboutTheScores(kind string) bool {
+	return !isAboutTheData(kind) && kind != diag.Columns && kind != diag.WarningScope
+}
+
+// ownItemsTable marks no best, since values on different items don't compare.
+func (r *Report) ownItemsTable() *evallib.Table {
+	caption := fmt.Sprintf("Each system on all the %s that it scored", r.itemsName())
+	t := evallib.NewTable(caption, append([]string{"system", r.itemsName()}, r.measures()...)...)
+	for _, system := range r.order() {
+		row := []any{system, scoredItems(r.Results.Scores(system, r.Measure))}
+		for _, measure := range r.measures() {
+			row = append(row, valueCell(r.Results.Scores(system, measure)))
+		}
+		t.Add(row...)
+	}
+	t.Note(fmt.Sprintf("The %s differ, so these values don't rank the systems.", r.itemsName()))
+	return t
+}
+
+func allScores(results *evallib.Results, measure string) (all []evallib.Scores) {
 	for _, system := range results.Systems() {
 		all = append(all, results.Scores(system, measure))
 	}
+	return all
+}
+
+// valueCells gives each system's value, with the best marked.
+func valueCells(all []evallib.Scores) map[string]evallib.Cell {
 	best := bestFirst(all)[0]
 	hasBest := len(all) > 1 && !best.Measure().Descriptive && isFinite(best.Value())
 	cells := map[string]evallib.Cell{}
@@ -156,9 +193,12 @@ func (r *Report) key(marks map[string]map[string]string) string {
 	add(strings.Contains(used, betterMark), "%s marks a score significantly better than the baseline's.", betterMark)
 	add(strings.Contains(used, worseMark), "%s marks a score significantly worse than the baseline's.", worseMark)
 	add(tested != nil && len(tested) < len(r.Results.Measures()), "Only %s %s tested.", list(tested), isOrAre(tested))
+	onCommon := map[int][]string{}
 	for _, s := range r.standings {
-		add(s.common > 0, "Each %s is on the system's own %s; the marks are for those that all scored, on which the best is %s.",
-			s.measure.Name, r.itemsName(), list(s.leaders))
+		onCommon[s.common] = append(onCommon[s.common], s.measure.Name)
+	}
+	for _, n := range slices.Sorted(maps.Keys(onCommon)) {
+		add(n > 0, "%s %s on the %s that all systems scored.", list(onCommon[n]), isOrAre(onCommon[n]), names.Count(n, r.about.ItemName))
 	}
 	return strings.Join(key, " ")
 }
@@ -172,7 +212,8 @@ func (r *Report) differenceTable() *evallib.Table {
 	}
 	columns := []string{"system", "difference", "corrected p", "p", "low", "high", "wins", "ties", "losses"}
 	t := evallib.NewTable(fmt.Sprintf("Each system's %s minus that of the %s, %s", r.Measure, role, reference), columns...)
-	counted := 0
+	// Where wins and losses leave out items, as under precision, the better system may seem to lose.
+	countsAll := true
 	for _, p := range s.pairsWith(s.shown(), reference) {
 		corrected := pCell(p.AdjustedP, p.AtFloor)
 		if p.Significant {
@@ -182,13 +223,13 @@ func (r *Report) differenceTable() *evallib.Table {
 			corrected.Tone = evallib.Good
 		}
 		t.Add(p.A, p.Difference, corrected, pCell(p.P, p.AtFloor), p.Low, p.High, p.Wins, p.Ties, p.Losses)
-		counted += p.Wins + p.Ties + p.Losses
+		countsAll = countsAll && p.Wins+p.Ties+p.Losses == scoredItems(s.ranked[0])
 	}
 	if r.Comparison == nil {
 		return t.Keep(columns[:4]...).Noted("† significant.")
 	}
-	notes := "Low and high: " + strings.Join(r.Comparison.PairTable(r.Measure).Notes(), " ")
-	if counted == 0 {
+	notes := "Low and high: " + r.Comparison.PairTable(r.Measure).Notes()[0]
+	if !countsAll {
 		return t.Keep(columns[:6]...).Noted(notes)
 	}
 	return t.Noted(fmt.Sprintf("%s Wins are the %s on which the system does better than the %s.", notes, r.itemsName(), role))

@@ -55,7 +55,8 @@ func (s *standing) test(results *evallib.Results, task string, comparer signific
 		s.withBaseline, s.baselineUntested = newFamily(results, task, s.ranked, comparer)
 	}
 	comparer.Baseline = ""
-	if s.allPairs, s.untested = newFamily(results, task, s.ranked, comparer); s.untested != nil {
+	s.allPairs, s.untested = newFamily(results, task, s.ranked, comparer)
+	if s.shown() == nil {
 		return
 	}
 	// A system that skipped the hard items must not lead for that.

@@ -32,6 +32,7 @@ func (j *join) evaluation() (e evallib.Evaluation, err error) {
 	if err := j.addPasses(); err != nil {
 		return e, err
 	}
+	j.leadWithPasses()
 	for _, name := range j.LowerIsBetter {
 		isKnown := name == textfile.None
 		for _, m := range j.measures {

@@ -98,6 +98,21 @@ func (j *join) addPasses() error {
 	return nil
 }
 
+// leadWithPasses puts first the pass@k and pass^k with which the Loader's Measures begin, since the first is the main one.
+func (j *join) leadWithPasses() {
+	leading := j.Measures
+	if i := slices.IndexFunc(leading, func(name string) bool { _, isPass := passNamed(name); return !isPass }); i >= 0 {
+		leading = leading[:i]
+	}
+	place := func(m *measure) int {
+		if i := slices.Index(leading, m.base); i >= 0 {
+			return i
+		}
+		return len(leading)
+	}
+	slices.SortStableFunc(j.measures, func(a, b *measure) int { return place(a) - place(b) })
+}
+
 func (j *join) passMeasure(p pass, outcome *measure) (*measure, error) {
 	m := &measure{Measure: evallib.Measure{Name: p.String(), Unit: evallib.Proportion}, base: p.String()}
 	m.allocate(len(j.systems.keys), len(j.items.keys))

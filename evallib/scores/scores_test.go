@@ -139,7 +139,7 @@ func TestFiles(t *testing.T) {
 		"tasks":                     {files: files{"x.csv": "task,id,acc\nt,1,1\nt,2,1\nu,1,0\n"}, want: "x acc=0.6667 [task]"},
 		"filters":                   {files: files{"x.csv": "id,filter,acc\n1,f,1\n1,g,0\n"}, want: "x acc,f=1 acc,g=0 []"},
 		"unequal trials":            {files{"x.csv": "id,seed,acc\n1,1,1\n1,2,0\n2,1,1\n"}, loader{}, "x acc=0.75 []", "from 1 to 2 trials"},
-		"rows as trials":            {files{"x.csv": "id,ok\n1,1\n1,0\n1,0\n1,1\n"}, loader{Measures: list("pass@2", "pass^2")}, "x ok=0.5 pass@2=0.8333 pass^2=0.1667 []", ""},
+		"rows as trials":            {files{"x.csv": "id,ok\n1,1\n1,0\n1,0\n1,1\n"}, loader{Measures: list("pass@2", "pass^2")}, "x pass@2=0.8333 pass^2=0.1667 ok=0.5 []", ""},
 		"graded trials":             {files{"x.csv": "id,ok\n1,0.5\n1,0\n"}, loader{PassAt: []int{2}}, "", "score 0 or 1"},
 		"listed trials":             {files: files{"x.jsonl": `{"id": 1, "graded": [true, false]}` + "\n" + `{"id": 2, "graded": [true, true]}`}, want: "x graded=0.75 []"},
 		"no such direction":         {files{"x.csv": "id,time\n1,1\n"}, loader{LowerIsBetter: list("tme")}, "", `"time"`},

@@ -225,6 +225,7 @@ func (c Classical) Wilcoxon(a, b evallib.Scores) (result *Test, _ error) {
 	t := c.newTest("Wilcoxon signed-rank test", p.a.items(), how+"; "+zeros+p.a.logs())
 	t.Statistic, t.Observed = "sum of positive ranks ("+p.sides()+")", positive
 	t.Items, t.Warnings, t.Exact = p.a.Len(), p.warnings, c.Approximation == 0
+	t.leaning = positive - total/2
 	if t.Exact {
 		t.P = c.Alternative.p(rank.SignedTails(signed, positive))
 	} else {
@@ -255,7 +256,7 @@ func (c Classical) Sign(a, b evallib.Scores) (result *Test, _ error) {
 		return nil, err
 	}
 	t.Statistic = fmt.Sprintf("%s where %s > %s", names.Plural(a.ItemName()), a.Name(), b.Name())
-	t.Items, t.Warnings = s.total(), warnings
+	t.Items, t.Warnings, t.leaning = s.total(), warnings, float64(s.greater-s.less)
 	if lost := items - s.total(); lost > 0 {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("a score is undefined on %s of %s, which are left out",
 			commas(lost), counted(items, a.ItemName())))

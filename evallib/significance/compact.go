@@ -15,8 +15,10 @@ import (
 const (
 	betterMark = "△"
 	worseMark  = "▽"
-	differMark = "†" // a test of ranks or signs can find a difference between equal scores
+	differMark = "†" // a test of ranks or signs can find a difference that the scores don't show
 )
+
+const baselineNote private.BaselineText = "The baseline is " + private.TheBaseline + "."
 
 // CompactTable is the table for a paper: a row per system and a column per measure, with marks on the scores.
 // With a Baseline, which is the first row, △ is significantly better and ▽ significantly worse, also where
@@ -29,7 +31,7 @@ func (c *Comparison) CompactTable() *evallib.Table {
 	if at := slices.Index(systems, c.Baseline); at > 0 {
 		systems = slices.Insert(slices.Delete(systems, at, at+1), 0, c.Baseline)
 	}
-	remarks := private.Remarks{Diagnostics: c.origin, Baseline: c.Baseline}
+	remarks := c.remarks(baselineNote)
 	columns := make([]column, len(c.families))
 	for i, f := range c.families {
 		columns[i] = f.valueColumn()
@@ -52,6 +54,9 @@ func (c *Comparison) CompactTable() *evallib.Table {
 		t.Add(cells...)
 	}
 	t.Note(fmt.Sprintf("%s (%s). The best score is bold.", legend, c.briefMethod))
+	if c.Baseline != "" {
+		t.Note(baselineNote.Naming(c.Baseline))
+	}
 	t.Note(task.NotesOf(remarks)...)
 	t.Warn(c.Warnings...)
 	task.Follow(t, remarks)
@@ -81,9 +86,9 @@ func (c *Comparison) mark(columns []column) (legend string) {
 			k := max(f.pairs.index(s, reference), f.pairs.index(reference, s))
 			switch difference := f.difference(s, reference); {
 			case s == reference || !f.isSignificant(k):
-			case difference == 0:
+			case difference == 0 || f.isContrary(k):
 				columns[i].mark(system, differMark, "")
-				tieLegend = "; " + differMark + " differs at an equal score"
+				tieLegend = "; " + differMark + " differs significantly on the items, but not in the direction of the score"
 			case (difference > 0) != f.measure.LowerIsBetter:
 				columns[i].mark(system, betterMark, evallib.Good)
 			default:
@@ -117,6 +122,9 @@ func (c Comparer) describeBriefly(families []*family, parts int) string {
 	test := distinctOf(families, func(f *family) string { return f.test })
 	if slices.ContainsFunc(families, func(f *family) bool { return f.isLinearised }) {
 		test += ", with a linear approximation"
+	}
+	if slices.ContainsFunc(families, func(f *family) bool { return f.mostShuffles > 0 }) {
+		test += ", with more shuffles for a close verdict"
 	}
 	correction := "; " + c.Correction.name()
 	switch {

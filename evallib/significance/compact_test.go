@@ -112,6 +112,102 @@ func TestACaptionSpeaksOnlyOfWhatIsInTheTable(t *testing.T) {
 	wantText(t, own, true, "\\begin{table*}\n\\centering\n\\caption{Mine.}\n\\label{tab:main}\n", `\end{table*}`)
 }
 
+func TestARenamedSystemLosesItsOldNameEverywhere(t *testing.T) {
+	res := ladder([]string{"run0", "run1", "run2"}, []int{2, 3, 1}, []string{"map", "wer"},
+		diag.Warnf(diag.MissingItems, "lacks 2 topics").Of("run0"), diag.Notef(diag.Simulated, "is simulated.").Of("run2"))
+	halves := evallib.NewTable("", "topic", "half")
+	for i, id := range res.Items() {
+		halves.Add(id, fmt.Sprint("h", i/20))
+	}
+	by := must(res.Annotate(halves)).By("half")
+	tables := []*evallib.Table{res.ItemTable(), by.Table()}
+	for _, comparer := range []Comparer{{Baseline: "run0"}, {}} {
+		c, sliced := must(comparer.Compare(res)), must(comparer.CompareSlices(by))
+		tables = append(tables, c.Table(), c.CompactTable(), c.PairTable("map"), sliced.Table(), sliced.Slice("h0").Table())
+	}
+	for _, table := range tables {
+		renamed := table.Rename("run0", "x").Rename("x", "RUN0").Rename("run1", "RUN1").Rename("run2", "RUN2")
+		if got, want := renamed.Markdown(), strings.ReplaceAll(table.Markdown(), "run", "RUN"); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+	c := must(Comparer{Baseline: "run0"}.Compare(res))
+	wantText(t, c.Table().Head(1).Rename("run0", "BM25").String(), false, "run0")
+	wantText(t, c.Table().Titled("Mine").Rename("run0", "BM25").LaTeX(), true, "{Mine. ", "difference from BM25")
+	// A table with a row for each measure has no column whose loss would end a measure's note.
+	wantText(t, by.Table().Keep("half", "system", "value").String(), true, "Lower is better for wer.")
+	wantText(t, c.PairTable("map").Keep("B", "p").Head(2).String(), true, "run0 lacks")
+}
+
+func TestACaptionDoesNotSpeakOfWarnings(t *testing.T) {
+	res := ladder([]string{"a", "b"}, []int{2, 3}, []string{"map"}, diag.Warnf(diag.Ties, "has tied scores").Of("a"))
+	part := res.Subset(res.Items()[:20]...)
+	c := must(Compare(part))
+	for _, table := range []*evallib.Table{part.Table(), c.Table(), c.CompactTable()} {
+		comments, float, _ := strings.Cut(table.LaTeX(), `\begin{table}`)
+		wantText(t, comments, true, "a has tied scores", "outside the slice")
+		wantText(t, float, true, "A slice: 20 of 40 topics.")
+		wantText(t, float, false, "Warning")
+	}
+}
+
+// pairOf has the systems "a" and "b", of which a is ahead by these margins.
+func pairOf(margins ...float64) *evallib.Results {
+	e := evallib.Evaluation{ItemName: "topic", Measures: []evallib.Measure{{Name: "map", Pooling: evallib.Mean("x")}}}
+	for i := range margins {
+		e.Items = append(e.Items, fmt.Sprint(i))
+	}
+	e.Systems = []evallib.SystemCounts{
+		{Name: "a", Counts: evallib.Counts{"x": margins}}, {Name: "b", Counts: evallib.Counts{"x": make([]float64, len(margins))}},
+	}
+	return must(evallib.NewResults(e))
+}
+
+// a wins 19 topics of 20, which is all that a test of signs or ranks finds, and still has the lower mean.
+func TestNoMarkGoesAgainstItsTest(t *testing.T) {
+	wins := slices.Repeat([]float64{0.01}, 19)
+	for _, test := range []func(a, b evallib.Scores) (*Test, error){Sign, Wilcoxon} {
+		c := must(Comparer{Baseline: "b", Test: test}.Compare(pairOf(append(wins, -0.9)...)))
+		wantMarks(t, c.CompactTable(), "map", "b", "a†")
+		wantText(t, strings.Join(c.Warnings, " "), true, "favours the system whose value is worse")
+
+		c = must(Comparer{Baseline: "b", Test: test}.Compare(pairOf(append(wins, -0.1)...)))
+		wantMarks(t, c.CompactTable(), "map", "b", "a△")
+		wantText(t, strings.Join(c.Warnings, " "), false, "favours")
+	}
+}
+
+// Ten wins of ten have a p of 2 in 1,024.
+func TestDigitsLeavePValues(t *testing.T) {
+	c := must(Comparer{Baseline: "b", Test: Sign}.Compare(pairOf(slices.Repeat([]float64{0.25}, 10)...)))
+	wantText(t, c.Table().Digits(2).String(), true, "0.25*", "0.0020†")
+}
+
+func TestACaptionOwnsToFurtherShuffles(t *testing.T) {
+	families := []*family{{test: "a test", mostShuffles: 99_999, pairs: pairList{2, -1}}}
+	wantText(t, Comparer{}.describeBriefly(families, 1), true, "more shuffles for a close verdict")
+}
+
+// The tables of five systems and a baseline keep the paper's own type, and one that can't fit says what to do.
+func TestTablesShrinkOnlyIfTheyMust(t *testing.T) {
+	pdflatex := testenv.LaTeX(t, "booktabs.sty", "times.sty", "ptmr8t.tfm", "utmr8a.pfb")
+	systems := []string{"UIUC03Rd1", "aplrob03a", "pircRBa1", "uwmtCR0", "THUIRr0301", "rutcor03100"}
+	c := must(Comparer{Baseline: systems[0]}.Compare(ladder(systems, []int{3, 1, 2, 3, 4, 5}, []string{"map", "P_10", "ndcg_cut_10"})))
+	var body string
+	for _, table := range []*evallib.Table{c.CompactTable().Keep("system", "map", "P_10"), c.CompactTable(), c.Table()} {
+		body += strings.Replace(table.LaTeX(), `\end{table}`, `\typeout{size \csname f@size\endcsname}\end{table}`, 1)
+	}
+	paper := testenv.WriteFile(t, "paper.tex", `\documentclass[11pt,twocolumn]{article}\usepackage[T1]{fontenc}`+
+		`\usepackage{times,booktabs}\textwidth=16cm\columnsep=0.6cm\begin{document}`+"\n"+body+`\end{document}`)
+	compile := exec.Command(pdflatex, "-halt-on-error", "-no-shell-escape", "paper.tex")
+	compile.Dir = filepath.Dir(paper)
+	log := string(must(compile.CombinedOutput()))
+	got := regexp.MustCompile(`(?m)^size [\d.]+|Warning: Use ForPage`).FindAllString(log, -1)
+	if want := []string{"size 10.95", "size 10.95", "Warning: Use ForPage", "size 9"}; !slices.Equal(got, want) {
+		t.Errorf("TeX said %q, want %q", got, want)
+	}
+}
+
 func TestCompactTablesFitAColumn(t *testing.T) {
 	pdflatex := testenv.LaTeX(t, "booktabs.sty", "times.sty", "ptmr8t.tfm", "utmr8a.pfb")
 	pdftotext := testenv.Program(t, "pdftotext")

@@ -10,6 +10,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
 	"evalnb/evallib/internal/task"
 	"evalnb/evallib/progress"
 	"evalnb/evallib/significance/internal/signflip"
@@ -92,7 +93,8 @@ func (c Comparer) compare(whole *evallib.Results, parts []part, measures []strin
 	if len(comparison.families) == 0 {
 		return nil, fmt.Errorf("no measure can be compared: %w", errors.Join(leftOut...))
 	}
-	comparison.plainMethod = c.describe(comparison.families, len(parts))
+	method := c.describe(comparison.families, len(parts))
+	comparison.plainMethod, comparison.method = method.Naming(c.Baseline), private.BaselineText(o.mark(string(method)))
 	comparison.Method = o.mark(comparison.plainMethod)
 	comparison.origin, comparison.data = o, task.DataName(whole)
 	comparison.briefMethod = c.describeBriefly(comparison.families, len(parts))
@@ -254,6 +256,7 @@ func (c Comparer) testFamilies(families []*family, mayShuffleMore bool) error {
 	for _, f := range families {
 		f.adjusted, adjusted = adjusted[:len(f.p)], adjusted[len(f.p):]
 		c.warnOfFewUnits(f, pairs)
+		f.warnOfContraryPairs()
 		if err := f.prepareIntervals(c.Seed); err != nil {
 			return err
 		}
@@ -323,7 +326,7 @@ func (c Comparer) testEachPair(f *family) error {
 	}
 	task := progress.Start("Testing pairs", int64(f.pairs.len()))
 	defer task.Finish()
-	f.tallies = make([]tally, len(f.p))
+	f.tallies, f.leanings = make([]tally, len(f.p)), make([]float64, len(f.p))
 	var undefined, warnings []string
 	for k := range f.p {
 		a, b := f.pairs.at(k)
@@ -337,7 +340,7 @@ func (c Comparer) testEachPair(f *family) error {
 		if k == 0 {
 			f.test = t.brief()
 		}
-		f.p[k], f.tallies[k] = t.P, t.tally()
+		f.p[k], f.tallies[k], f.leanings[k] = t.P, t.tally(), t.leaning
 		if math.IsNaN(t.P) {
 			f.p[k], undefined = 1, append(undefined, f.pairName(k))
 		} else if len(warnings) < mostWarnings {
@@ -376,10 +379,10 @@ func distinctOf(families []*family, of func(*family) string) string {
 	return strings.Join(all, " or ")
 }
 
-func (c Comparer) describe(families []*family, parts int) string {
+func (c Comparer) describe(families []*family, parts int) private.BaselineText {
 	scope := distinctOf(families, func(f *family) string { return counted(f.pairs.len(), "pair") })
 	if c.Baseline != "" {
-		scope += " with " + c.Baseline
+		scope += " with " + private.TheBaseline
 	}
 	items := distinctOf(families, func(f *family) string { return f.items })
 	if parts > 1 {
@@ -407,5 +410,5 @@ func (c Comparer) describe(families []*family, parts int) string {
 	if mostShuffles > 0 {
 		test += "; up to " + counted(mostShuffles, "shuffle") + " where the verdict was close"
 	}
-	return fmt.Sprintf("%s; %s; significant at p ≤ %g", test, correction, c.Level)
+	return private.BaselineText(fmt.Sprintf("%s; %s; significant at p ≤ %g", test, correction, c.Level))
 }

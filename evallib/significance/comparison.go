@@ -7,6 +7,8 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/private"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
 )
 
@@ -25,8 +27,9 @@ type Comparison struct {
 	notes    []string
 	origin   origin
 
-	plainMethod       string // without the words on simulated data
-	data, briefMethod string // for the compact table's caption
+	plainMethod       string               // without the words on simulated data
+	data, briefMethod string               // for the compact table's caption
+	method            private.BaselineText // Method, for a table in which the baseline is renamed
 }
 
 // A Pair is the test of system A against system B under one measure.
@@ -115,7 +118,20 @@ func (c *Comparison) PairTable(measure string) *evallib.Table {
 	f := c.family(measure)
 	t := f.pairTable(f.measure.Name + ". " + c.Method + ".")
 	t.Warn(c.Warnings...)
+	task.Follow(t, c.pairRemarks(private.BaselineText(f.measure.Name+". ")+c.method+"."))
 	return t
+}
+
+// remarks let a table's verbs keep its warnings true, and those of its texts that name the baseline.
+func (c *Comparison) remarks(onBaseline ...private.BaselineText) private.Remarks {
+	return private.Remarks{Diagnostics: c.origin, Baseline: c.Baseline, OnBaseline: onBaseline}
+}
+
+// pairRemarks are for a table with a row for each pair.
+func (c *Comparison) pairRemarks(caption private.BaselineText) private.Remarks {
+	remarks := c.remarks(caption)
+	remarks.SystemColumns = []string{"A", "B"}
+	return remarks
 }
 
 func (f *family) pairTable(caption string) *evallib.Table {

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/names"
 	"evalnb/evallib/internal/numeric"
 	"evalnb/evallib/significance/internal/resample"
 	"evalnb/evallib/significance/internal/signflip"
@@ -31,6 +32,7 @@ type family struct {
 
 	p, adjusted []float64 // by pair
 	tallies     []tally   // by pair; nil if no p was sampled
+	leanings    []float64 // by pair, as in a Test; nil unless the user chose the test
 	critical    float64   // t's
 
 	// These are for the caption.
@@ -144,6 +146,25 @@ func (f *family) difference(a, b int) float64 {
 
 // isSignificant has a margin that keeps 3 × (1/60) from missing 0.05.
 func (f *family) isSignificant(k int) bool { return f.adjusted[k] <= f.level*(1+roundoff) }
+
+// isContrary reports whether pair k's test found a difference the other way than that of the values,
+// as when a system wins most items narrowly and loses a few by far.
+func (f *family) isContrary(k int) bool {
+	return f.leanings != nil && f.isSignificant(k) && f.leanings[k]*f.difference(f.pairs.at(k)) < 0
+}
+
+func (f *family) warnOfContraryPairs() {
+	var contrary []string
+	for k := range f.leanings {
+		if f.isContrary(k) {
+			contrary = append(contrary, f.pairName(k))
+		}
+	}
+	if contrary != nil {
+		f.warn(fmt.Sprintf("%s: for %s, the test favours the system whose value is worse, so it doesn't show that the other is better",
+			f.measure.Name, names.List(contrary, 3)))
+	}
+}
 
 func (f *family) warn(warnings ...string) { f.warnings = joinWarnings(f.warnings, warnings) }
 

@@ -82,6 +82,7 @@ type Test struct {
 	settings  string   // shuffles and seed, for the caption of a Comparison
 	drawName  string   // of one draw from Null, if not "shuffle"
 	drawCost  int      // the work of one shuffle, in the steps of roundBudget
+	leaning   float64  // of a test of signs or ranks: above 0 if a is mostly the greater, below if b; else 0
 	doubt     string   // the warning, if any, that P is within sampling error of 0.05
 }
 
@@ -207,7 +208,8 @@ func number(v float64) evallib.Cell {
 
 // pCell shows a p-value, after "<" if it is only a bound.
 func pCell(p float64, atFloor bool) evallib.Cell {
-	cell := number(p)
+	// With its width stated, Table.Digits leaves it: 0.003 would read as 0.00, and 0.054 as significant.
+	cell := evallib.Cell{Value: p, Format: "%6.4f"}
 	if p < 0.0001 {
 		cell.Format = "%.1e"
 	}

@@ -7,6 +7,7 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/internal/wording"
 )
 
@@ -108,6 +109,9 @@ func (s *SliceComparison) Table() *evallib.Table {
 	t.Note("† significant. That a pair differs in one slice and not in another doesn't show that the slices differ.")
 	t.Note(s.notes...)
 	t.Warn(s.Warnings...)
+	if len(s.bySlice) > 0 { // each has the whole comparison's texts
+		task.Follow(t, s.bySlice[0].pairRemarks(s.bySlice[0].method+"."))
+	}
 	return t
 }
 

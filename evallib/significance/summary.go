@@ -14,6 +14,9 @@ import (
 // Beyond manySystems, a list of those that one beats is too long for a cell.
 const manySystems = 45
 
+const differenceNote private.BaselineText = "Δ is the difference from " + private.TheBaseline +
+	", and p the adjusted p-value. † significant."
+
 // A column of the summary has a cell for each system that its measure compared.
 type column struct {
 	heading string
@@ -47,7 +50,7 @@ func (c *Comparison) Table() *evallib.Table {
 		columns = append(columns, f.valueColumn())
 		switch {
 		case c.Baseline != "":
-			note = "Δ is the difference from " + c.Baseline + ", and p the adjusted p-value. † significant."
+			note = differenceNote.Naming(c.Baseline)
 			columns = append(columns, f.baselineColumns()...)
 		case lettered:
 			columns = append(columns, f.letterColumn(groups[i]))
@@ -72,7 +75,7 @@ func (c *Comparison) Table() *evallib.Table {
 	t.Note(note)
 	t.Note(c.notes...)
 	t.Warn(c.Warnings...)
-	task.Follow(t, private.Remarks{Diagnostics: c.origin})
+	task.Follow(t, c.remarks(c.method+".", differenceNote))
 	return t
 }
 

@@ -13,6 +13,8 @@ const (
 	paperWidth  = 56  // of A4 within its margins; US Letter is wider
 	cellPadding = 0.8 // on both sides together
 	wrapsAt     = 14  // a long text is given this much room at least
+
+	headingWrapsAt = 7 // the same for a heading of several words
 )
 
 // A grid is a table whose first row has its headings. It holds pieces of the source.
@@ -148,6 +150,9 @@ func (g grid) widths() []float64 {
 	for _, row := range g.rows {
 		for c, cell := range row.cells {
 			width := textWidth(cell.text)
+			if cell.isHeading {
+				width = min(width, max(longestWord(cell.text), headingWrapsAt))
+			}
 			if cell.isLong() || cell.isHeading {
 				width = min(width, wrapsAt)
 			}
@@ -155,6 +160,13 @@ func (g grid) widths() []float64 {
 		}
 	}
 	return widths
+}
+
+func longestWord(text string) (ems float64) {
+	for word := range strings.FieldsSeq(text) {
+		ems = max(ems, textWidth(word))
+	}
+	return ems
 }
 
 // textWidth allows for a broad font in bold, such as DejaVu Sans.

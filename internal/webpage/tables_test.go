@@ -32,6 +32,14 @@ func TestOnlyPlainGridsAreChanged(t *testing.T) {
 	}
 }
 
+func TestHeadingsWrapBeforeATableIsParted(t *testing.T) {
+	table := "<table><tr><th>system</th>" + strings.Repeat("<th>105 to 361 (n = 17)</th>", 5) +
+		"</tr><tr><td>rutcor03100</td>" + strings.Repeat("<td>0.4500</td>", 5) + "</tr></table>"
+	if got := Tables(table); strings.Contains(got, "on-paper") {
+		t.Error(got)
+	}
+}
+
 func TestEachPrintedPartNamesItsRows(t *testing.T) {
 	var b strings.Builder
 	for r, pair := range [][2]string{{"A", "B"}, {"x", "y"}, {"x", "z"}} {

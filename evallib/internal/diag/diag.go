@@ -47,6 +47,7 @@ const (
 	Simulated    = "simulated"     // data that is made up
 	Clusters     = "clusters"      // that tests move groups of items
 	Slice        = "slice"         // that only some items are scored
+	WarningScope = "warning scope" // that the warnings also count items outside a slice
 	Selection    = "selection"     // that only some coders count
 	Method       = "method"        // a definition or setting that a table must state
 	Other        = "other"         // a warning that came as plain text

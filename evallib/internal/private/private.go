@@ -6,6 +6,8 @@
 package private
 
 import (
+	"strings"
+
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/formula"
 )
@@ -52,11 +54,25 @@ type Extras[Counts, Table any] struct {
 	Details     []Detail[Counts, Table] // one for each system
 }
 
-// Remarks are what a table with a column "system" says of its systems and measures by name.
+// Remarks are what a table says of its systems and measures by name.
 type Remarks struct {
 	Diagnostics   []diag.Diagnostic
-	Baseline      string
 	LowerIsBetter []string // measures
+	SystemColumns []string // the headings over systems' names; "system" unless set
+
+	Baseline   string
+	OnBaseline []BaselineText // the caption and notes that name it
+}
+
+// A BaselineText has [TheBaseline] in place of the baseline's name, which may change.
+type BaselineText string
+
+// TheBaseline is no part of any name.
+const TheBaseline = "\x00baseline\x00"
+
+// Naming gives the text with the baseline's name.
+func (t BaselineText) Naming(baseline string) string {
+	return strings.ReplaceAll(string(t), TheBaseline, baseline)
 }
 
 // An Attribute describes each item, for slicing. Its value is "" where it is unknown.
