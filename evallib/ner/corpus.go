@@ -166,11 +166,15 @@ func startingIn(spans []span, e extent) []span {
 }
 
 func labelsOf(lists ...[]span) []string {
+	const few = 8 // among which a search is quicker than a map
+	var first []string
 	seen := map[string]bool{}
 	for _, spans := range lists {
 		for i := range spans {
-			if !seen[spans[i].label] {
-				seen[spans[i].label] = true
+			if label := spans[i].label; !slices.Contains(first, label) {
+				if seen[label] = true; len(first) < few {
+					first = append(first, label)
+				}
 			}
 		}
 	}

@@ -111,8 +111,9 @@ func countTypes(l ledger, types []string) func(int, *matching) {
 			c.matched[row] += one(sameExtent && sameType)
 		}
 		for _, s := range m.system {
-			byType[s.label].system[row]++
-			byType[s.label].seen[row]++
+			c := byType[s.label]
+			c.system[row]++
+			c.seen[row]++
 		}
 	}
 }

@@ -67,11 +67,16 @@ func pool(gold *Gold, systems []*System, depth int) (pooled *Gold, unique []map[
 func (g *Gold) poolTopic(w *lists.Writer, t int, systems []*System, depth int) map[string]bool {
 	topic, alone := g.set.Topics[t], map[string]bool{}
 	for _, system := range systems {
-		for _, document := range system.set.Of(topic).Documents(depth) {
-			_, seen := alone[document]
-			if alone[document] = !seen; seen {
+		list := system.set.Of(topic)
+		for i := range min(depth, list.Len()) {
+			if isAlone, seen := alone[string(list.Document(i))]; seen {
+				if isAlone {
+					alone[string(list.Document(i))] = false
+				}
 				continue
 			}
+			document := string(list.Document(i))
+			alone[document] = true
 			grade := -1.0
 			if at := g.topics[t].index.Find(document); at >= 0 {
 				grade = g.set.At(t).Value(at)
@@ -108,8 +113,8 @@ func (s Scorer) LeaveOneOut(gold *Gold, systems []*System, depth int, measure st
 	if found := inPool.Measures(); len(found) != 1 {
 		return nil, fmt.Errorf("%q stands for %d measures; name one, such as %s", measure, len(found), found[0])
 	}
-	isUnique := func(system *System, topic, rank int) bool {
-		return rank <= depth && unique[topic][string(system.set.Of(pooled.set.Topics[topic]).Document(rank-1))]
+	isUnique := func(ranked lists.List, topic, rank int) bool {
+		return rank <= depth && unique[topic][string(ranked.Document(rank-1))]
 	}
 	leftOut, err := s.evaluate(pooled, systems, []string{measure}, isUnique)
 	if err != nil {
@@ -125,7 +130,7 @@ func (s Scorer) LeaveOneOut(gold *Gold, systems []*System, depth int, measure st
 }
 
 // A selection picks some of the documents that systems retrieved.
-type selection func(system *System, topic, rank int) bool
+type selection func(ranked lists.List, topic, rank int) bool
 
 // withhold takes from a topic the judgments of some documents that the system retrieved.
 func withhold(t *measure.Topic, isWithheld func(rank int) bool) {
@@ -137,7 +142,10 @@ func withhold(t *measure.Topic, isWithheld func(rank int) bool) {
 		lost[e.Grade]++
 		return true
 	})
-	kept := t.Grades[:0:0]
+	if len(lost) == 0 {
+		return
+	}
+	kept := make([]float64, 0, len(t.Grades))
 	for rest := t.Grades; len(rest) > 0; {
 		same := 1
 		for same < len(rest) && rest[same] == rest[0] {
@@ -179,8 +187,9 @@ func (s Scorer) countRelevant(gold *Gold, system *System, isPicked selection) (n
 		return 0, err
 	}
 	for topic, entries := range m.pooled {
+		ranked := system.set.Of(gold.set.Topics[topic])
 		for _, e := range entries {
-			if e.Grade >= s.level() && isPicked(system, topic, e.Rank) {
+			if e.Grade >= s.level() && isPicked(ranked, topic, e.Rank) {
 				n++
 			}
 		}

@@ -70,7 +70,7 @@ func (tr *trial) uncut(topic int) *measure.Topic {
 		Pooled: tr.match.pooled[topic], Grades: tr.gold.topics[topic].grades,
 	}
 	if tr.withheld != nil {
-		withhold(t, func(rank int) bool { return tr.withheld(tr.system, topic, rank) })
+		withhold(t, func(rank int) bool { return tr.withheld(list, topic, rank) })
 	}
 	if tr.DropOwnDocument {
 		if own := list.Search(id, list.Len()); own >= 0 {

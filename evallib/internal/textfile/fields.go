@@ -64,6 +64,8 @@ func (s Separator) Split(dst []string, line string) (fields []string, open bool)
 		if line = strings.Trim(line, " \t"); line == "" {
 			return dst, false
 		}
+	} else if strings.IndexByte(line, '"') < 0 && strings.IndexByte(line, '\n') < 0 {
+		return s.splitUnquoted(dst, line), false
 	}
 	for {
 		line = s.trimPadding(line)
@@ -90,6 +92,16 @@ func (s Separator) Split(dst []string, line string) (fields []string, open bool)
 			return dst, open
 		}
 		line = rest[1:]
+	}
+}
+
+func (s Separator) splitUnquoted(dst []string, line string) []string {
+	for {
+		end := strings.IndexByte(line, byte(s))
+		if end < 0 {
+			return append(dst, strings.TrimSpace(line))
+		}
+		dst, line = append(dst, strings.TrimSpace(line[:end])), line[end+1:]
 	}
 }
 

@@ -28,7 +28,7 @@ func (g gains) of(grade float64) float64 {
 
 // ideal gives the positive gains of the top k of the best ranking.
 func (g gains) ideal(t *Topic, k int) []float64 {
-	var best []float64
+	best := make([]float64, 0, min(k, len(t.Grades)))
 	for _, grade := range t.Grades {
 		if g.chosen == nil && (grade == 0 || len(best) == k) {
 			break
@@ -47,8 +47,19 @@ func discounted(gain float64, rank int) float64 {
 	if gain == 0 {
 		return 0
 	}
+	if rank < len(discounts) {
+		return gain / discounts[rank]
+	}
 	return gain / math.Log2(float64(rank+1))
 }
+
+// discounts spares the logarithm, which is most of the work of nDCG, at the ranks that runs usually have.
+var discounts = func() (all [1001]float64) {
+	for rank := range all {
+		all[rank] = math.Log2(float64(rank + 1))
+	}
+	return all
+}()
 
 // runningDCG gives the DCG of the first 0, 1, 2 … of a list of gains.
 func runningDCG(list []float64) []float64 {
@@ -164,9 +175,14 @@ func expectedReciprocalRank(t *Topic, k int) float64 {
 func rankBiasedPrecision(t *Topic, persistence float64) float64 {
 	sum := 0.0
 	for _, e := range t.Pooled {
-		if e.Grade > 0 {
-			sum += e.Grade / max(1, t.Grades[0]) * math.Pow(persistence, float64(e.Rank-1))
+		if e.Grade <= 0 {
+			continue
 		}
+		weight := math.Pow(persistence, float64(e.Rank-1))
+		if sum+weight == sum { // nor will any later one change it
+			break
+		}
+		sum += e.Grade / max(1, t.Grades[0]) * weight
 	}
 	return (1 - persistence) * sum
 }
@@ -194,9 +210,14 @@ func rankBiasedResidual(t *Topic, persistence float64) float64 {
 	}
 	known := 0.0
 	for _, e := range t.Pooled {
-		if e.Grade >= 0 {
-			known += math.Pow(persistence, float64(e.Rank-1))
+		if e.Grade < 0 {
+			continue
 		}
+		weight := math.Pow(persistence, float64(e.Rank-1))
+		if known+weight == known {
+			break
+		}
+		known += weight
 	}
 	return max(0, 1-(1-persistence)*known)
 }
