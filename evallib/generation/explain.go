@@ -25,6 +25,7 @@ func (t *trial) explain(system string, segment int) evallib.View {
 		addText(page, referenceLabel(r, len(references)), reference)
 	}
 	addText(page, "output", output)
+	page.NeedsStyles()
 	w := &workspace{longest: math.MaxInt64, mostPairs: math.MaxInt64} // what was scored is within the limits
 	for _, f := range t.used {
 		f.explain(page, w, references, output)

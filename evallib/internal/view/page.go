@@ -54,6 +54,13 @@ func (p *Page) Lead(text string) {
 	p.html = slices.Insert(p.html, at, NoteHTML(text))
 }
 
+// NeedsStyles ends the page so far with [SanitizedHint], for parts to come whose marks are only colours.
+func (p *Page) NeedsStyles() {
+	if last := len(p.html) - 1; last >= 0 {
+		p.html[last] += SanitizedHint
+	}
+}
+
 // Add adds a table or another page.
 func (p *Page) Add(part Part) {
 	bundle, err := part.MIMEBundle()
