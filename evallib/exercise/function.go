@@ -75,14 +75,14 @@ func resultsHint(got, want []outcome) string {
 }
 
 func isConstant(results []any) bool {
-	return !slices.ContainsFunc(results, func(result any) bool { return distance(result, results[0]) != 0 })
+	return !slices.ContainsFunc(results, func(result any) bool { return resultDistance(result, results[0]) != 0 })
 }
 
 // firstDifference gives the first input on which two functions differ, or -1.
 func (k Key) firstDifference(a, b []outcome) int {
 	limit := cmp.Or(k.Tolerance, functionTolerance)
 	for i := range a {
-		if (a[i].failure == nil) != (b[i].failure == nil) || !within(distance(a[i].result, b[i].result), limit) {
+		if (a[i].failure == nil) != (b[i].failure == nil) || !within(resultDistance(a[i].result, b[i].result), limit) {
 			return i
 		}
 	}

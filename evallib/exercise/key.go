@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 )
 
@@ -19,7 +20,8 @@ type Key struct {
 	// Exercise names the exercise in the verdict.
 	Exercise string
 	// Want is the right answer: a number, a word, a truth value, a list or map of those, or a function.
-	// A whole number serves for a float64. In a word, case, spaces and the marks _ - . @ don't matter.
+	// A whole number serves for a float64. In a word, case, spaces and the marks _ - . @ don't matter;
+	// in a function's results they do.
 	Want any
 	// Also lists other right answers, such as a synonym.
 	Also []any
@@ -31,7 +33,8 @@ type Key struct {
 	Inputs [][]any
 	// Mistakes are the wrong answers that have a hint.
 	Mistakes []Mistake
-	// Tolerance is how far a number may be off. Zero means 0.0005, and 0.000001 for the result of a function.
+	// Tolerance is how far a number may be off. Zero means 0.0005, or a tenth of Want if that is less,
+	// and 0.000001 for the result of a function.
 	Tolerance float64
 	// Judge takes the place of Want where many answers are right. It is a function from the answer
 	// to a string, which says what is wrong, or is empty if nothing is.
@@ -136,7 +139,7 @@ func (k Key) otherAnswers() []any {
 }
 
 func (k Key) checkValue(answer any) Verdict {
-	limit := cmp.Or(k.Tolerance, tolerance)
+	limit := cmp.Or(k.Tolerance, usualTolerance(k.Want))
 	shown := show(answer)
 	gap := distance(answer, k.Want)
 	for _, other := range k.Also {
@@ -160,6 +163,15 @@ func (k Key) checkValue(answer any) Verdict {
 		return refuse("the answer should be %s, and yours is %s.", kindOf(k.Want), kindOf(answer))
 	}
 	return refuse("%s is not the answer.%s", shown, slipHint([]any{answer}, []any{k.Want}))
+}
+
+// usualTolerance is narrower for a number so small, such as a p of 0.0002, that 0 would pass for it.
+func usualTolerance(want any) float64 {
+	const roundingError = 1e-14 // by which a computed Want may miss 0
+	if v := reflect.ValueOf(want); isNumber(v) && math.Abs(float(v)) > roundingError {
+		return min(tolerance, math.Abs(float(v))/10)
+	}
+	return tolerance
 }
 
 func (k Key) checkByJudge(answer any) Verdict {

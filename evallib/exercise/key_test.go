@@ -45,6 +45,9 @@ func TestKeys(t *testing.T) {
 		"infinity":            {share, math.Inf(1), "Not yet: +Inf"},
 		"nil":                 {share, nil, "yours is nil"},
 		"zero is wanted":      {key{Want: 0}, 0.0, "Correct"},
+		"a small number":      {key{Want: 0.0002}, 0, "divide whole numbers"},
+		"small and rounded":   {key{Want: 0.000234}, 0.00023, "Correct"},
+		"zero but for error":  {key{Want: 5.5e-17}, 0, "Correct"},
 		"NaN is wanted":       {key{Want: math.NaN()}, math.NaN(), "Correct"},
 		"infinity is wanted":  {key{Want: math.Inf(1)}, math.Inf(1), "Correct"},
 		"tolerance":           {key{Want: 0.5, Tolerance: 0.1}, 0.59, "Correct"},
@@ -67,6 +70,13 @@ func TestKeys(t *testing.T) {
 		"panic":              {halve, func(n int) float64 { return float64(n*n/n) / 2 }, "for 0, your function panics"},
 		"nil function":       {halve, (func(int) float64)(nil), "Not yet"},
 		"other parameters":   {halve, func(string) float64 { return 0 }, "should be of type func(int) float64"},
+		"text as a result": {
+			key{Want: strings.ToLower, Inputs: [][]any{{"The Cat"}}}, strings.TrimSpace, `should give "the cat"`,
+		},
+		"words as a result": {
+			key{Want: strings.Fields, Inputs: [][]any{{"U.N. staff"}}},
+			func(string) []string { return []string{"UN", "staff"} }, "Not yet",
+		},
 		"variadic": {
 			key{Want: slices.Max[[]int], Inputs: [][]any{{[]int{1, 2}}}}, func(ns ...int) int { return ns[1] }, "Correct",
 		},
@@ -117,7 +127,7 @@ func TestOnlyWhatIsWithinTheToleranceIsCorrect(t *testing.T) {
 		want := random.NormFloat64() * math.Pow(10, float64(random.IntN(5)-2))
 		off := (random.Float64() - 0.5) * 0.004
 		verdict := exercise.Key{Want: want}.Check(want + off)
-		if verdict.Correct != (math.Abs(off) <= 0.0005) {
+		if verdict.Correct != (math.Abs(off) <= min(0.0005, math.Abs(want)/10)) {
 			t.Fatalf("%v off %v: %v", off, want, verdict)
 		}
 	}

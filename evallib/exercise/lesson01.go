@@ -74,6 +74,7 @@ func lesson1() []Key {
 			{strings.Fields("ADJ ADJ")},
 			{strings.Fields("NOUN PRON VERB PRON NOUN PRON PRON PRON ADP")},
 			{strings.Fields("NOUN VERB VERB DET NOUN")},
+			{strings.Fields("DET NOUN ADJ VERB ADJ PRON NOUN ADJ ADP")},
 		},
 		Mistakes: []Mistake{
 			{ofTags(func(most, _, _ float64) float64 { return most }), "That is the count. Divide it by len(tags)."},

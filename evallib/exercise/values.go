@@ -43,9 +43,15 @@ func kindOf(value any) string {
 func within(gap, limit float64) bool { return gap <= limit*(1+1e-9) }
 
 // distance is the largest gap between the numbers in two values. It is infinite if they differ in anything else.
-func distance(a, b any) float64 { return gapBetween(reflect.ValueOf(a), reflect.ValueOf(b)) }
+// A word may be spelled in any of the ways that [foldWord] allows.
+func distance(a, b any) float64 { return gapBetween(reflect.ValueOf(a), reflect.ValueOf(b), foldWord) }
 
-func gapBetween(a, b reflect.Value) float64 {
+// resultDistance is [distance] for a function's results. Their text must be exact, as its case or spaces may be the exercise.
+func resultDistance(a, b any) float64 {
+	return gapBetween(reflect.ValueOf(a), reflect.ValueOf(b), func(text string) string { return text })
+}
+
+func gapBetween(a, b reflect.Value, fold func(string) string) float64 {
 	if a.Kind() == reflect.Interface {
 		a = a.Elem()
 	}
@@ -63,23 +69,23 @@ func gapBetween(a, b reflect.Value) float64 {
 			gap = math.Abs(x - y)
 		}
 	case a.Kind() == reflect.String && b.Kind() == reflect.String:
-		equal = foldWord(a.String()) == foldWord(b.String())
+		equal = fold(a.String()) == fold(b.String())
 	case isList(a) && isList(b):
 		equal = a.Len() == b.Len()
 		for i := range min(a.Len(), b.Len()) {
-			gap = max(gap, gapBetween(a.Index(i), b.Index(i)))
+			gap = max(gap, gapBetween(a.Index(i), b.Index(i), fold))
 		}
 	case a.Kind() == reflect.Map && b.Kind() == reflect.Map && a.Type().Key() == b.Type().Key():
 		equal = a.Len() == b.Len()
 		for key, value := range a.Seq2() {
-			gap = max(gap, gapBetween(value, b.MapIndex(key)))
+			gap = max(gap, gapBetween(value, b.MapIndex(key), fold))
 		}
 	case a.Type() != b.Type():
 		equal = false
 	case a.Kind() == reflect.Struct:
 		a, b = clone(a), clone(b) // to make their fields addressable
 		for i := range a.NumField() {
-			gap = max(gap, gapBetween(field(a, i), field(b, i)))
+			gap = max(gap, gapBetween(field(a, i), field(b, i), fold))
 		}
 	default:
 		equal = reflect.DeepEqual(a.Interface(), b.Interface())
