@@ -16,7 +16,8 @@ const gradeHelp = `Run the master notebook's checks on each submission, and writ
 A submission is a notebook, or a folder that is searched for notebooks.
 
 This runs the students' code WITH YOUR RIGHTS: it can read, change and delete your files.
-Run it as a user who has nothing else, as in: sudo -u grader -H evalnb grade …`
+Run it as a user who has nothing else, on copies that this user can only read:
+  sudo -u grader -i evalnb grade /srv/grading/master.ipynb /srv/grading/handed-in -o marks.csv`
 
 func gradeCommand() *cobra.Command {
 	var (

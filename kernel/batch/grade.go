@@ -53,6 +53,9 @@ func (g Grader) Grade(ctx context.Context, master string, submissions []string, 
 	if err != nil {
 		return err
 	}
+	if others := passedOver(submissions, class, a.path); others != nil {
+		fmt.Fprintf(g.Log, "Warning: these get no marks, since no notebook was found in them: %q\n", others)
+	}
 	if a.files, err = a.supportingFiles(g.Data, class); err != nil {
 		return err
 	}

@@ -1,18 +1,14 @@
 package batch
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-
-	"evalnb/kernel/internal/cell/source"
 )
 
 const (
@@ -28,6 +24,7 @@ type assignment struct {
 	checks   []*check
 	files    []supportingFile
 	declared map[string]bool // the names that the master's cells declare
+	byHand   []string        // nbgrader's ids of the cells that no check can mark
 }
 
 // A check is code of the master's that earns points: a call of package exercise, or a whole cell.
@@ -36,6 +33,7 @@ type check struct {
 	code   string
 	cell   *notebookCell
 	points float64
+	names  []string // those that it takes from the notebook, from Go or from the packages
 	// verdicts is how many it gives on the master. Fewer mean that it didn't run to its end.
 	verdicts int
 }
@@ -50,6 +48,10 @@ func readAssignment(path string) (*assignment, error) {
 	for i, c := range n.cells {
 		if c.kind == "markdown" {
 			heading = lastExercise(c.source, heading)
+		}
+		if c.isMarkedByHand() {
+			a.byHand = append(a.byHand, gradeID(c))
+			continue
 		}
 		if !c.runs() {
 			continue
@@ -76,12 +78,9 @@ func lastExercise(markdown, before string) string {
 
 // addChecks shares a cell's points among its checks.
 func (a *assignment) addChecks(c *notebookCell, heading string) error {
-	codes := []string{c.source}
-	if !c.isWholeCheck() {
-		var rest string
-		if codes, rest = cutChecks(c.source); usesChecks(rest) {
-			return fmt.Errorf("a check must stand alone as a statement; or else tag its cell %q, and all of the cell is the master's", checkTag)
-		}
+	codes, err := c.checks()
+	if err != nil {
+		return err
 	}
 	points, isStated, err := c.points()
 	if err != nil {
@@ -93,14 +92,30 @@ func (a *assignment) addChecks(c *notebookCell, heading string) error {
 	if isStated {
 		points /= float64(len(codes))
 	}
-	name, _ := c.nbgrader()["grade_id"].(string)
-	if name == "" {
-		name = heading
-	}
+	name := cmp.Or(gradeID(c), heading)
 	for _, code := range codes {
-		a.checks = append(a.checks, &check{name: name, code: code, cell: c, points: points})
+		a.checks = append(a.checks, &check{name: name, code: code, cell: c, points: points, names: outsideNames(code)})
 	}
 	return nil
+}
+
+// checks gives the code of each check in a master's cell.
+func (c *notebookCell) checks() (codes []string, err error) {
+	if c.isWholeCheck() {
+		if losesVerdict(c.source) {
+			return nil, errors.New("a verdict that is printed, stored or made in a function can't be seen, " +
+				"so every answer would pass; let the call stand alone as a statement")
+		}
+		return []string{c.source}, nil
+	}
+	for _, p := range cutAtChecks(c.source) {
+		if usesChecks(p.code) {
+			return nil, fmt.Errorf("a check must stand alone as a statement; "+
+				"or else tag its cell %q, and all of the cell is the master's", checkTag)
+		}
+		codes = append(codes, p.checks...)
+	}
+	return codes, nil
 }
 
 func (c *notebookCell) nbgrader() object { return child(child(c.fields, "metadata"), "nbgrader") }
@@ -108,6 +123,13 @@ func (c *notebookCell) nbgrader() object { return child(child(c.fields, "metadat
 // isWholeCheck reports whether all of the cell is one check, as nbgrader's "autograder tests" are.
 func (c *notebookCell) isWholeCheck() bool {
 	return c.hasTag(checkTag) || (c.nbgrader()["grade"] == true && c.nbgrader()["solution"] != true)
+}
+
+// isMarkedByHand is true for nbgrader's "manually graded" answers and tasks, unless they hold a check.
+func (c *notebookCell) isMarkedByHand() bool {
+	settings := c.nbgrader()
+	isManual := settings["task"] == true || settings["grade"] == true && settings["solution"] == true
+	return isManual && !(c.runs() && (c.hasTag(checkTag) || usesChecks(c.source)))
 }
 
 // isLocked reports whether the master's cell is run in place of a student's copy of it.
@@ -118,6 +140,7 @@ func (c *notebookCell) isLocked() bool {
 // points are 1 unless a tag or nbgrader's metadata says otherwise.
 func (c *notebookCell) points() (points float64, isStated bool, err error) {
 	stated, isStated := c.nbgrader()["points"].(json.Number)
+	isStated = isStated && c.nbgrader()["grade"] == true
 	tags, _ := child(c.fields, "metadata")["tags"].([]any)
 	for _, tag := range tags {
 		text, _ := tag.(string)
@@ -133,60 +156,6 @@ func (c *notebookCell) points() (points float64, isStated bool, err error) {
 		return 0, false, fmt.Errorf("%q is no number of points; write a tag such as %s2.5", stated, pointsTag)
 	}
 	return points, true, nil
-}
-
-// cutChecks takes out the statements that are a call of package exercise.
-// It leaves spaces in their place, so that the rest keeps its lines and columns.
-func cutChecks(code string) (checks []string, rest string) {
-	left := []byte(code)
-	for _, item := range source.Items(code) {
-		if !startsCheck(item) {
-			continue
-		}
-		start, end := item[0].Offset, len(code)
-		if last := item[len(item)-1]; last.Kind == token.SEMICOLON {
-			end = last.Offset
-		}
-		expression, err := parser.ParseExpr(code[start:end])
-		if _, isCall := expression.(*ast.CallExpr); err != nil || !isCall {
-			continue
-		}
-		checks = append(checks, code[start:end])
-		for i := start; i < end; i++ {
-			if left[i] != '\n' {
-				left[i] = ' '
-			}
-		}
-	}
-	return checks, string(left)
-}
-
-// startsCheck reports whether the tokens begin with a name of package exercise other than Seal.
-func startsCheck(tokens []source.Token) bool {
-	return len(tokens) > 2 && tokens[0].Text == "exercise" && tokens[1].Kind == token.PERIOD && tokens[2].Text != "Seal"
-}
-
-// usesChecks finds a check that is no statement of its own, as one in a loop is.
-func usesChecks(code string) bool {
-	tokens, _ := source.Scan(code)
-	for i := range tokens {
-		if startsCheck(tokens[i:]) {
-			return true
-		}
-	}
-	return false
-}
-
-// names lists the names that the check uses, other than those of fields and methods.
-func (c *check) names() (names []string) {
-	tokens, _ := source.Scan(c.code)
-	for i, t := range tokens {
-		isSelected := i > 0 && tokens[i-1].Kind == token.PERIOD
-		if t.Kind == token.IDENT && !isSelected && !slices.Contains(names, t.Text) {
-			names = append(names, t.Text)
-		}
-	}
-	return names
 }
 
 // nameChecks gives every check a heading of its own among the marks.

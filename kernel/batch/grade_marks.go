@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"io"
@@ -52,14 +53,16 @@ func (s *submission) status() (word, reason string) {
 	if s.unreadable != "" {
 		return "unreadable", s.unreadable
 	}
-	kinds := []struct{ word, failure string }{
-		{"timeout", timedOut}, {"timeout", notReached}, {"out of memory", "OutOfMemory"}, {"crash", "Crash"},
-	}
-	for _, kind := range kinds {
+	for _, word := range []string{"timeout", "out of memory", "crash"} {
 		for _, o := range s.outcomes {
-			if o.failure != nil && o.failure.Name == kind.failure {
-				return kind.word, o.problem()
+			if o.limitReached() == word {
+				return word, o.problem()
 			}
+		}
+	}
+	for _, o := range s.outcomes {
+		if o.isMisplaced {
+			return "misplaced", o.place() + ": " + misplaced
 		}
 	}
 	for _, o := range s.outcomes {
@@ -68,6 +71,19 @@ func (s *submission) status() (word, reason string) {
 		}
 	}
 	return "ok", ""
+}
+
+const misplaced = "it passes only after later cells have run; an answer must come before its check"
+
+// limitReached gives the status of a step that was stopped or died, and "" for any other.
+func (o outcome) limitReached() string {
+	if o.failure == nil {
+		return ""
+	}
+	statuses := map[string]string{
+		timedOut: "timeout", notReached: "timeout", "OutOfMemory": "out of memory", "Crash": "crash",
+	}
+	return statuses[o.failure.Name]
 }
 
 func (o outcome) place() string {
@@ -83,8 +99,8 @@ func (o outcome) place() string {
 // problem says in one line where a step failed, and why.
 func (o outcome) problem() string {
 	reason := strings.Join(strings.Fields(shortened(o.failure.Message, 300)), " ")
-	if strings.HasPrefix(reason, o.place()+", line") {
-		return reason
+	if rest, found := strings.CutPrefix(reason, cmp.Or(o.origin, o.place())+", line"); found {
+		return o.place() + ", line" + rest
 	}
 	return o.place() + ": " + reason
 }
@@ -192,13 +208,15 @@ func (o outcome) messages(ran bool) (messages []string) {
 	if !ran {
 		return []string{"Not run."}
 	}
-	for _, verdict := range o.verdicts[:min(len(o.verdicts), mostVerdicts)] {
+	for _, verdict := range o.Verdicts[:min(len(o.Verdicts), mostVerdicts)] {
 		messages = append(messages, verdict.Message)
 	}
 	switch {
+	case o.isMisplaced:
+		return append(messages, "No points: "+misplaced+".")
 	case o.failure != nil:
 		return append(messages, "The check failed: "+o.failure.Message)
-	case len(o.verdicts) < o.check.verdicts:
+	case len(o.Verdicts) < o.check.verdicts:
 		return append(messages, "The check ended early.")
 	case messages == nil:
 		return []string{"Correct."}

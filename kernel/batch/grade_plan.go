@@ -18,50 +18,107 @@ type step struct {
 }
 
 // plan lists a submission's cells without their own checks, and the master's checks and locked cells where they belong.
+// A check that is a statement takes the place of each of the student's copies of it. Any other follows its cell's copy.
 func (a *assignment) plan(submitted *notebook) (steps []step) {
 	copies := matchCells(a.notebook.cells, submitted.cells)
-	// added[i] runs before the submission's cell i; the last runs at the end.
-	added := make([][]step, len(submitted.cells)+1)
 	replaced := map[int]bool{}
 	for m, c := range a.notebook.cells {
-		at := placeOf(m, copies, len(submitted.cells))
-		added[at] = append(added[at], a.stepsOf(c)...)
-		if c.runs() && c.isLocked() && copies[m] != missing {
+		if c.runs() && c.isLocked() {
 			replaced[copies[m]] = true
 		}
 	}
+
+	own := make([][]step, len(submitted.cells)+1) // with none at the end
+	statements, placed := a.statements(), map[*check]bool{}
+	for i, c := range submitted.cells {
+		if !c.runs() || replaced[i] {
+			continue
+		}
+		own[i] = submittedSteps(c, statements)
+		for _, s := range own[i] {
+			placed[s.check] = true
+		}
+	}
+
+	added := make([][]step, len(own)) // added[i] runs before own[i]
+	for m, c := range a.notebook.cells {
+		at := placeOf(m, copies, len(submitted.cells))
+		for _, s := range a.stepsOf(c) {
+			if s.check == nil || !placed[s.check] {
+				added[at] = append(added[at], s)
+			}
+		}
+	}
+
 	number := 0
-	for i, before := range added {
-		for _, s := range before {
+	add := func(more []step) {
+		for _, s := range more {
 			s.number = max(number, 1)
 			steps = append(steps, s)
 		}
-		if i == len(submitted.cells) || !submitted.cells[i].runs() {
-			continue
+	}
+	for i := range own {
+		add(added[i])
+		if i < len(submitted.cells) && submitted.cells[i].runs() {
+			number++
 		}
-		number++
-		_, code := cutChecks(submitted.cells[i].source)
-		_, asksForHelp := worker.HelpQuery(code)
-		if !replaced[i] && !asksForHelp && strings.TrimSpace(code) != "" {
-			steps = append(steps, step{code: code, number: number, mayFail: submitted.cells[i].hasTag("raises-exception")})
+		add(own[i])
+	}
+	return steps
+}
+
+// statements gives the checks that are known by their text alone, wherever a student has put them.
+// One in a locked cell may need that cell's data, and two with the same text can't be told apart.
+func (a *assignment) statements() map[string]*check {
+	byText := map[string]*check{}
+	for _, c := range a.checks {
+		text := withoutSpacing(c.code)
+		if _, isRepeated := byText[text]; isRepeated || c.cell.isLocked() {
+			byText[text] = nil
+		} else {
+			byText[text] = c
+		}
+	}
+	return byText
+}
+
+// submittedSteps gives what is run of a student's cell, with the master's checks for its copies of them.
+func submittedSteps(c *notebookCell, statements map[string]*check) (steps []step) {
+	if _, asksForHelp := worker.HelpQuery(c.source); asksForHelp {
+		return nil
+	}
+	for _, p := range cutAtChecks(c.source) {
+		if strings.TrimSpace(p.code) != "" {
+			steps = append(steps, step{code: p.code, mayFail: c.hasTag("raises-exception")})
+		}
+		for _, code := range p.checks {
+			if check := statements[withoutSpacing(code)]; check != nil {
+				steps = append(steps, check.step())
+			}
 		}
 	}
 	return steps
 }
 
-// stepsOf gives what is run of a master's cell.
+// stepsOf gives what is run of a master's cell: its checks, and the rest too if it is locked.
 func (a *assignment) stepsOf(c *notebookCell) (steps []step) {
-	if c.runs() && c.isLocked() && !c.isWholeCheck() {
-		_, code := cutChecks(c.source)
-		steps = append(steps, step{code: code, origin: "a locked cell", mayFail: c.hasTag("raises-exception")})
-	}
 	for _, check := range a.checks {
 		if check.cell == c {
-			steps = append(steps, step{code: check.code, origin: "the check", check: check})
+			steps = append(steps, check.step())
 		}
+	}
+	if !c.runs() || !c.isLocked() || c.isWholeCheck() {
+		return steps
+	}
+	checks, steps := steps, nil
+	for _, p := range cutAtChecks(c.source) {
+		steps = append(steps, step{code: p.code, origin: "a locked cell", mayFail: c.hasTag("raises-exception")})
+		steps, checks = append(steps, checks[:len(p.checks)]...), checks[len(p.checks):]
 	}
 	return steps
 }
+
+func (c *check) step() step { return step{code: c.code, origin: "the check", check: c} }
 
 const missing = -1
 

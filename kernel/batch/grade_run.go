@@ -20,14 +20,16 @@ const timeoutsAllowed = 3
 // An outcome is what one step came to.
 type outcome struct {
 	step
-	verdicts []exercise.Verdict
-	failure  *cell.Error
+	worker.Marking
+	failure *cell.Error
+	// isMisplaced is true for a check that earns nothing in its place, but would at the notebook's end.
+	isMisplaced bool
 }
 
 // earns reports whether a check ran to its end and found everything right.
 func (o outcome) earns() bool {
 	isWrong := func(v exercise.Verdict) bool { return !v.Correct }
-	return o.failure == nil && len(o.verdicts) >= o.check.verdicts && !slices.ContainsFunc(o.verdicts, isWrong)
+	return o.failure == nil && len(o.Verdicts) >= o.check.verdicts && !slices.ContainsFunc(o.Verdicts, isWrong)
 }
 
 // The names of failures that are the grader's own.
@@ -55,23 +57,47 @@ func (g Grader) tryMaster(ctx context.Context, a *assignment) error {
 		case o.failure != nil && !o.mayFail:
 			const advice = "The master must run without an error; --data copies a file that it needs."
 			return fmt.Errorf("%s: the master itself fails:\n%s\n%s", a.path, strings.Join(o.failure.Traceback, "\n"), advice)
-		case o.check != nil && len(o.verdicts) == 0 && !o.check.cell.isWholeCheck():
+		case o.check != nil && o.EndsInNumber:
+			return fmt.Errorf("%s: %s ends in a number, but there is no partial credit: compare it, as in n == 3",
+				a.path, o.place())
+		case o.check != nil && len(o.Verdicts) == 0 && !o.check.cell.isWholeCheck():
 			return fmt.Errorf("%s: %s gives no verdict", a.path, o.code)
-		case o.check != nil && len(o.verdicts) > 0:
-			o.check.name = cmp.Or(o.verdicts[0].Exercise, o.check.name)
-			o.check.verdicts = len(o.verdicts)
+		case o.check != nil && len(o.Verdicts) > 0:
+			o.check.name = cmp.Or(o.Verdicts[0].Exercise, o.check.name)
+			o.check.verdicts = len(o.Verdicts)
 		}
 	}
 	a.declared = declared
 	a.nameChecks()
+	g.logMaster(a, &submission{outcomes: outcomes})
 	g.warnOfLooseChecks(a)
 	return nil
+}
+
+// logMaster gives the master's own marks. Solutions should pass every check, and an unsolved lesson none.
+func (g Grader) logMaster(a *assignment, master *submission) {
+	fmt.Fprintf(g.Log, "The master itself earns %s of %s.\n", points(master.total(a)), points(a.possible()))
+	var passes, fails []string
+	for _, c := range a.checks {
+		if o, ran := master.outcomeOf(c); ran && o.earns() {
+			passes = append(passes, c.name)
+		} else {
+			fails = append(fails, c.name)
+		}
+	}
+	if passes != nil && fails != nil {
+		fmt.Fprintf(g.Log, "Warning: the master passes %s, but not %s. Is one of those checks at fault?\n",
+			strings.Join(passes, ", "), strings.Join(fails, ", "))
+	}
+	if a.byHand != nil {
+		fmt.Fprintf(g.Log, "Warning: left out, to be marked by hand: %s.\n", strings.Join(a.byHand, ", "))
+	}
 }
 
 // warnOfLooseChecks names each check that takes more than one name from the submission: all but its answer are open to change.
 func (g Grader) warnOfLooseChecks(a *assignment) {
 	for _, c := range a.checks {
-		taken := slices.DeleteFunc(c.names(), func(name string) bool { return !a.declared[name] })
+		taken := slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return !a.declared[name] })
 		if len(taken) > 1 && !c.cell.isWholeCheck() {
 			fmt.Fprintf(g.Log, "Warning: %s takes %s from the submission. Put what is no answer into the check itself, in a cell tagged %q.\n",
 				c.name, strings.Join(taken, ", "), checkTag)
@@ -112,13 +138,31 @@ func (g Grader) run(ctx context.Context, a *assignment, n *notebook) (outcomes [
 
 	whole, cancel := context.WithTimeout(ctx, timeoutsAllowed*g.Timeout)
 	defer cancel()
-	for _, s := range a.plan(n) {
-		o := g.runStep(whole, a, w, s)
-		if o.check != nil || (o.failure != nil && o.failure.Name != notReached) {
+	outcomes = g.runSteps(whole, a, w, a.plan(n))
+	return outcomes, declaredNames(whole, w), nil
+}
+
+// runSteps keeps one outcome for each check: the first that earns its points, or else the last.
+func (g Grader) runSteps(whole context.Context, a *assignment, w *worker.Worker, steps []step) (outcomes []outcome) {
+	for _, s := range steps {
+		earlier := slices.IndexFunc(outcomes, func(o outcome) bool { return s.check != nil && o.check == s.check })
+		if earlier >= 0 && outcomes[earlier].earns() {
+			continue
+		}
+		switch o := g.runStep(whole, a, w, s); {
+		case earlier >= 0:
+			outcomes[earlier] = o
+		case o.check != nil || (o.failure != nil && o.failure.Name != notReached):
 			outcomes = append(outcomes, o)
 		}
 	}
-	return outcomes, declaredNames(whole, w), nil
+	// A student who ran the cells in another order has seen "Correct", and the lecturer should know.
+	for i, o := range outcomes {
+		if o.check != nil && !o.earns() && o.limitReached() == "" {
+			outcomes[i].isMisplaced = g.runStep(whole, a, w, o.step).earns()
+		}
+	}
+	return outcomes
 }
 
 func (g Grader) runStep(whole context.Context, a *assignment, w *worker.Worker, s step) outcome {
@@ -131,7 +175,7 @@ func (g Grader) runStep(whole context.Context, a *assignment, w *worker.Worker, 
 	ctx, cancel := context.WithTimeout(whole, g.Timeout)
 	defer cancel()
 	o := outcome{step: s}
-	o.verdicts, o.failure = w.Mark(ctx, worker.Cell{Code: s.code, Number: s.number, Abandon: whole.Done()}, s.origin)
+	o.Marking, o.failure = w.Mark(ctx, worker.Cell{Code: s.code, Number: s.number, Abandon: whole.Done()}, s.origin)
 	switch {
 	case o.failure != nil && whole.Err() != nil:
 		o.failure = failed(timedOut, "stopped at the time limit of %v for a notebook", timeoutsAllowed*g.Timeout)
@@ -147,7 +191,7 @@ func (a *assignment) hiddenName(ctx context.Context, w *worker.Worker, c *check)
 		return ""
 	}
 	declared := declaredNames(ctx, w)
-	for _, name := range c.names() {
+	for _, name := range c.names {
 		if declared[name] && !a.declared[name] && isPredeclared(name) {
 			return name
 		}

@@ -104,6 +104,31 @@ func notebooksAt(argument string) (paths []string, err error) {
 	return paths, nil
 }
 
+// passedOver lists what lies directly in a folder of submissions and holds none of them, as a student's PDF or ZIP does.
+func passedOver(arguments []string, class []*submission, master string) (paths []string) {
+	used := map[string]bool{}
+	use := func(path string) {
+		for path, _ = filepath.Abs(path); !used[path]; path = filepath.Dir(path) {
+			used[path] = true
+		}
+	}
+	use(master)
+	for _, s := range class {
+		use(s.path)
+	}
+	for _, argument := range arguments {
+		argument = userpath.Expand(argument)
+		entries, _ := os.ReadDir(argument) // none for a file or a pattern
+		for _, entry := range entries {
+			path := filepath.Join(argument, entry.Name())
+			if absolute, _ := filepath.Abs(path); !used[absolute] && !strings.HasPrefix(entry.Name(), ".") {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
 // nameStudents uses the parts in which the paths differ: alice for both alice.ipynb and submitted/alice/week3.ipynb.
 func nameStudents(class []*submission) {
 	parts := make([][]string, len(class))

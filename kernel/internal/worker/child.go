@@ -116,7 +116,7 @@ func (c *child) handle(j job) (r *reply) {
 		r.Error = c.supervised(j, c.run)
 		r.Dir, _ = os.Getwd()
 	case opMark:
-		r.Error = c.supervised(j, func(j job) *cell.Error { return c.mark(j, &r.Verdicts) })
+		r.Error = c.supervised(j, func(j job) *cell.Error { return c.mark(j, &r.Marking) })
 		r.Dir, _ = os.Getwd()
 	case opDraw:
 		r.Error = c.supervised(j, c.draw)

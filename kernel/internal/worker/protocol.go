@@ -19,7 +19,6 @@ import (
 	"runtime"
 	"time"
 
-	"evalnb/evallib/exercise"
 	"evalnb/kernel/internal/cell"
 	"evalnb/kernel/internal/output"
 )
@@ -86,14 +85,14 @@ type event struct {
 
 // A reply ends a request, with the fields that its operation needs.
 type reply struct {
-	Error          *cell.Error        `json:",omitempty"`
-	Dir            string             `json:",omitempty"`
-	Completion     cell.Completion    `json:",omitzero"`
-	Text           string             `json:",omitempty"`
-	Found          bool               `json:",omitempty"`
-	Status, Indent string             `json:",omitempty"`
-	Names          []cell.Name        `json:",omitempty"`
-	Verdicts       []exercise.Verdict `json:",omitempty"`
+	Error          *cell.Error     `json:",omitempty"`
+	Dir            string          `json:",omitempty"`
+	Completion     cell.Completion `json:",omitzero"`
+	Text           string          `json:",omitempty"`
+	Found          bool            `json:",omitempty"`
+	Status, Indent string          `json:",omitempty"`
+	Names          []cell.Name     `json:",omitempty"`
+	Marking        Marking         `json:",omitzero"`
 }
 
 func failure(name, message string) *cell.Error {
