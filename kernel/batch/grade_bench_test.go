@@ -21,7 +21,8 @@ c.CourseDirectory.course_id = "evaluation"
 c.ClearSolutions.code_stub = {"go": "// your answer"}
 `
 
-// BenchmarkGradeBesideNbgrader marks 40 submissions of lesson 05, or 3 with -short, from notebooks to marks.
+// BenchmarkGradeBesideNbgrader marks 40 submissions of lesson 02, or 3 with -short, from notebooks to marks.
+// That lesson computes little; a heavier one adds the same time to both sides.
 // nbgrader runs the same notebooks in this kernel, one at a time, so ours is timed that way too.
 func BenchmarkGradeBesideNbgrader(b *testing.B) {
 	nbgrader, evalnb := testenv.Peer(b, "EVALNB_NBGRADER", "nbgrader"), testenv.Binary(b)
@@ -31,7 +32,7 @@ func BenchmarkGradeBesideNbgrader(b *testing.B) {
 	}
 	for b.Loop() {
 		c := classroom{b, b.TempDir()}
-		want := c.handIn("05-significance.ipynb", students)
+		want := c.handIn("02-precision-and-recall.ipynb", students)
 		c.file("nbgrader_config.py", nbgraderSettings)
 		c.timed(evalnb, "install", "--prefix", c.dir)
 		c.timed(nbgrader, "generate_assignment", "week")

@@ -108,14 +108,14 @@ func TestWhatGetsNoMarksIsNamed(t *testing.T) {
 	}
 	cells := []object{code(rightShare + "\n" + shareCheck), byHand("essay", prose("Why?")), byHand("plot", code("n := 1"))}
 	c.notebook("master.ipynb", cells...)
-	c.notebook("in/alice/week1.ipynb", cells...)
+	c.notebook("in/alice/master.ipynb", cells...)
 	c.file("in/alice/notes.txt", "")
 	c.file("in/bob/week1.pdf", "")
 	c.file("in/carol.ipynb.txt", "")
 	var log strings.Builder
 	c.grade(Grader{Log: &log})
 	others := []string{filepath.Join(c.dir, "in", "bob"), filepath.Join(c.dir, "in", "carol.ipynb.txt")}
-	wantAll(t, log.String(), "marked by hand: essay, plot.", "1 of 1", fmt.Sprintf("%q", others))
+	wantAll(t, log.String(), "marked by hand: essay, plot.", "alice/master.ipynb: 1 of 1", fmt.Sprintf("%q", others))
 }
 
 // answered gives a lesson's cells with the solutions' answers to the exercises that are picked.

@@ -68,6 +68,10 @@ func findSubmissions(arguments []string, master string) (class []*submission, er
 		return nil, fmt.Errorf("there is no submission in %s", strings.Join(arguments, ", "))
 	}
 	nameStudents(class)
+	if only := class[0]; len(class) == 1 && filepath.Base(only.path) == filepath.Base(master) {
+		// The file's name is the assignment's, and no other path shows which folder is the student's.
+		only.student = filepath.ToSlash(filepath.Clean(only.path))
+	}
 	return class, nil
 }
 
