@@ -21,10 +21,14 @@ c.CourseDirectory.course_id = "evaluation"
 c.ClearSolutions.code_stub = {"go": "// your answer"}
 `
 
-// BenchmarkGradeBesideNbgrader marks 40 submissions of lesson 02, or 3 with -short, from notebooks to marks.
-// That lesson computes little; a heavier one adds the same time to both sides.
-// nbgrader runs the same notebooks in this kernel, one at a time, so ours is timed that way too.
+// BenchmarkGradeBesideNbgrader marks 40 submissions, or 3 with -short, of a lesson that computes little and of one
+// that computes much. nbgrader runs the same notebooks in this kernel, one at a time, so ours is timed that way too.
 func BenchmarkGradeBesideNbgrader(b *testing.B) {
+	b.Run("light", func(b *testing.B) { gradeBesideNbgrader(b, "02-precision-and-recall.ipynb") })
+	b.Run("heavy", func(b *testing.B) { gradeBesideNbgrader(b, "05-significance.ipynb") })
+}
+
+func gradeBesideNbgrader(b *testing.B, lesson string) {
 	nbgrader, evalnb := testenv.Peer(b, "EVALNB_NBGRADER", "nbgrader"), testenv.Binary(b)
 	students := 40
 	if testing.Short() {
@@ -32,7 +36,7 @@ func BenchmarkGradeBesideNbgrader(b *testing.B) {
 	}
 	for b.Loop() {
 		c := classroom{b, b.TempDir()}
-		want := c.handIn("02-precision-and-recall.ipynb", students)
+		want := c.handIn(lesson, students)
 		c.file("nbgrader_config.py", nbgraderSettings)
 		c.timed(evalnb, "install", "--prefix", c.dir)
 		c.timed(nbgrader, "generate_assignment", "week")
