@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"evalnb/evallib"
 	"evalnb/internal/wording"
@@ -104,17 +102,25 @@ func plural(n int, noun string) string {
 
 // sentences joins parts as sentences, leaving out the empty ones.
 func sentences(parts ...string) string {
+	capitalised := make([]string, len(parts))
+	for i, part := range parts {
+		// Only a plain word gets a capital: trec_eval and p keep their spelling.
+		word, _, _ := strings.Cut(part, " ")
+		if len(word) > 1 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-,:") == "" {
+			part = strings.ToUpper(part[:1]) + part[1:]
+		}
+		capitalised[i] = part
+	}
+	return withFullStops(capitalised...)
+}
+
+// withFullStops joins sentences, and leaves their first letters as they are.
+func withFullStops(parts ...string) string {
 	var joined []string
 	for _, part := range parts {
-		if part == "" {
-			continue
+		if part != "" {
+			joined = append(joined, strings.TrimSuffix(part, ".")+".")
 		}
-		// Only a plain word gets a capital: trec_eval and p keep their spelling.
-		first, size := utf8.DecodeRuneInString(part)
-		if word, _, _ := strings.Cut(part, " "); len(word) > 1 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-,:") == "" {
-			first = unicode.ToUpper(first)
-		}
-		joined = append(joined, string(first)+strings.TrimSuffix(part[size:], ".")+".")
 	}
 	return strings.Join(joined, " ")
 }

@@ -24,7 +24,7 @@ func (f *Figure) ofScores(scores ...evallib.Scores) *Figure {
 	if first == nil {
 		return f.inherit(notes, warnings, false)
 	}
-	return f.inherit(append([]string{sentences(once(first)...)}, notes...), warnings, true)
+	return f.inherit(append([]string{withFullStops(once(first)...)}, notes...), warnings, true)
 }
 
 // printable leaves out which columns of which file were read, and what the warnings count. That helps to check
@@ -39,13 +39,13 @@ func isSimulated(said []evallib.Diagnostic) bool {
 }
 
 // inherit puts the first note of simulated data, which says so, before the figure's own.
-// A long note that is shortened then keeps it.
+// A long note that is shortened then keeps it. A note may begin with a name, such as bleu, so it gets no capital.
 func (f *Figure) inherit(notes, warnings []string, simulated bool) *Figure {
-	notes = once(notes)
+	notes, ownAt := once(notes), 0
 	if simulated {
-		f.note, notes = sentences(notes[0], f.note), notes[1:]
+		ownAt = 1
 	}
-	f.note = sentences(append([]string{f.note}, notes...)...)
+	f.note = withFullStops(slices.Insert(notes, ownAt, sentences(f.note))...)
 	f.warnings = once(slices.Concat(f.warnings, warnings))
 	return f
 }

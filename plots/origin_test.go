@@ -41,6 +41,14 @@ func TestIntervalsSayOnceThatTheDataIsSimulated(t *testing.T) {
 	}
 }
 
+func TestANoteKeepsTheSpellingOfTheMeasureThatOpensIt(t *testing.T) {
+	gold, systems, err := classification.ScoreSimulator{}.Simulate(map[string]float64{"a": 0.8})
+	f := Calibration(must(classification.Evaluate(gold, must(systems, err), "ece")))
+	if !strings.Contains(f.note, ". ece puts") {
+		t.Errorf("the note is %q", f.note)
+	}
+}
+
 func TestNullDistributionNamesTheDrawsWhateverTheMethodSays(t *testing.T) {
 	res := simulated("a", "b")
 	test := must(significance.Bootstrap{}.Shift(res.Scores("a", "map"), res.Scores("b", "map")))
