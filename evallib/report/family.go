@@ -69,6 +69,10 @@ func nBestFamily(results *evallib.Results, ranked []evallib.Scores, n int, compa
 		tested[[2]string{p.A, p.B}] = p
 	}
 	f.pair = func(a, b string) significance.Pair { return tested[[2]string{a, b}] }
-	f.method += fmt.Sprintf("; Holm's correction over %s; significant at p ≤ %g", names.Count(len(pairs), "pair"), f.level)
+	correction := "Holm's correction over " + names.Count(len(pairs), "pair")
+	if len(pairs) == 1 {
+		correction = "one pair, so no correction"
+	}
+	f.method += fmt.Sprintf("; %s; significant at p ≤ %g", correction, f.level)
 	return f, nil
 }

@@ -130,6 +130,8 @@ func (c Comparer) describeBriefly(families []*family, parts int) string {
 	switch {
 	case c.Correction == Tukey: // the test's name says so
 		correction = ""
+	case haveOnePair(families):
+		correction = "; " + c.correctionOfOnePair(parts)
 	case c.Correction != Uncorrected:
 		correction += " over each measure's " + distinctOf(families, func(f *family) string { return counted(f.pairs.len(), "pair") })
 		if parts > 1 {

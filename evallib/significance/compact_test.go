@@ -74,6 +74,17 @@ func TestCompactMarksTellBetterFromWorse(t *testing.T) {
 	wantMarks(t, table, "wer", "BASEb", "HIGHc", "LOWa", "SAMEb")
 }
 
+func TestOnePairNeedsNoCorrection(t *testing.T) {
+	res := ladder([]string{"LOW", "HIGH"}, []int{1, 3}, []string{"map"})
+	for _, baseline := range []string{"", "LOW"} {
+		c := must(Comparer{Baseline: baseline}.Compare(res))
+		for _, text := range []string{c.Method, c.CompactTable().String()} {
+			wantText(t, text, true, "one pair, so no correction")
+			wantText(t, text, false, "Holm")
+		}
+	}
+}
+
 func TestCompactMarksAgainstTheBestWhereLettersRunOut(t *testing.T) {
 	systems, rungs, want := []string{"twin"}, []int{0}, []string{"twin", "0"}
 	for rung := range 28 {

@@ -379,6 +379,18 @@ func distinctOf(families []*family, of func(*family) string) string {
 	return strings.Join(all, " or ")
 }
 
+func haveOnePair(families []*family) bool {
+	return !slices.ContainsFunc(families, func(f *family) bool { return f.pairs.len() != 1 })
+}
+
+// correctionOfOnePair words the correction for two systems, where only slices make a family of tests.
+func (c Comparer) correctionOfOnePair(parts int) string {
+	if parts == 1 {
+		return "one pair, so no correction"
+	}
+	return c.Correction.name() + " over each measure's " + counted(parts, "slice")
+}
+
 func (c Comparer) describe(families []*family, parts int) private.BaselineText {
 	scope := distinctOf(families, func(f *family) string { return counted(f.pairs.len(), "pair") })
 	if c.Baseline != "" {
@@ -391,6 +403,8 @@ func (c Comparer) describe(families []*family, parts int) private.BaselineText {
 	correction := fmt.Sprintf("%v over each measure's %s", c.Correction.name(), scope)
 	if c.Correction == Tukey {
 		correction = "it allows for all pairs of a measure"
+	} else if haveOnePair(families) {
+		correction = c.correctionOfOnePair(parts)
 	}
 	test := capital(distinctOf(families, func(f *family) string { return f.test })) + ", on " + items
 	var linearised []string
