@@ -10,7 +10,9 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/evallib/generation/internal/edit"
+	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/task"
+	"evalnb/internal/lent"
 )
 
 // A step of an alignment has the tokens that it pairs. One is empty in a deletion or an insertion.
@@ -76,7 +78,15 @@ func Errors(res *evallib.Results) (*evallib.Table, error) {
 			return nil, err
 		}
 	}
-	return table, nil
+	return withOrigin(table, res), nil
+}
+
+// withOrigin gives a table the results' warnings, and says whether the data is simulated.
+func withOrigin(table *evallib.Table, res *evallib.Results) *evallib.Table {
+	isOther := func(d evallib.Diagnostic) bool { return d.Kind != diag.Simulated }
+	table.Note(lent.Notes(slices.DeleteFunc(res.Diagnostics(), isOther))...)
+	table.Warn(res.Warnings()...)
+	return table
 }
 
 // Substitutions gives the n commonest pairs of a reference's word and the word that a system put in its place.
@@ -103,5 +113,5 @@ func Substitutions(res *evallib.Results, system string, n int) (*evallib.Table, 
 		table.Add(s.reference, s.output, counts[s])
 	}
 	table.Note(fmt.Sprintf("In all there are %d, of %d different pairs.", total, len(counts)))
-	return table, nil
+	return withOrigin(table, res.Select(system)), nil
 }

@@ -32,6 +32,9 @@ func TestSimulatedQualityOrdersTheSystems(t *testing.T) {
 	if !slices.Contains(res.Notes(), "The data is simulated.") {
 		t.Errorf("the notes are %q", res.Notes())
 	}
+	if table, err := generation.Substitutions(res, "b", 1); err != nil || !slices.Contains(table.Notes(), "The data is simulated.") {
+		t.Errorf("the substitutions are %v, %v", table, err)
+	}
 }
 
 // A segment's errors are those against its nearest reference, so they can only fall if the rest stays as it is.
