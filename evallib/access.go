@@ -29,6 +29,8 @@ func init() {
 		OfRows:       Pooling.ofRows,
 		Standardize:  Pooling.standardize,
 		RenameCounts: Pooling.renameCounts,
+
+		WithChosenAttributes: (*Results).withChosenAttributes,
 	}
 }
 

@@ -22,7 +22,8 @@ type attribute struct {
 }
 
 func listedAttribute(name string, values []string) attribute {
-	return attribute{private.Attribute{Name: name, Value: func(item int) string { return values[item] }}, true}
+	value := func(item int) string { return values[item] }
+	return attribute{private.Attribute{Name: name, Value: value, IsGiven: true}, true}
 }
 
 // Attributes names what is known of the items, for [Results.By], [Results.Where] and [Results.Clustered]:
@@ -48,6 +49,21 @@ func (r *Results) using(name string) (*Results, attribute) {
 	copied := r.copied()
 	copied.attributes[i].isSaved = true
 	return copied, copied.attributes[i]
+}
+
+func (r *Results) withChosenAttributes() *Results {
+	chosen := r.copied()
+	chosen.attributes = slices.DeleteFunc(chosen.attributes, func(a attribute) bool { return !a.isSaved })
+	return chosen
+}
+
+// excerpt gives an item's value on one line, and cuts it to so many bytes.
+func (a attribute) excerpt(item, bytes int) (text string, isCut bool) {
+	text = a.Value(item)
+	if isCut = len(text) > bytes; isCut {
+		text = wholeCharacters(text, bytes) + "…"
+	}
+	return strings.Join(strings.Fields(text), " "), isCut
 }
 
 // copied gives Results whose attributes, diagnostics and Scores can be changed.

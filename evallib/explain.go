@@ -9,15 +9,33 @@ import (
 	"evalnb/evallib/internal/view"
 )
 
-// Explain shows an item's scores, and why it got them. Results loaded from a file show its counts.
-// [Save] writes the explanation to a file.
+// Explain shows an item's scores, what else your files say of it, such as its text, and why it got those scores.
+// Results loaded from a file show its counts. [Save] writes the explanation to a file.
 func (r *Results) Explain(system, item string) View {
 	s, i := r.systemIndex(system), r.scores[0][0].row(item)
 	kept := r.kept[s]
-	if kept.Explain == nil {
-		return leadWith(r.itemScores(s, i), r.itemCounts(s, i))
+	lead := r.itemAttributes(i)
+	if scores := r.itemScores(s, i); scores != "" {
+		lead = slices.Insert(lead, 0, scores)
 	}
-	return leadWith(r.itemScores(s, i), kept.Explain(system, kept.items[i]))
+	if kept.Explain == nil {
+		return leadWith(lead, r.itemCounts(s, i))
+	}
+	return leadWith(lead, kept.Explain(system, kept.items[i]))
+}
+
+// itemAttributes has a line for each attribute that the user's files give an item.
+func (r *Results) itemAttributes(i int) (lines []string) {
+	const longest = 5000 // bytes: about a page
+	for _, a := range r.attributes {
+		if !a.IsGiven {
+			continue
+		}
+		if text, _ := a.excerpt(i, longest); text != "" {
+			lines = append(lines, a.Name+": "+text)
+		}
+	}
+	return lines
 }
 
 func (r *Results) itemCounts(s, i int) *Table {
@@ -51,18 +69,20 @@ func (r *Results) itemScores(s, i int) string {
 	return "Scores: " + names.List(listed, mostShown)
 }
 
-// leadWith puts a line under an explanation's heading. A type of the user's own stays as it is.
-func leadWith(line string, explanation View) View {
-	if line == "" {
+// leadWith puts lines under an explanation's heading. A type of the user's own stays as it is.
+func leadWith(lines []string, explanation View) View {
+	if lines == nil {
 		return explanation
 	}
 	switch shown := explanation.(type) {
 	case *Table:
 		led := *shown
-		led.lead = slices.Concat([]string{line}, shown.lead)
+		led.lead = slices.Concat(lines, shown.lead)
 		return &led
 	case *view.Page:
-		shown.Lead(line)
+		for _, line := range slices.Backward(lines) {
+			shown.Lead(line)
+		}
 	}
 	return explanation
 }

@@ -53,7 +53,7 @@ func (r *Results) ItemTable() *Table {
 	return t
 }
 
-// Worst lists the n items on which a system does worst, or all of them if n is 0.
+// Worst lists the n items on which a system does worst, or all of them if n is 0, with their attributes.
 //
 // Under a pooled measure such as F, an item's own score says little, since a long sentence weighs
 // more than a short one. Items are then ranked by their cost: how much better the value is without them.
@@ -85,7 +85,8 @@ func (r *Results) Worst(system, measure string, n int) *Table {
 	return r.withContext(t, s)
 }
 
-// Disagreements lists the n items on which two systems differ most, or all on which they differ if n is 0.
+// Disagreements lists the n items on which two systems differ most, or all on which they differ if n is 0,
+// with their attributes.
 //
 // The difference is a's score minus b's. Under a pooled measure such as F, items are ranked by their
 // effect: how much of the difference between the pooled values is owed to them.
@@ -128,17 +129,27 @@ func firstOf(listed []int, n int) []int {
 	return listed[:min(n, len(listed))]
 }
 
-// withContext adds the attributes that the user asked for to a table of items, and the notes and warnings.
-func (r *Results) withContext(t *Table, scores ...Scores) *Table {
+// addAttributes gives a table of items a column for each attribute.
+func (r *Results) addAttributes(t *Table) {
+	const longest = 200 // bytes: a sentence or two, so that a row can be read at a glance
+	items := mapSlice(t.rows, func(row []Cell) int { return r.scores[0][0].row(row[0].Text) })
+	hasCut := false
 	for _, a := range r.attributes {
-		if !a.isSaved {
-			continue
-		}
 		t.columns = append(t.columns, wording.AttributeHeading(a.Name, t.columns...))
-		for i, row := range t.rows {
-			t.rows[i] = append(row, Cell{Text: a.Value(r.scores[0][0].row(row[0].Text))})
+		for i, item := range items {
+			text, isCut := a.excerpt(item, longest)
+			t.rows[i] = append(t.rows[i], Cell{Text: text})
+			hasCut = hasCut || isCut
 		}
 	}
+	if hasCut {
+		t.Note("Long texts are cut at the …; Explain shows more, and ItemTable has them whole.")
+	}
+}
+
+// withContext adds the attributes to a table of items, and the notes and warnings.
+func (r *Results) withContext(t *Table, scores ...Scores) *Table {
+	r.addAttributes(t)
 	// A system or an attribute may have the name of another column, and a look-up by heading must find each.
 	for c := range t.columns {
 		for slices.Contains(t.columns[:c], t.columns[c]) {

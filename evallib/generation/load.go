@@ -161,7 +161,7 @@ func (g *Gold) addReferences(next *content) error {
 func attributesAt(attributes []task.Attribute, ids []string, position map[string]int) (moved []task.Attribute) {
 	for _, a := range attributes {
 		moved = append(moved,
-			task.Attribute{Name: a.Name, Value: func(i int) string { return a.Value(position[ids[i]]) }})
+			task.Attribute{Name: a.Name, IsGiven: true, Value: func(i int) string { return a.Value(position[ids[i]]) }})
 	}
 	return moved
 }

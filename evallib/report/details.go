@@ -95,7 +95,7 @@ func (r *Report) worst(system string) (t *evallib.Table) {
 	if r.Slices != nil {
 		results = r.Slices[0].Whole() // its table has the items' attribute
 	}
-	if attempt(func() { t = results.Worst(system, r.Measure, mostItems) }) != nil || t.Len() == 0 {
+	if attempt(func() { t = task.WithChosenAttributes(results).Worst(system, r.Measure, mostItems) }) != nil || t.Len() == 0 {
 		return nil
 	}
 	if t = t.Head(r.harmful(t, system)); t.Len() == 0 {

@@ -97,7 +97,7 @@ func (j *job) plan() task.Plan[System, *trial] {
 func (j *job) attributes() (all []task.Attribute) {
 	for _, a := range j.gold.attributes {
 		value := func(topic int) string { return a.ByTopic[j.gold.set.Topics[topic]] }
-		all = append(all, task.Attribute{Name: a.Name, Value: value})
+		all = append(all, task.Attribute{Name: a.Name, Value: value, IsGiven: true})
 	}
 	relevant := func(topic int) int {
 		grades := j.gold.topics[topic].grades

@@ -42,7 +42,7 @@ func (j *join) attributes() []task.Attribute {
 		if name == taskName {
 			name = "sample task"
 		}
-		attributes = append(attributes, task.Attribute{Name: name, Value: func(item int) string {
+		attributes = append(attributes, task.Attribute{Name: name, IsGiven: true, Value: func(item int) string {
 			return textfile.Composed(textOf(memberAt(abouts[item], key)))
 		}})
 	}

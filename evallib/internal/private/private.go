@@ -23,6 +23,8 @@ type Access[Evaluation, Results, Counts, Table, Pooling any] struct {
 	Trial func(r *Results, system string) (trial any, items []int)
 	// Describe gives the task, the items, the settings and the inputs with their checksums.
 	Describe func(r *Results) Evaluation
+	// WithChosenAttributes keeps only the attributes that were annotated, sliced or clustered by.
+	WithChosenAttributes func(r *Results) *Results
 	// Join gives the items' values in each column of a table that has a row for each id.
 	Join func(t *Table, itemName string, items []string) ([]string, [][]string, []diag.Diagnostic, error)
 	// Abridge puts lines above a table's rows, and shows each fold in place of its rows.
@@ -79,6 +81,8 @@ func (t BaselineText) Naming(baseline string) string {
 type Attribute struct {
 	Name  string
 	Value func(item int) string
+	// IsGiven is set where the user's files hold the values, and not where the task works them out.
+	IsGiven bool
 }
 
 // A Detail is what a task keeps of one system beyond its counts. Any field may be nil.

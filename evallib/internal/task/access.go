@@ -44,6 +44,11 @@ func TrialOf[Trial any](res *evallib.Results, system string) (trial Trial, items
 // Describe gives the task, the items, the settings and the inputs of some results. None of it may be changed.
 func Describe(res *evallib.Results) evallib.Evaluation { return core.Describe(res) }
 
+// WithChosenAttributes keeps only the attributes that a saved file would, since the others may hold private text.
+func WithChosenAttributes(res *evallib.Results) *evallib.Results {
+	return core.WithChosenAttributes(res)
+}
+
 // DiagnosticsOf gives what concerns these scores when they stand side by side, ready for diag.Render.
 func DiagnosticsOf(scores ...evallib.Scores) []diag.Diagnostic {
 	var all []diag.Diagnostic

@@ -13,9 +13,9 @@ import (
 // An Attribute describes each item, for slicing. Its function is called only when a user asks for it.
 type Attribute = private.Attribute
 
-// Column makes an attribute from a value for each item.
+// Column makes an attribute from the value that a file gives each item.
 func Column(name string, values []string) Attribute {
-	return Attribute{Name: name, Value: func(item int) string { return values[item] }}
+	return Attribute{Name: name, Value: func(item int) string { return values[item] }, IsGiven: true}
 }
 
 // Number makes an attribute such as an item's length.
