@@ -5,16 +5,17 @@ import "math"
 func init() { lessons["15"] = lesson15 }
 
 func lesson15() []Key {
+	square := func(x float64) float64 { return x * x }
 	return []Key{
 		{
 			Exercise: "15.1",
-			Want:     func(s, d float64) float64 { return math.Pow(2.8*s/d, 2) },
+			Want:     func(s, d float64) float64 { return square(2.8 * s / d) },
 			Start:    func(s, d float64) float64 { return blank },
 			Inputs:   [][]any{{0.5, 0.1}, {0.54, 0.04}, {0.3, 0.09}, {12.0, 5.0}},
 			Mistakes: []Mistake{
 				{func(s, d float64) float64 { return 2.8 * s / d }, "Square the whole bracket."},
 				{func(s, d float64) float64 { return 2.8 * s * s / (d * d) }, "The 2.8 is squared too."},
-				{func(s, d float64) float64 { return math.Ceil(math.Pow(2.8*s/d, 2)) }, "Don't round the result."},
+				{func(s, d float64) float64 { return math.Ceil(square(2.8 * s / d)) }, "Don't round the result."},
 			},
 		},
 		{

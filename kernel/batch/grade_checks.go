@@ -129,7 +129,8 @@ func (c *notebookCell) isWholeCheck() bool {
 func (c *notebookCell) isMarkedByHand() bool {
 	settings := c.nbgrader()
 	isManual := settings["task"] == true || settings["grade"] == true && settings["solution"] == true
-	return isManual && !(c.runs() && (c.hasTag(checkTag) || usesChecks(c.source)))
+	holdsACheck := c.runs() && (c.hasTag(checkTag) || usesChecks(c.source))
+	return isManual && !holdsACheck
 }
 
 // isLocked reports whether the master's cell is run in place of a student's copy of it.
