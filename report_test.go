@@ -355,7 +355,7 @@ func reportFromTheTemplate(t *testing.T, evalnb string) {
 	d.want(d.shown("out.html"), "good has the highest macro_f1", "!simulated", "!template", "!aseline", "!Copy this", "!only you")
 	d.want(d.read("out.html"), "<title>Our &lt;labels&gt;</title>", `width="384"`)
 
-	d.run(append(run, "-p", "measures=map P.5,10", "-p", "baseline=stemming", "-p", "level=0.01", "-p", "seed=7", "-p", "saveTo=paper")...)
+	d.run(append(run, "-p", "measures=map P.5,10 num_rel", "-p", "baseline=stemming", "-p", "level=0.01", "-p", "seed=7", "-p", "saveTo=paper")...)
 	d.want(d.shown("out.html"), "simulated", "P_5", "P_10", "Baseline: stemming", "seed 7", "p ≤ 0.01")
 	for _, name := range []string{"scores.tex", "pairs.csv", "intervals.pdf", "differences.pdf", "results.json"} {
 		if d.read(filepath.Join("paper", name)) == "" {

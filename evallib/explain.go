@@ -55,7 +55,7 @@ func (r *Results) itemScores(s, i int) string {
 	const mostShown = 30
 	var listed []string
 	for _, scores := range r.scores[s] {
-		if misleads := r.kept[s].PooledOnly; misleads != nil && misleads(scores.measure.Name) {
+		if r.misleadsOnOneItem(s, scores.measure) {
 			continue
 		}
 		value := scores.itemValue(i, make([]float64, len(scores.columns)))
@@ -67,6 +67,16 @@ func (r *Results) itemScores(s, i int) string {
 		return ""
 	}
 	return "Scores: " + names.List(listed, mostShown)
+}
+
+// misleadsOnOneItem is true of a measure such as kappa. Only the task knows which these are,
+// so results without one, as from a file, trust just the measures that are made of the items' scores.
+func (r *Results) misleadsOnOneItem(s int, m Measure) bool {
+	kept := r.kept[s]
+	if kept.Explain == nil {
+		return !m.Pooling.IsMean() && !m.Pooling.IsSum() && !m.Pooling.IsGeometricMean()
+	}
+	return kept.PooledOnly != nil && kept.PooledOnly(m.Name)
 }
 
 // leadWith puts lines under an explanation's heading. A type of the user's own stays as it is.

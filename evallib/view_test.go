@@ -3,11 +3,24 @@ package evallib_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"evalnb/evallib"
+	"evalnb/evallib/classification"
 	"evalnb/evallib/ner"
 )
+
+// One item has no kappa, whether it is right or wrong.
+func TestLoadedResultsExplainOnlyAnItemsOwnScores(t *testing.T) {
+	const labels = "id,label\n1,x\n2,y\n"
+	gold, system := must(classification.ReadGold(strings.NewReader(labels))), must(classification.ReadSystem("s", strings.NewReader(labels)))
+	path := filepath.Join(t.TempDir(), "results.json")
+	if err := must(classification.Evaluate(gold, []*classification.System{system}, "accuracy", "kappa", "mcc")).Save(path); err != nil {
+		t.Fatal(err)
+	}
+	wantContains(t, must(evallib.LoadResults(path)).Explain("s", "1").String(), "Scores: accuracy 1.0000\n")
+}
 
 func TestAnExplanationIsSaved(t *testing.T) {
 	saved := func(explanation evallib.View, name string) string {

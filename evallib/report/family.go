@@ -13,6 +13,8 @@ import (
 	"evalnb/evallib/significance"
 )
 
+const usualLevel = 0.05
+
 // A family is the tests of one measure that are corrected together: all pairs, or those with a baseline.
 type family struct {
 	pair     func(a, b string) significance.Pair
@@ -43,7 +45,7 @@ func newFamily(results *evallib.Results, task string, ranked []evallib.Scores, c
 func nBestFamily(results *evallib.Results, ranked []evallib.Scores, n int, comparer significance.Comparer) (*family, error) {
 	var pairs []significance.Pair
 	var raw []float64
-	f := &family{level: cmp.Or(comparer.Level, 0.05)}
+	f := &family{level: cmp.Or(comparer.Level, usualLevel)}
 	for i, a := range ranked {
 		for _, b := range ranked[i+1:] {
 			if comparer.Baseline != "" && !slices.Contains([]string{a.System(), b.System()}, comparer.Baseline) {

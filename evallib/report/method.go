@@ -63,7 +63,9 @@ func (r *Report) files() (all []*file) {
 			named[key] = &file{path: path, checksum: input.SHA256}
 			all = append(all, named[key])
 		}
-		named[key].roles = append(named[key].roles, input.Role)
+		if f := named[key]; !slices.Contains(f.roles, input.Role) {
+			f.roles = append(f.roles, input.Role)
+		}
 	}
 	return all
 }

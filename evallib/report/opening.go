@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,6 +80,9 @@ func (r *Report) facts() []string {
 	if baseline := cmp.Or(r.main().baseline, r.opponent()); baseline != "" {
 		facts = append(facts, "Baseline: "+baseline+".")
 	}
+	if f := r.main().shown(); f != nil && f.level != usualLevel {
+		facts = append(facts, fmt.Sprintf("A difference is significant at p ≤ %g.", f.level))
+	}
 	// A file of scores seldom says which way is up, and a latency would otherwise win by being slowest.
 	if measure := r.main().measure; r.about.Task == "scores" && !measure.LowerIsBetter && !measure.Descriptive {
 		facts = append(facts, "Higher "+r.Measure+" is taken to be better.")
@@ -105,20 +106,6 @@ func (r *Report) opponent() string {
 		return ""
 	}
 	return r.about.Settings["baseline"]
-}
-
-var goldRole = regexp.MustCompile(`^(gold|reference \d+)$`)
-
-// goldFiles leaves out the folders, which mean nothing to a reader.
-func (r *Report) goldFiles() (files []string) {
-	for _, input := range r.about.Inputs {
-		// A system's role is its name, and the inputs still have the systems that Select left out.
-		isGold := goldRole.MatchString(input.Role) && (files == nil || !slices.Contains(r.Results.Systems(), input.Role))
-		if isGold && input.SHA256 != "" {
-			files = append(files, filepath.Base(input.Name))
-		}
-	}
-	return files
 }
 
 // finding gives one sentence on the best system, and what more a reader must know of it.

@@ -46,8 +46,8 @@ type Maker struct {
 
 // A Report shows as a whole, or a section at a time. plots.Report draws its figures.
 type Report struct {
-	Results *evallib.Results
-	Measure string // the one that the finding rests on
+	Results *evallib.Results // without a system that is the gold's own file
+	Measure string           // the one that the finding rests on
 	Slices  []*evallib.Slices
 
 	// Comparison has the tests under Measure: against the baseline, or else of all pairs.
@@ -78,7 +78,8 @@ func (m Maker) Make(results *evallib.Results) (*Report, error) {
 	}
 	work := progress.Start("making the report", 0)
 	defer work.Finish()
-	r := &Report{Results: results, Warnings: results.Warnings(), title: m.Title, about: task.Describe(results)}
+	results, leftOut := m.withoutTheGold(results)
+	r := &Report{Results: results, Warnings: append(leftOut, results.Warnings()...), title: m.Title, about: task.Describe(results)}
 	measures, err := m.measures(results)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -96,6 +98,7 @@ func TestTheFinding(t *testing.T) {
 			"3 systems on 20 topics", "top has the highest score, 0.6100, but can't be told apart from near.",
 			"runner-up, near, is 0.0100", "top is significantly better than far.", "!aseline", "!simulated",
 		}},
+		{"an unusual level", Maker{Level: 0.01}, results(mean, far, top), []string{"significant at p ≤ 0.01."}},
 		{"a clear win", Maker{}, results(mean, far, top), []string{
 			"top has the highest score, 0.6100, and is significantly better than far.", "(p < 0.0001)", "!told apart",
 		}},
@@ -227,6 +230,25 @@ func TestASystemThatIsLeftOutIsNoGold(t *testing.T) {
 	}
 	rep := must(Make(must(evallib.NewResults(e)).Select("a")))
 	wantAll(t, rep.Opening().String(), "Gold standard: gold.txt and reference 2.txt.")
+}
+
+func TestTheGoldIsNotTheBestSystem(t *testing.T) {
+	const labels = "id,label\n1,x\n2,y\n3,y\n"
+	dir := t.TempDir()
+	for name, text := range map[string]string{"gold.csv": labels, "oracle.csv": labels, "mine.csv": "id,label\n1,x\n2,x\n3,y\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	gold := must(classification.LoadGold(filepath.Join(dir, "gold.csv")))
+	res := must(classification.Evaluate(gold, must(classification.LoadSystems(filepath.Join(dir, "*")))))
+	rep := must(Make(res))
+	if got := rep.Results.Systems(); !slices.Equal(got, []string{"mine", "oracle"}) {
+		t.Errorf("the systems are %q", got)
+	}
+	wantAll(t, rep.String(), "Gold standard: gold.csv. 2 systems", "oracle has the highest", "left out of this report: gold is the same")
+	wantAll(t, must(Make(res.Select("gold"))).Opening().String(), "gold has accuracy 1.0000")
+	wantAll(t, must(Maker{Baseline: "gold"}.Make(res)).Opening().String(), "3 systems")
 }
 
 func TestAMethodNamesItsMeasuresUnlessItServesAll(t *testing.T) {
