@@ -46,6 +46,7 @@ func init() {
 				"Report.Measure":    "the one that the finding rests on",
 				"Report.Method":     "Method says in words how the systems were scored and tested, and lists each file with its checksum.",
 				"Report.Opening":    "Opening shows the title, what was evaluated, and the finding: who is best, from whom it\ncan't be told apart, and how the others stand to any baseline.",
+				"Report.Results":    "without a system that is the gold's own file",
 				"Report.Scores":     "Scores shows the systems' values, best first and with their marks explained, and then each one's\ndifference from the baseline, or else from the best.",
 				"Report.String":     "String gives all the sections as text.",
 				"Report.Warnings":   "Warnings are those of the results, the tests and the slices, each once.",
