@@ -61,7 +61,7 @@ func (r *Results) ItemTable() *Table {
 func (r *Results) Worst(system, measure string, n int) *Table {
 	s := r.Scores(system, measure).withoutSkipped()
 	values := s.itemValues()
-	caption := fmt.Sprintf("The worst %s of %s", names.Plural(s.ItemName()), s.Name())
+	caption := fmt.Sprintf("The worst %s of %s, by %s", names.Plural(s.ItemName()), system, s.measure.Name)
 	t := NewTable(caption, s.ItemName(), s.measure.Name)
 	badness := mapSlice(values, func(v float64) float64 { return -s.measure.direction() * v })
 	isPooled := !s.measure.followsItems()
