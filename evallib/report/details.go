@@ -213,6 +213,7 @@ func (r *Report) sliceTable(by *evallib.Slices) *evallib.Table {
 		labels = append(labels, fmt.Sprintf("%s (%s)", name, wording.SliceSize(scored)))
 		cells = append(cells, valueCells(allScores(slice, r.Measure)))
 	}
+	areComparable := r.main().common == 0
 	corner, rows, columns := "system", systems, labels
 	cell := func(row, column int) evallib.Cell { return cells[column][systems[row]] }
 	if len(labels) > max(mostSideBySide, len(systems)) {
@@ -223,11 +224,16 @@ func (r *Report) sliceTable(by *evallib.Slices) *evallib.Table {
 	for i, heading := range rows {
 		row := []any{heading}
 		for j := range columns {
-			row = append(row, cell(i, j))
+			shown := cell(i, j)
+			shown.Best = shown.Best && areComparable
+			row = append(row, shown)
 		}
 		t.Add(row...)
 	}
-	if len(systems) > 1 {
+	switch {
+	case !areComparable:
+		t.Note(r.noteOnOwnItems())
+	case len(systems) > 1:
 		t.Note("The best of each slice is bold. Slices are not tested, and in a small one the best may lead by chance.")
 	}
 	if r.about.Task == "translation" || r.about.Task == "collocation" {

@@ -206,6 +206,13 @@ func TestScoresAreOnTheItemsOfTheirMarks(t *testing.T) {
 	text := strings.Join(strings.Fields(rep.Scores().String()), " ")
 	wantAll(t, text, "full (baseline) 0.8000* picky 0.7000▽", "score is on the 12 topics that all systems scored",
 		"full 20 0.4800 picky 12 0.7000 ")
+
+	parity := evallib.NewTable("", "topic", "parity")
+	for i, id := range rep.Results.Items() {
+		parity.Add(id, []string{"odd", "even"}[i%2])
+	}
+	rep = must(Maker{By: []string{"parity"}}.Make(must(rep.Results.Annotate(parity))))
+	wantAll(t, rep.details[0].String(), "0.7000", "don't rank them", "!*")
 }
 
 // An item has a precision only where a system answers "pos". So good, which is better by far, would lose one and win none.

@@ -108,8 +108,12 @@ func (r *Report) ownItemsTable() *evallib.Table {
 		}
 		t.Add(row...)
 	}
-	t.Note(fmt.Sprintf("The %s differ, so these values don't rank the systems.", r.itemsName()))
+	t.Note(r.noteOnOwnItems())
 	return t
+}
+
+func (r *Report) noteOnOwnItems() string {
+	return fmt.Sprintf("The systems scored different %s, so these values don't rank them.", r.itemsName())
 }
 
 func allScores(results *evallib.Results, measure string) (all []evallib.Scores) {
