@@ -55,6 +55,9 @@ func (f *function) asComparison(byPosition bool) *comparison {
 		function: f, first: params[len(params)-2], second: params[len(params)-1], byPosition: byPosition,
 		terms: map[ssa.Value]term{}, numbers: map[form]int{}, reads: map[ssa.Instruction]bool{},
 	}
+	if slices.ContainsFunc(f.layOut(), endsInPanic) {
+		return nil
+	}
 	instructions := slices.DeleteFunc(f.bodyInstructions(), buildsArguments)
 	for _, in := range instructions {
 		if !f.isPure(in) {
@@ -77,6 +80,12 @@ func (f *function) asComparison(byPosition bool) *comparison {
 		return nil
 	}
 	return c
+}
+
+// endsInPanic finds a panic that perhaps only a NaN leads to. Go would have moved some elements by then.
+func endsInPanic(b *ssa.BasicBlock) bool {
+	_, panics := b.Instrs[len(b.Instrs)-1].(*ssa.Panic)
+	return panics
 }
 
 // cannotPanic is asked of what involves both elements, since a sort by keys leaves that out.

@@ -104,10 +104,17 @@ func calledName(call *ssa.Call) string {
 	return ""
 }
 
+// isPureCall recognises functions whose results depend only on numbers, strings and lengths.
 func isPureCall(call *ssa.Call) bool {
 	switch calledName(call) {
-	case "len", "min", "max", "math.Abs", "math.Exp", "math.Log", "math.Log2", "math.Pow", "math.Round", "math.Sqrt",
-		"strings.Count", "strings.ToLower", "strings.ToUpper", "strings.TrimSpace", "unicode/utf8.RuneCountInString":
+	case "len", "min", "max",
+		"math.Abs", "math.Ceil", "math.Exp", "math.Floor", "math.Hypot", "math.IsInf", "math.IsNaN", "math.Log",
+		"math.Log10", "math.Log1p", "math.Log2", "math.Max", "math.Min", "math.Pow", "math.Round", "math.Sqrt",
+		"strconv.Atoi", "strconv.Itoa", "strconv.ParseFloat", "strconv.ParseInt",
+		"strings.Contains", "strings.Count", "strings.Cut", "strings.CutPrefix", "strings.CutSuffix",
+		"strings.HasPrefix", "strings.HasSuffix", "strings.Index", "strings.LastIndex", "strings.ToLower",
+		"strings.ToUpper", "strings.Trim", "strings.TrimLeft", "strings.TrimPrefix", "strings.TrimRight",
+		"strings.TrimSpace", "strings.TrimSuffix", "unicode/utf8.RuneCountInString":
 		return true
 	}
 	return false

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 )
 
@@ -178,6 +179,37 @@ func byFirstLength(i, j int) bool {
 	return (docs[i].id+docs[0].length())%3 < (docs[j].id+docs[0].length())%3
 }
 
+// numberIn gives -1 for a name that is no number in base 12.
+func numberIn(name string) int64 {
+	n, err := strconv.ParseInt(strings.TrimPrefix(name, "é"), 12, 64)
+	if err != nil {
+		return -1
+	}
+	return n
+}
+
+func byNumber(a, b doc) int { return cmp.Compare(numberIn(a.name), numberIn(b.name)) }
+func byParsed(a, b doc) int {
+	_, restA, _ := strings.Cut(a.name+"a7", "a")
+	_, restB, _ := strings.Cut(b.name+"a7", "a")
+	x, _ := strconv.Atoi(restA)
+	y, _ := strconv.Atoi(restB)
+	return cmp.Or(y-x, cmp.Compare(math.Floor(a.score), math.Floor(b.score)))
+}
+
+var noOrder any = "a score is NaN"
+
+// Only a NaN gets as far as the panic, which leaves the slice partly sorted.
+func callRefusing(a, b doc) int {
+	switch {
+	case a.score < b.score:
+		return -1
+	case a.score >= b.score:
+		return 1
+	}
+	panic(noOrder)
+}
+
 func callCounting(a, b doc) int   { calls++; return a.votes - b.votes }
 func callOtherField(a, b doc) int { return cmp.Compare(a.id, b.votes) }
 func callOtherSum(a, b doc) int   { return cmp.Compare(a.score+1.0000001, b.score+1.0000002) }
@@ -240,6 +272,7 @@ func comparisons() {
 		byScore, byDifference, byNegation, byProduct, byWidened, byLowerCase, byFormula, byOr, byTies, bySwitch,
 		byAnyDifference, byInitial, callCounting, callOtherField, callOtherSum, callTruncating, callUnsigned,
 		callSameSide, callDividing, callChanging, callTolerant, byMethod, bySum, byEndless, byCounted, byApart,
+		byNumber, byParsed, callRefusing,
 	} {
 		each(func() { slices.SortFunc(docs, compare) }, func() { slices.SortStableFunc(docs, compare) })
 	}
