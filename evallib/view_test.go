@@ -36,7 +36,7 @@ func TestAnExplanationIsSaved(t *testing.T) {
 	gold := must(ner.NewGold("[PER Mary] met [PER <John>]"))
 	system := must(ner.NewSystem("s", "[PER Mary] met <John>"))
 	page := must(ner.Evaluate(gold, []*ner.System{system}, "recall")).Explain("s", "1")
-	wantContains(t, saved(page, "1.html"), `<meta charset="utf-8">`, "Scores: recall 0.5000", "&lt;")
+	wantContains(t, saved(page, "1.html"), `<meta charset="utf-8">`, "Scores: recall 0.5000", "&lt;", "&nbsp;PER")
 	wantContains(t, saved(page, "1.txt"), "Scores: recall 0.5000\ngold:   [PER Mary]")
 	wantContains(t, saved(page, "1.csv"), "end the name in .html or .txt")
 	wantContains(t, saved(nil, "1.txt"), "nothing to save")

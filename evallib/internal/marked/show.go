@@ -29,7 +29,8 @@ func htmlNotation() notation {
 			return `<span style="padding:0.1em 0.25em;border:1px solid rgba(128,128,128,0.55);border-radius:4px;color:#111;background-color:` + s.Background + `">`
 		},
 		close: func(s Span) string {
-			return `<b style="font-size:70%;margin-left:0.4em">` + view.HTML(s.Label) + "</b></span>"
+			// The space parts the label from the last word where an export drops the styles.
+			return `<b style="font-size:70%;margin-left:0.1em">&nbsp;` + view.HTML(s.Label) + "</b></span>"
 		},
 	}
 }
