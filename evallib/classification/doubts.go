@@ -26,6 +26,10 @@ func (l *labelling) doubtColumns(t *tabular.Table) {
 			"the gold has a column %s, as a system's output does; check that the two are not swapped",
 			textfile.Excerpt(score.Heading)))
 	}
+	if r, found := rankingAmong(t, t.Spare()); found && !isGold && !isStated && label.Found() && !isOfASide(label) {
+		f.Doubtf(t.Header.Line, "%v was scored, and may be the gold's; to score the ranked classes, use %s",
+			label, t.With("Score", r.column))
+	}
 	if l.ids == nil && !t.IsStated("Item") && !t.IsStated("Label") && !slices.ContainsFunc(t.Spare(), isOfASide) {
 		if ids := slices.DeleteFunc(t.Spare(), func(c tabular.Column) bool { return !couldBeIDs(c) }); len(ids) > 0 {
 			f.Doubtf(t.Header.Line, "no column is called id, so the items pair by position; to pair them by a column, use %s",
@@ -206,11 +210,20 @@ func (k key) renamingInOrder(system *System, labels []string) string {
 	if !mayRename || len(labels) != len(k.inUse) || len(labels) > mostRenamed {
 		return ""
 	}
-	renaming := map[string]string{}
-	for i, label := range labels {
-		renaming[label] = k.inUse[i]
+	renaming, ofGold := map[string]string{}, byLastNumber(k.inUse)
+	for i, label := range byLastNumber(labels) {
+		renaming[label] = ofGold[i]
 	}
 	return "if they stand for the gold's in that order, use " + system.with("Layout.Rename", renaming)
+}
+
+// byLastNumber puts LABEL_2 before LABEL_10, if the labels differ only in such a number.
+func byLastNumber(labels []string) []string {
+	stem := func(label string) string { return strings.TrimRight(label, "0123456789") }
+	if slices.ContainsFunc(labels, func(label string) bool { return stem(label) != stem(labels[0]) }) {
+		return labels
+	}
+	return slices.SortedStableFunc(slices.Values(labels), func(a, b string) int { return len(a) - len(b) })
 }
 
 // doubtPerfection is for a system's file that carries the gold's labels along, and has its own in another column.

@@ -277,6 +277,7 @@ func (k key) classesOf(system *System, report *task.Report) (classes []string, e
 		if classes = k.classesByHeading(s.headings, system.source.Call.Layout()); classes == nil {
 			return k.classesByPlace(system, report)
 		}
+		system.doubtSortedScores(report)
 	}
 	for i, class := range classes {
 		classes[i] = k.classCalled(class)
@@ -341,6 +342,13 @@ func (k key) classesByHeading(headings []string, layout textfile.Layout) (classe
 	return classes
 }
 
+func (s *System) doubtSortedScores(report *task.Report) {
+	if s.scores.fallInEachRow() {
+		s.doubtf(report, "the scores fall from left to right in every row, as in a list that is sorted by score; "+
+			"each class needs a place of its own")
+	}
+}
+
 // classesByPlace follows scikit-learn, whose columns are in the order of the sorted labels.
 func (k key) classesByPlace(system *System, report *task.Report) ([]string, error) {
 	width := len(system.scores.columns)
@@ -361,10 +369,7 @@ func (k key) classesByPlace(system *System, report *task.Report) ([]string, erro
 			system.name, width, names.Count(len(k.inUse), "label"), names.List(k.inUse, 6),
 			wording.Cure("the Loader's Classes", "--read systems:classes=A,B"))
 	}
-	if system.scores.fallInEachRow() {
-		system.doubtf(report, "the scores fall from left to right in every row, as in a list that is sorted by score; "+
-			"each class needs a place of its own")
-	}
+	system.doubtSortedScores(report)
 	isNumber := func(label string) bool { _, ok := numberOf(label); return ok }
 	if k.declared != nil || isNumber(classes[width-1]) {
 		report.Notef("has scores for the classes %s, in that order.", names.List(classes, 6))

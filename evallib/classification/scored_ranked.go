@@ -19,6 +19,7 @@ import (
 type ranking struct {
 	labels, scores       tabular.Column
 	firstLabel, topScore string // the paths to the first of each list
+	column               string // what a Loader's Score calls it
 }
 
 // rankingIn looks in the column that was chosen for a system's scores or labels, or else in the spare ones.
@@ -30,8 +31,13 @@ func rankingIn(t *tabular.Table, scoreRole string) (ranking, bool) {
 	if len(columns) == 0 {
 		columns = t.Spare()
 	}
+	return rankingAmong(t, columns)
+}
+
+func rankingAmong(t *tabular.Table, columns []tabular.Column) (ranking, bool) {
 	for _, c := range columns {
 		if r := rankingAt(t, c); r.labels.Found() && r.scores.Found() {
+			r.column = c.Name()
 			return r, true
 		}
 	}
@@ -40,14 +46,17 @@ func rankingIn(t *tabular.Table, scoreRole string) (ranking, bool) {
 
 func rankingAt(t *tabular.Table, c tabular.Column) ranking {
 	sideBySide := func(labels, scores string) ranking {
-		return ranking{t.Find(labels), t.Find(scores), labels + ".0", scores + ".0"}
+		return ranking{labels: t.Find(labels), scores: t.Find(scores), firstLabel: labels + ".0", topScore: scores + ".0"}
 	}
 	name := c.Heading
 	first, _ := tabular.List(c.Text(t.Rows[0]))
 	switch parent, key, _ := strings.Cut(name, "."); {
 	case len(first) == 0:
 	case strings.HasPrefix(first[0], "{"):
-		return ranking{t.Find(name + ".label"), t.Find(name + ".score"), name + ".0.label", name + ".0.score"}
+		return ranking{
+			labels: t.Find(name + ".label"), scores: t.Find(name + ".score"),
+			firstLabel: name + ".0.label", topScore: name + ".0.score",
+		}
 	case t.IsStated("Label"):
 	case key == "label" || key == "score": // as Parquet keeps a list of records
 		return sideBySide(parent+".label", parent+".score")
@@ -59,6 +68,10 @@ func rankingAt(t *tabular.Table, c tabular.Column) ranking {
 
 // readRanking makes a column of scores for each class. Lists that are cut short can't give one.
 func (l *labelling) readRanking(t *tabular.Table, r ranking) (err error) {
+	if t.IsStated("Classes") {
+		return t.File().Errorf(0, "Classes is for scores in a fixed order, and these lists name their own classes; "+
+			"leave it out, and give any other names in Layout.Rename")
+	}
 	classes, _ := r.labels.List(t.Rows[0])
 	slices.Sort(classes)
 	fields := make([]field, len(classes))
@@ -87,9 +100,7 @@ func (l *labelling) readRanking(t *tabular.Table, r ranking) (err error) {
 	if l.scores, err = l.parseScores(fields, t.File().Layout, t.File().Errorf); err != nil {
 		return err
 	}
-	if !t.IsStated("Classes") {
-		l.scores.classes = classes
-	}
+	l.scores.classes = classes
 	t.Assign("Classes", r.labels)
 	t.Assign("Score", r.scores)
 	if label := t.Column("Label"); t.IsStated("Label") && label.Found() && label.At != r.labels.At {

@@ -49,10 +49,11 @@ func (t *Table) mapsOfLines(lines []node) (members []node) {
 // isMap reports whether a column of objects maps the second role to the third, as "run" does in
 // {"qid": "q1", "run": {"d1": 2}}. It can't if another column has that role.
 func (b *builder) isMap(at int) bool {
-	first := b.rows[0].Fields
-	if b.spec.Listed == nil || at >= len(first) || !isObject(first[at]) {
+	holdsObject := func(row Row) bool { return at < len(row.Fields) && isObject(row.Fields[at]) }
+	if b.spec.Listed == nil || !slices.ContainsFunc(b.rows, holdsObject) {
 		return false
 	}
+	first := b.rows[slices.IndexFunc(b.rows, holdsObject)].Fields
 	role := b.spec.Roles[1]
 	if stated := b.file.Call.Stated(role.Name); stated != nil {
 		return textfile.FoldHeading(stated[0]) == textfile.FoldHeading(b.headings[at])

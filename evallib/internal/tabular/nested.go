@@ -132,6 +132,9 @@ func Members(field string) (keys, values []string, ok bool) {
 	if !isObject(field) {
 		return nil, nil, false
 	}
+	if strings.Contains(field, "np.") {
+		field = withoutNumPyTypes(field)
+	}
 	for _, m := range membersOf(nil, node{text: field}) {
 		keys, values = append(keys, m.key), append(values, fieldOf(m.text))
 	}

@@ -70,7 +70,17 @@ func isNameless(t *tabular.Table) bool {
 // holdsLists reports whether a row has all the documents of a topic.
 func holdsLists(t *tabular.Table) bool {
 	_, isList := t.Column(documentRole).List(t.Rows[0])
-	return isList || isMap(t.Column(documentRole).Text(t.Rows[0]))
+	return isList || holdsMaps(t, t.Column(documentRole))
+}
+
+// holdsMaps judges by the first row that lists anything, since a topic without documents may have [] or nothing.
+func holdsMaps(t *tabular.Table, column tabular.Column) bool {
+	for _, row := range t.Rows {
+		if field := column.Text(row); field != "" && field != "[]" {
+			return isMap(field)
+		}
+	}
+	return false
 }
 
 // isMap is true of {"d1": 2.5}, but not of an id in braces.
@@ -79,12 +89,13 @@ func isMap(field string) bool {
 }
 
 // settleMaps takes a column that maps documents to their values for both, unless the user wants no values.
+// Of two such columns, the one that is named for the values counts.
 func settleMaps(t *tabular.Table, valueRole string) {
 	documents, values := t.Column(documentRole), t.Column(valueRole)
-	if !documents.Found() {
+	if !documents.Found() || !t.IsStated(documentRole) && holdsMaps(t, documents) && holdsMaps(t, values) {
 		documents = values
 	}
-	if !isMap(documents.Text(t.Rows[0])) {
+	if !holdsMaps(t, documents) {
 		return
 	}
 	if t.Assign(documentRole, documents); !t.IsStated(valueRole) {
@@ -209,10 +220,20 @@ func (l *layout) addList(out *lists.Writer, row tabular.Row, topic string) error
 }
 
 func (l *layout) addMap(out *lists.Writer, row tabular.Row, topic string) error {
-	documents, values, _ := tabular.Members(l.table.Column(documentRole).Text(row))
+	column := l.table.Column(documentRole)
+	documents, values, _ := tabular.Members(column.Text(row))
+	isUnwanted := l.value < 0 && l.table.IsStated(l.valueRole)
+	if len(documents) > 0 && l.value != l.document && !isUnwanted {
+		return fmt.Errorf("%v maps documents to values here, but not in the first rows, or another column has the "+
+			"values; give every row a map, or to do without values, use %s",
+			column, l.table.With(l.valueRole, textfile.None))
+	}
 	for i, document := range documents {
 		value := l.table.File().Layout.Renamed(values[i])
-		e := entry{topic: topic, document: textfile.Composed(document), value: value, place: i + 1}
+		e := entry{topic: topic, document: textfile.Composed(document), value: value}
+		if isUnwanted { // else the order of a map's keys says nothing
+			e.place = i + 1
+		}
 		if err := l.add(out, row.Line, e); err != nil {
 			return err
 		}

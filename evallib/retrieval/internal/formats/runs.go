@@ -45,8 +45,12 @@ func checkRun(t *tabular.Table) error {
 	if err := checkIDs(t); err != nil {
 		return err
 	}
-	distance := t.Find("distance", "dist", "cost", "loss", "distances")
+	distance, documents := t.Find("distance", "dist", "cost", "loss", "distances"), t.Column(documentRole)
+	isLowestFirst := documents.At == distance.At || documents.At == t.Find("ranks", "positions").At
 	switch {
+	case isLowestFirst && !statesOrder(t) && holdsMaps(t, documents):
+		return f.Errorf(line, "documents are ranked by a score, highest first; if the lowest in %v is best, use %s",
+			documents, t.Cures(distanceRole, documents))
 	case t.Column(scoreRole).Found() && t.IsStated(scoreRole) && t.IsStated(distanceRole):
 		return f.Errorf(0, "the Loader has both a Score and a Distance; state one")
 	case statesOrder(t) || t.Column(scoreRole).Found():
