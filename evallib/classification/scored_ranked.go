@@ -60,10 +60,26 @@ func rankingAt(t *tabular.Table, c tabular.Column) ranking {
 	case t.IsStated("Label"):
 	case key == "label" || key == "score": // as Parquet keeps a list of records
 		return sideBySide(parent+".label", parent+".score")
-	case t.Find("sequence").Found(): // without it, the labels may be an item's several, each with its confidence
+	case t.Find("sequence").Found(), listsEveryClass(t): // else the labels may be an item's several, each with its confidence
 		return sideBySide("labels", "scores")
 	}
 	return ranking{labels: t.At(-1)}
+}
+
+// listsEveryClass reports whether all rows have the same several labels, which no system would answer.
+func listsEveryClass(t *tabular.Table) bool {
+	labels := t.Find("labels")
+	if !labels.Found() || len(t.Rows) < 2 {
+		return false
+	}
+	sorted := func(row tabular.Row) []string {
+		list, _ := labels.List(row)
+		return slices.Sorted(slices.Values(list))
+	}
+	first := sorted(t.Rows[0])
+	differs := func(row tabular.Row) bool { return !slices.Equal(sorted(row), first) }
+	isOfNames := slices.ContainsFunc(first, func(label string) bool { return !isZeroOrOne(label) })
+	return len(first) > 1 && isOfNames && !slices.ContainsFunc(t.Rows, differs)
 }
 
 // readRanking makes a column of scores for each class. Lists that are cut short can't give one.

@@ -92,6 +92,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`<DOC DOCID="a"><EM ID="1">x</EM></DOC><DOC DOCID="b">y</DOC>`, `<DOC DOCID="a"><EM ID="1">x</EM></DOC>`, "lacks 1 document"},
 		{`<DOC DOCID="a"><EM ID="1">x</EM></DOC>`, `<DOC DOCID="A"><EM ID="1">x</EM></DOC>`, "differ only by case"},
 		{cleanGold, edit("Évora B-PER", "Évora B-LOC."), "differ only by punctuation"},
+		{cleanGold, "José Sá\tB-PER I-PER\nÉvora sleeps\tB-LOC O\n", "a line holds a whole sentence"},
+		{cleanGold, "José\tB-PER\nYes\tO\nÉvora sleeps\tB-LOC O\n", "a line holds a whole sentence"},
 		{cleanGold, "José Sá , #1\tB-PER I-PER O O\nÉvora sleeps\tB-LOC O\n", "a line holds a whole sentence"},
 		{cleanMarkup, "<!-- " + cleanMarkup, "a comment is never closed"},
 		{`<DOC ID="a">x</DOC><DOC ID="A">y</DOC>`, `<DOC ID="a">x</DOC><DOC ID="A">y</DOC>`, "differ only by case"},

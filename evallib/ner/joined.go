@@ -38,13 +38,22 @@ func checkForJoinedTags(f *textfile.File, sample string) error {
 }
 
 // holdJoinedTags reports whether most rows have a field such as "B-PER I-PER O". If all had as many tags,
-// those would be columns.
+// those would be columns, unless each has a token of its own.
 func holdJoinedTags(rows []tabular.Row) bool {
 	var lengths []int
+	allHaveTokens := true
 	for _, row := range rows {
-		if at := slices.IndexFunc(row.Fields, areJoinedTags); at >= 0 {
-			lengths = append(lengths, len(strings.Fields(row.Fields[at])))
+		at := slices.IndexFunc(row.Fields, areJoinedTags)
+		if at < 0 {
+			continue
 		}
+		tags := len(strings.Fields(row.Fields[at]))
+		areTokens := func(field string) bool { return len(strings.Fields(field)) == tags && !areJoinedTags(field) }
+		lengths = append(lengths, tags)
+		allHaveTokens = allHaveTokens && slices.ContainsFunc(row.Fields, areTokens)
+	}
+	if len(lengths) > 0 && allHaveTokens {
+		return true
 	}
 	return 2*len(lengths) > len(rows) && slices.Min(lengths) < slices.Max(lengths)
 }

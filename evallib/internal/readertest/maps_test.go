@@ -31,9 +31,17 @@ func TestTheValuesOfAMapOrderItsDocuments(t *testing.T) {
 	if err := p.follow(retrieval.Loader{Score: "none"}, "qid,docs\nq1,\"{'d1': 1, 'd2': 2}\"\n", 0); err != nil {
 		t.Error(err)
 	}
-	unsorted := "qid,docs\nq1,\"{'d2': 1, 'd1': 3, 'd3': 2}\"\n"
+	unsorted := "qid,docs\nq1,\"{'d2': 1, 'd1': 7, 'd3': 2}\"\n"
 	if said := tasktest.Must(p.score(retrieval.Loader{}, unsorted)).Warnings(); len(said) > 0 {
 		t.Errorf("a map has no order to disagree with: %q", said)
+	}
+	const ranks = `{"qid": "q1", "docs": {"d2": 2, "d1": 1, "d3": 3}}` + "\n" + `{"qid": "q0", "docs": {"d1": 1}}` + "\n"
+	cures := offered[retrieval.Loader](strings.Join(tasktest.Must(p.score(retrieval.Loader{}, ranks)).Warnings(), "\n"))
+	if len(cures) != 2 || p.follow(cures[1], ranks, 0) != nil {
+		t.Errorf("no call reads a map of ranks: %+v", cures)
+	}
+	if said := tasktest.Must(p.score(retrieval.Loader{}, `{"q1": {"d1": 3, "d2": 2, "d3": 1}}`)).Warnings(); len(said) > 0 {
+		t.Errorf("pytrec_eval's form holds scores: %q", said)
 	}
 	mixed := after(`{"qid": "q0", "docs": ["d1"]}`, `{"qid": "q1", "docs": `+scores+`}`)
 	if _, err := p.score(retrieval.Loader{}, mixed); err == nil {
@@ -59,6 +67,12 @@ func rankedFrom(prefix string, first int) string {
 		records = append(records, fmt.Sprintf(`{"label": "%s%d", "score": %v}`, prefix, (first+place)%12, score))
 	}
 	return "[" + strings.Join(records, ", ") + "]"
+}
+
+func TestZeroShotListsNeedNoSequence(t *testing.T) {
+	const lists = `{"labels": ["b", "a"], "scores": [0.9, 0.1]}` + "\n" + `{"labels": ["a", "b"], "scores": [0.8, 0.2]}` + "\n"
+	gold := tasktest.Must(classification.NewGold("b", "b"))
+	pastingOf[classification.Loader](gold, classification.Evaluate, "accuracy", 0.5).check(t, map[string]int{lists: 0})
 }
 
 func TestRankedClassesKeepTheirNames(t *testing.T) {

@@ -28,11 +28,37 @@ func ReadRun(f *textfile.File) (*lists.Set, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case l.value >= 0 && mayMapToRanks(t, set):
+		f.Doubtf(0, "each topic's values count its documents, as ranks do, but were read as scores, highest first; "+
+			"to be sure of it use %s, and if they are ranks, %s",
+			t.Cures(scoreRole, t.Column(role)), t.Cures(distanceRole, t.Column(role)))
+		return set, nil
 	case l.value >= 0:
 		warnOfOrder(t, role, steps)
 		return set, nil
 	}
 	return set, checkRanks(t, set, steps)
+}
+
+// mayMapToRanks is true of maps such as {"d2": 2, "d1": 1, "d3": 3} whose heading doesn't say what the values are.
+func mayMapToRanks(t *tabular.Table, set *lists.Set) bool {
+	documents := t.Column(documentRole)
+	if statesOrder(t) || !holdsMaps(t, documents) || textfile.WordsOf(documents.Heading).Has("score scores") {
+		return false
+	}
+	longest := 0
+	for topic := range set.Topics {
+		list := set.At(topic)
+		n := list.Len()
+		longest = max(longest, n)
+		for i := range n {
+			lowest := list.Value(n - 1)
+			if (lowest != 0 && lowest != 1) || list.Value(i) != lowest+float64(n-1-i) {
+				return false
+			}
+		}
+	}
+	return longest >= 3
 }
 
 func statesOrder(t *tabular.Table) bool {
