@@ -16,6 +16,6 @@ func ExampleCourse() {
 	fmt.Println(install.Course(dir, false))
 	fmt.Println(install.Course(dir, false))
 	// Output:
-	// 13 <nil>
+	// 19 <nil>
 	// 0 <nil>
 }

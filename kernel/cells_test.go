@@ -75,7 +75,7 @@ func TestDisplay(t *testing.T) {
 	c := start(t)
 	c.equal(c.run(`display.Markdown("*a*")`).outputs[0].content["data"], object{"text/markdown": "*a*", "text/plain": "*a*"})
 	c.contains(c.run(`os.WriteFile("a.gif", []byte("GIF89a"), 0o600); display.Image("a.gif")`).outputs[0], "image/gif:R0lGODlh")
-	c.contains(c.run("type row struct{ name string; ap float64 }\n[]row{{`<b>`, 0.5}}").outputs[0], ">name</th>", "&lt;b&gt;", "0.5000")
+	c.contains(c.run("type row struct{ name string; ap float64 }\n[]row{{`<b>`, 0.5}}").outputs[0], "<b>name</b></td>", "&lt;b&gt;", "0.5000")
 	c.equal(c.run("fmt.Print(1)\ndisplay.Clear()\nfmt.Print(2)"), "[stdout]1[clear_output][stdout]2")
 
 	first := c.run("var area display.Area\narea.HTML(`one`)").outputs[0]

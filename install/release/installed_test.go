@@ -88,6 +88,6 @@ func tryInstalled(t *testing.T, evalnb string) {
 
 	const lesson, solved = "course/02-precision-and-recall.ipynb", "course/solutions/02-precision-and-recall.ipynb"
 	command(t, dir, evalnb, "grade", lesson, solved, lesson, "-o", "marks.csv")
-	want(read("marks.csv"), "solutions,3,3,")
-	want(read("marks.csv"), "\ncourse,0,3,")
+	want(read("marks.csv"), "\nsolutions/02-precision-and-recall,3,3,")
+	want(read("marks.csv"), "\n02-precision-and-recall,0,3,")
 }
