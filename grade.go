@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -41,9 +40,8 @@ func gradeCommand() *cobra.Command {
 				return errors.New("--timeout must be a time above zero, such as 30s")
 			}
 			grader.Log = command.OutOrStdout()
-			ctx, stop := untilStopped(command.Context())
+			ctx, stop := untilFirstStop(command.Context())
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 			return grader.Grade(ctx, arguments[0], arguments[1:], out)
 		},
 	}

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/signal"
@@ -37,7 +36,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(labCommand(), courseCommand(), installCommand(), uninstallCommand())
 	root.AddCommand(runCommand(), reportCommand(), gradeCommand(), kernelCommand(), workerCommand())
 	for _, command := range root.Commands() {
-		if slices.Contains([]string{"lab", "install", "run", "grade"}, command.Name()) {
+		if slices.Contains([]string{"lab", "install", "run", "report", "grade"}, command.Name()) {
 			command.PersistentPreRunE = func(*cobra.Command, []string) error { return checkCells() }
 		}
 	}
@@ -74,9 +73,8 @@ func runCommand() *cobra.Command {
 			if out == "" {
 				runner.Echo = command.OutOrStdout()
 			}
-			ctx, stop := untilStopped(command.Context())
+			ctx, stop := untilFirstStop(command.Context())
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 			return runner.Run(ctx, arguments[0], out)
 		},
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -41,12 +40,10 @@ func reportCommand() *cobra.Command {
 			}
 			return nil
 		},
-		PreRunE: func(*cobra.Command, []string) error { return checkCells() },
 		RunE: func(command *cobra.Command, arguments []string) error {
 			report.Task, report.Files = arguments[0], arguments[1:]
-			ctx, stop := untilStopped(command.Context())
+			ctx, stop := untilFirstStop(command.Context())
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 			return report.Write(ctx, out, command.OutOrStdout(), command.ErrOrStderr())
 		},
 	}

@@ -25,3 +25,10 @@ func untilStopped(parent context.Context) (context.Context, context.CancelFunc) 
 	}()
 	return ctx, cancel
 }
+
+// untilFirstStop is [untilStopped] for a command that may be slow to wind up: a second Ctrl-C ends the program at once.
+func untilFirstStop(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := untilStopped(parent)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

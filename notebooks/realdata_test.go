@@ -74,19 +74,9 @@ func makeMirror(t *testing.T) string {
 	for _, run := range []string{"pircRBa1", "NLPR03vb10", "rutcor03100", "aplrob03a", "humR03dc", "uic0301"} {
 		files["robust03/runs/"+run+".txt.gz"] = read("retrieval/robust03/runs/" + run + ".txt.gz")
 	}
-	for name, path := range map[string]string{
-		"librispeech/references.tsv":            "generation/librispeech/test-clean.ref.tsv",
-		"librispeech/systems/rnnt.tsv":          "generation/librispeech/test-clean.b1.rnnt_baseline.tsv",
-		"librispeech/systems/rnnt-lm.tsv":       "generation/librispeech/test-clean.b2.b1+nnlm.tsv",
-		"imdb/labels.npy":                       "scored/imdb/imdb_test_set_original_labels.npy",
-		"imdb/classifier.npy":                   "scored/imdb/imdb_test_set_pyx.npy",
-		"humaneval/models/codegemma.jsonl":      "samples/humaneval/codegemma_7b_results.jsonl",
-		"humaneval/models/codellama.jsonl":      "samples/humaneval/codellama_7b_results.jsonl",
-		"humaneval/models/deepseek-coder.jsonl": "samples/humaneval/deepseek-coder_6.7b_results.jsonl",
-		"humaneval/models/qwen-coder.jsonl":     "samples/humaneval/qwen2.5-coder_7b_results.jsonl",
-		"llmfao/crowd.csv":                      "preferences/llmfao/crowd-comparisons.csv",
-		"llmfao/gpt4.csv":                       "preferences/llmfao/gpt4-crowd-comparisons.csv",
-	} {
+	copies := testenv.DatasetCopies()
+	copies["librispeech/references.tsv"] = "generation/librispeech/test-clean.ref.tsv"
+	for name, path := range copies {
 		files[name] = gunzip(t, read(path+".gz"))
 	}
 	// The reference copy has its columns renamed.

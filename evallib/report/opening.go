@@ -67,8 +67,7 @@ func (r *Report) facts() []string {
 	facts := []string{"Task: " + cmp.Or(taskNames[r.about.Task], r.about.Task, "one of your own") + "."}
 	if gold := r.goldFiles(); gold != nil {
 		facts = append(facts, "Gold standard: "+list(gold)+".")
-	}
-	if files := r.files(); r.goldFiles() == nil && len(files) == 1 {
+	} else if files := r.files(); len(files) == 1 {
 		facts = append(facts, "Data: "+files[0].path+".")
 	}
 	size := names.Count(len(r.Results.Systems()), "system") + " on " + names.Count(len(r.about.Items), r.about.ItemName)

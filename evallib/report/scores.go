@@ -10,6 +10,7 @@ import (
 	"evalnb/evallib"
 	"evalnb/evallib/internal/diag"
 	"evalnb/evallib/internal/names"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
 )
 
@@ -219,14 +220,14 @@ func (r *Report) differenceTable() *evallib.Table {
 	// Where wins and losses leave out items, as under precision, the better system may seem to lose.
 	countsAll := true
 	for _, p := range s.pairsWith(s.shown(), reference) {
-		corrected := pCell(p.AdjustedP, p.AtFloor)
+		corrected := task.PCell(p.AdjustedP, p.AtFloor)
 		if p.Significant {
 			corrected.Mark, corrected.Tone = "†", evallib.Bad
 		}
 		if p.Significant && s.isBetter(p) {
 			corrected.Tone = evallib.Good
 		}
-		t.Add(p.A, p.Difference, corrected, pCell(p.P, p.AtFloor), p.Low, p.High, p.Wins, p.Ties, p.Losses)
+		t.Add(p.A, p.Difference, corrected, task.PCell(p.P, p.AtFloor), p.Low, p.High, p.Wins, p.Ties, p.Losses)
 		countsAll = countsAll && p.Wins+p.Ties+p.Losses == scoredItems(s.ranked[0])
 	}
 	if r.Comparison == nil {
@@ -237,16 +238,4 @@ func (r *Report) differenceTable() *evallib.Table {
 		return t.Keep(columns[:6]...).Noted(notes)
 	}
 	return t.Noted(fmt.Sprintf("%s Wins are the %s on which the system does better than the %s.", notes, r.itemsName(), role))
-}
-
-// pCell shows as a bound the least p that the shuffles could give.
-func pCell(p float64, atFloor bool) evallib.Cell {
-	cell := evallib.Cell{Value: p, Format: "%.4f"}
-	if p < 0.0001 {
-		cell.Format = "%.1e"
-	}
-	if atFloor && p < 1 {
-		cell.Format = "<" + cell.Format
-	}
-	return cell
 }

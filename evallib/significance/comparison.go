@@ -138,7 +138,7 @@ func (f *family) pairTable(caption string) *evallib.Table {
 	t := evallib.NewTable(caption, "A", "B", "A − B", "low", "high", "p", "adjusted p", "wins", "ties", "losses")
 	pairs := f.describe(0, f.pairs.len())
 	for _, p := range pairs {
-		t.Add(p.A, p.B, p.Difference, p.Low, p.High, pCell(p.P, p.AtFloor), f.adjustedCell(p), p.Wins, p.Ties, p.Losses)
+		t.Add(p.A, p.B, p.Difference, p.Low, p.High, task.PCell(p.P, p.AtFloor), f.adjustedCell(p), p.Wins, p.Ties, p.Losses)
 	}
 	t.Note(f.intervals + ". † significant.")
 	if f.samples[0].isOnRows() && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Wins+p.Ties+p.Losses > 0 }) {
@@ -150,7 +150,7 @@ func (f *family) pairTable(caption string) *evallib.Table {
 }
 
 func (f *family) adjustedCell(p Pair) evallib.Cell {
-	cell := pCell(p.AdjustedP, p.AtFloor)
+	cell := task.PCell(p.AdjustedP, p.AtFloor)
 	if p.Significant {
 		if cell.Mark, cell.Tone = "†", evallib.Bad; (p.Difference > 0) != f.measure.LowerIsBetter {
 			cell.Tone = evallib.Good

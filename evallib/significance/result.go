@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"evalnb/evallib"
+	"evalnb/evallib/internal/task"
 	"evalnb/evallib/internal/view"
 	"evalnb/evallib/significance/internal/resample"
 )
@@ -189,7 +190,7 @@ func (t *Test) page() *view.Page {
 	if t.AtFloor && t.P < 1 {
 		relation = "<"
 	}
-	headline := fmt.Sprintf("%s = %v, p %s %v", t.Statistic, number(t.Observed), relation, pCell(t.P, false))
+	headline := fmt.Sprintf("%s = %v, p %s %v", t.Statistic, number(t.Observed), relation, task.PCell(t.P, false))
 	return view.Summary(headline, notes, t.Warnings)
 }
 
@@ -204,19 +205,6 @@ func number(v float64) evallib.Cell {
 		return evallib.Cell{Value: v, Format: "%.2e"}
 	}
 	return evallib.Cell{Value: v, Format: "%.4f"}
-}
-
-// pCell shows a p-value, after "<" if it is only a bound.
-func pCell(p float64, atFloor bool) evallib.Cell {
-	// With its width stated, Table.Digits leaves it: 0.003 would read as 0.00, and 0.054 as significant.
-	cell := evallib.Cell{Value: p, Format: "%6.4f"}
-	if p < 0.0001 {
-		cell.Format = "%.1e"
-	}
-	if atFloor && p < 1 {
-		cell.Format = "<" + cell.Format
-	}
-	return cell
 }
 
 func commas(n int) string {

@@ -100,7 +100,7 @@ func (s *SliceComparison) Table() *evallib.Table {
 				return slices.Compare([]int{place[p.A], place[p.B]}, []int{place[q.A], place[q.B]})
 			})
 			for _, p := range pairs {
-				t.Add(s.slices[i], f.length(), f.measure.Name, p.A, p.B, p.Difference, p.Low, p.High, pCell(p.P, p.AtFloor), f.adjustedCell(p))
+				t.Add(s.slices[i], f.length(), f.measure.Name, p.A, p.B, p.Difference, p.Low, p.High, task.PCell(p.P, p.AtFloor), f.adjustedCell(p))
 			}
 			intervals = joinWarnings(intervals, []string{f.intervals + "."})
 		}

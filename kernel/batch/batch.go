@@ -138,8 +138,7 @@ func (r Runner) execute(ctx context.Context, n *notebook, dir string, forPage bo
 			c.drawExplorers(ctx, w, outputs, dir)
 		}
 		if failure == nil && ctx.Err() != nil && len(outputs.panels(c)) > 0 {
-			const message = "interrupted while its controls' frames were drawn"
-			failure = &cell.Error{Name: "Interrupted", Message: message, Traceback: []string{message}}
+			failure = cell.NewError("Interrupted", "interrupted while its controls' frames were drawn")
 		}
 		if failure != nil {
 			outputs.fail(c, failure)

@@ -143,8 +143,9 @@ func (g Grader) write(a *assignment, class []*submission, out string) error {
 	if g.Feedback == "" {
 		return nil
 	}
+	title := a.title()
 	for _, s := range class {
-		if err := atomicfile.Write(s.feedbackPath(g.Feedback), 0o644, s.feedback(a)); err != nil {
+		if err := atomicfile.Write(s.feedbackPath(g.Feedback), 0o644, s.feedback(a, title)); err != nil {
 			return err
 		}
 	}

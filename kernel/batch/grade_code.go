@@ -30,7 +30,7 @@ func cutAtChecks(code string) (pieces []piece) {
 	)
 	endPiece := func(end int) {
 		part := slices.Clone(left[:end])
-		blank(part[:start])
+		source.Blank(part[:start])
 		pieces = append(pieces, piece{string(part), checks})
 		start, checks = end, nil
 	}
@@ -39,21 +39,13 @@ func cutAtChecks(code string) (pieces []piece) {
 		switch {
 		case isCheck(item, code[from:to]):
 			checks = append(checks, code[from:to])
-			blank(left[from:to])
+			source.Blank(left[from:to])
 		case checks != nil && from < to && !needsLater(items[:i], items[i:]):
 			endPiece(from)
 		}
 	}
 	endPiece(len(code))
 	return pieces
-}
-
-func blank(text []byte) {
-	for i, b := range text {
-		if b != '\n' {
-			text[i] = ' '
-		}
-	}
 }
 
 // span gives an item's place in the code, without its semicolon.

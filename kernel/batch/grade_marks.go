@@ -14,8 +14,6 @@ import (
 
 	"evalnb/evallib"
 	"evalnb/internal/atomicfile"
-	"evalnb/internal/version"
-	"evalnb/internal/webpage"
 )
 
 // fixedColumns are the headings of the marks, besides the checks' names.
@@ -162,9 +160,8 @@ func makeFeedbackFolder(dir string, class []*submission) error {
 func (s *submission) feedbackPath(dir string) string { return filepath.Join(dir, s.page) }
 
 // feedback writes a student's page. It holds nothing of the master's code, and all of the student's as text.
-func (s *submission) feedback(a *assignment) func(io.Writer) error {
+func (s *submission) feedback(a *assignment, title string) func(io.Writer) error {
 	const mostErrors, longest = 20, 10_000
-	title := a.title()
 	p := &page{}
 	fmt.Fprintf(p, "<div class=\"prose\"><h1>%s</h1>\n<p>%s: <b>%s of %s</b> points.</p></div>\n",
 		html.EscapeString(title), html.EscapeString(s.student), points(s.total(a)), points(a.possible()))
@@ -187,10 +184,7 @@ func (s *submission) feedback(a *assignment) func(io.Writer) error {
 		fmt.Fprintf(p, "<div class=\"prose\"><h3>In %s</h3></div>\n", o.place())
 		p.pre("error", html.EscapeString(shortened(o.report(), longest)))
 	}
-	return func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, pageFrame, version.Number, html.EscapeString(title), webpage.Style, styleSheet, p.String())
-		return err
-	}
+	return func(w io.Writer) error { return p.write(w, title) }
 }
 
 // title is the master's, from its first cell of text.

@@ -40,8 +40,7 @@ const (
 )
 
 func failed(name, format string, values ...any) *cell.Error {
-	message := fmt.Sprintf(format, values...)
-	return &cell.Error{Name: name, Message: message, Traceback: []string{message}}
+	return cell.NewError(name, fmt.Sprintf(format, values...))
 }
 
 // tryMaster runs the master as a submission. A check that can't run there would cost every student its points.

@@ -69,8 +69,12 @@ func (n *notebook) writeHTML(w io.Writer, path string, hideCode bool) error {
 	if p.err != nil {
 		return p.err
 	}
-	title := html.EscapeString(n.title(path, p.String()))
-	_, err := fmt.Fprintf(w, pageFrame, version.Number, title, webpage.Style, styleSheet, p.String())
+	return p.write(w, n.title(path, p.String()))
+}
+
+// write puts what the page holds into a whole document.
+func (p *page) write(w io.Writer, title string) error {
+	_, err := fmt.Fprintf(w, pageFrame, version.Number, html.EscapeString(title), webpage.Style, styleSheet, p.String())
 	return err
 }
 

@@ -19,6 +19,11 @@ type Error struct {
 	Traceback     []string // the whole report, a line each
 }
 
+// NewError makes an Error whose whole report is its message.
+func NewError(name, message string) *Error {
+	return &Error{Name: name, Message: message, Traceback: []string{message}}
+}
+
 func (e *Error) Error() string { return e.Name + ": " + e.Message }
 
 // A Completion offers replacements for the bytes code[Start:End].

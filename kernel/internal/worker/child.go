@@ -107,7 +107,7 @@ func (c *child) handle(j job) (r *reply) {
 	// A fault in completion, say, must not cost the user their variables.
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.Error = failure("InternalError", fmt.Sprint("a fault in evalnb: ", cause))
+			r.Error = cell.NewError("InternalError", fmt.Sprint("a fault in evalnb: ", cause))
 		}
 	}()
 	switch j.Op {
@@ -149,7 +149,7 @@ func (c *child) supervised(j job, work func(job) *cell.Error) *cell.Error {
 
 	failed := work(j)
 	if refused, ok := errors.AsType[refusal](context.Cause(j.ctx)); ok {
-		return failure("InputError", refused.Error())
+		return cell.NewError("InputError", refused.Error())
 	}
 	if full, ok := errors.AsType[outOfMemory](context.Cause(j.ctx)); ok && failed != nil {
 		return full.inPlaceOf(failed)

@@ -43,11 +43,11 @@ func (c *child) include(typed string, within []includedFile, run runner) *cell.E
 	}
 	cells, err := file.read(path, within)
 	if err != nil {
-		return failure("IncludeError", fmt.Sprintf("cannot include %s: %v", file.name, err))
+		return cell.NewError("IncludeError", fmt.Sprintf("cannot include %s: %v", file.name, err))
 	}
 	leave, err := enter(filepath.Dir(path))
 	if err != nil {
-		return failure("IncludeError", fmt.Sprintf("cannot include %s: %v", file.name, err))
+		return cell.NewError("IncludeError", fmt.Sprintf("cannot include %s: %v", file.name, err))
 	}
 	defer leave()
 	if isNotebook(path) {
@@ -82,7 +82,7 @@ func enter(folder string) (leave func(), err error) {
 func (c *child) runIncluded(included includedCell, within []includedFile, run runner) *cell.Error {
 	calls, rest := cutMagics(included.code)
 	if err := checkMagics(calls, rest); err != nil {
-		return failure("MagicError", included.origin+": "+err.Error())
+		return cell.NewError("MagicError", included.origin+": "+err.Error())
 	}
 	for _, call := range calls {
 		switch call.name {
@@ -93,7 +93,7 @@ func (c *child) runIncluded(included includedCell, within []includedFile, run ru
 			}
 		case "cd":
 			if err := c.changeFolder(call.argument); err != nil {
-				return failure("MagicError", included.origin+": "+err.Error())
+				return cell.NewError("MagicError", included.origin+": "+err.Error())
 			}
 		}
 	}

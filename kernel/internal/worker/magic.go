@@ -112,7 +112,7 @@ func checkMagics(calls []magicCall, rest string) error {
 func (c *child) runWithMagics(code string, run runner) *cell.Error {
 	calls, rest := cutMagics(code)
 	if err := checkMagics(calls, rest); err != nil {
-		return failure("MagicError", err.Error())
+		return cell.NewError("MagicError", err.Error())
 	}
 	timed, included := false, false
 	for _, call := range calls {
@@ -136,7 +136,7 @@ func (c *child) runWithMagics(code string, run runner) *cell.Error {
 			included = true
 		}
 		if err != nil {
-			return failure("MagicError", err.Error())
+			return cell.NewError("MagicError", err.Error())
 		}
 	}
 	if timed {

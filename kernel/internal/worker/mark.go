@@ -24,17 +24,17 @@ type Marking struct {
 func (w *Worker) Mark(ctx context.Context, c Cell, origin string) (Marking, *cell.Error) {
 	w.out.begin(func(output.Output) {})
 	if err := w.revive(); err != nil {
-		return Marking{}, failure("Crash", err.Error())
+		return Marking{}, cell.NewError("Crash", err.Error())
 	}
 	if lost := w.lost; lost != "" {
 		w.lost = ""
-		return Marking{}, failure("Crash", "the process had died: "+lost)
+		return Marking{}, cell.NewError("Crash", "the process had died: "+lost)
 	}
 	r := w.exchange(ctx, request{Op: opMark, Code: c.Code, Number: c.Number, Origin: origin}, c)
 	if r == nil {
 		cause := w.process.cause
 		w.process = nil
-		return Marking{}, failure("Crash", "the process died: "+cause)
+		return Marking{}, cell.NewError("Crash", "the process died: "+cause)
 	}
 	w.dir = r.Dir
 	return r.Marking, r.Error

@@ -43,7 +43,7 @@ func (e outOfMemory) Error() string {
 
 // inPlaceOf keeps the calls that the cell was in when it was stopped.
 func (e outOfMemory) inPlaceOf(interrupted *cell.Error) *cell.Error {
-	report := failure("OutOfMemory", e.Error())
+	report := cell.NewError("OutOfMemory", e.Error())
 	report.Traceback = append(report.Traceback, interrupted.Traceback[1:]...)
 	report.Traceback = append(report.Traceback, "hint: the variables are kept; set a large one to nil to free it")
 	return report

@@ -72,7 +72,7 @@ func (c *child) draw(j job) *cell.Error {
 	draw := c.panels.begin(j.Panel)
 	defer c.panels.end()
 	if draw == nil {
-		return failure("StaleError", "The variables behind these controls are gone; run their cell again.")
+		return cell.NewError("StaleError", "The variables behind these controls are gone; run their cell again.")
 	}
 	bundleOf := output.OnScreen
 	if j.AllForms {

@@ -95,10 +95,6 @@ type reply struct {
 	Marking        Marking         `json:",omitzero"`
 }
 
-func failure(name, message string) *cell.Error {
-	return &cell.Error{Name: name, Message: message, Traceback: []string{message}}
-}
-
 // atomicWrite is the most that the system writes to a pipe in one piece.
 func atomicWrite() int {
 	if runtime.GOOS == "linux" {

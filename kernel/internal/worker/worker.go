@@ -77,7 +77,7 @@ func (w *Worker) Run(ctx context.Context, c Cell) *cell.Error {
 	panels := &newPanels{emit: c.Output}
 	w.out.begin(panels.watch)
 	if err := w.revive(); err != nil {
-		return failure("Crash", err.Error())
+		return cell.NewError("Crash", err.Error())
 	}
 	if w.lost != "" {
 		w.out.add(output.Notice(obituary("had died since the last cell", w.lost)))
@@ -87,7 +87,7 @@ func (w *Worker) Run(ctx context.Context, c Cell) *cell.Error {
 	if r == nil {
 		cause := w.process.cause
 		w.process = nil
-		return failure("Crash", obituary("died", cause))
+		return cell.NewError("Crash", obituary("died", cause))
 	}
 	w.dir = r.Dir
 	w.drawFirstFrames(ctx, panels)

@@ -75,11 +75,12 @@ func endings(text string, since int) []string {
 // blank keeps the newlines and the offsets.
 func blank(text string, start, end int) string {
 	bytes := []byte(text)
-	blankBytes(bytes[start:end])
+	Blank(bytes[start:end])
 	return string(bytes)
 }
 
-func blankBytes(bytes []byte) {
+// Blank turns text into spaces, and keeps its line breaks.
+func Blank(bytes []byte) {
 	for i, b := range bytes {
 		if b != '\n' {
 			bytes[i] = ' '

@@ -25,7 +25,7 @@ func split(c *Cell, tokens []Token) (declarations []Span, statements string) {
 		if !isClause {
 			declarations = append(declarations, span)
 		}
-		blankBytes(rest[span.Start:span.End])
+		Blank(rest[span.Start:span.End])
 	}
 	return declarations, string(rest)
 }
